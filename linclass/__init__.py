@@ -1,0 +1,1 @@
+"""Train a linear classifier on your own data and see it learn."""

@@ -1,0 +1,13 @@
+"""Real tables that belong to other authors, and so live beside the checkout, not in it."""
+
+from pathlib import Path
+
+import pytest
+
+TABLES = Path(__file__).resolve().parents[2] / "shared" / "tables"
+
+
+def outside_table(name):
+    if not (TABLES / name).exists():
+        pytest.skip(f"{name} is not beside this checkout")
+    return TABLES / name
