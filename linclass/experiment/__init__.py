@@ -1,0 +1,1 @@
+"""Settings and a table in; a run, a saved model or statistics out."""
