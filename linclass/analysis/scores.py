@@ -1,0 +1,99 @@
+"""How well predicted classes match the true ones. What is undefined is None."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from linclass.arrays import Floats, Indices
+
+Z_95 = 1.959963984540054
+"""A standard normal variable lies within this distance of zero 95% of the time."""
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    support: float
+    """The rows that truly have this class, or their total weight."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    rows: int
+    accuracy: float | None
+    accuracy_low: float | None
+    accuracy_high: float | None
+    balanced_accuracy: float | None
+    """The mean recall of the classes that occur."""
+    log_loss: float | None
+    confusion: list[list[float]]
+    """confusion[true][predicted]: whole numbers, unless the rows have weights."""
+    by_class: list[ClassScores]
+
+
+def score(
+    y: Indices,
+    predicted: Indices,
+    class_count: int,
+    log_probabilities: Floats | None = None,
+    weights: Floats | None = None,
+) -> Scores:
+    """Score class indices. `log_probabilities` is rows x classes."""
+    cells = np.asarray(y, np.intp) * class_count + np.asarray(predicted, np.intp)
+    confusion = np.bincount(cells, weights, class_count**2).reshape(class_count, class_count)
+    by_class = [_class_scores(confusion.astype(float), index) for index in range(class_count)]
+    recalls = [each.recall for each in by_class if each.recall is not None]
+
+    accuracy = _ratio(confusion.trace(), confusion.sum())
+    low = high = log_loss = None
+    if accuracy is not None:
+        shares = np.ones(len(y)) if weights is None else weights / weights.max()
+        # Kish's effective sample size: unequal weights tell less than as many equal ones.
+        low, high = wilson_interval(accuracy, float(shares.sum() ** 2 / (shares**2).sum()))
+        if log_probabilities is not None:
+            log_loss = _log_loss(y, log_probabilities, shares)
+    return Scores(
+        rows=len(y),
+        accuracy=accuracy,
+        accuracy_low=low,
+        accuracy_high=high,
+        balanced_accuracy=_ratio(sum(recalls), len(recalls)),
+        log_loss=log_loss,
+        confusion=[list(row) for row in confusion.tolist()],
+        by_class=by_class,
+    )
+
+
+def wilson_interval(share: float, trials: float) -> tuple[float, float]:
+    """The 95% interval of a proportion. Unlike share ± 2 errors, it has width at 0 and at 1."""
+    pull = Z_95**2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else centre - reach, 1.0 if share == 1 else centre + reach)
+
+
+def _class_scores(confusion: Floats, index: int) -> ClassScores:
+    hits, support, claimed = (
+        confusion[index, index],
+        confusion[index].sum(),
+        confusion[:, index].sum(),
+    )
+    return ClassScores(
+        precision=_ratio(hits, claimed),
+        recall=_ratio(hits, support),
+        f1=_ratio(2 * hits, support + claimed),
+        support=int(support) if support.is_integer() else float(support),
+    )
+
+
+def _log_loss(y: Indices, log_probabilities: Floats, weights: Floats) -> float | None:
+    counted = np.flatnonzero(weights)
+    loss = -float(np.average(log_probabilities[counted, y[counted]], weights=weights[counted]))
+    return abs(loss) if math.isfinite(loss) else None
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return min(float(part / whole), 1.0) if whole > 0 else None
