@@ -1,0 +1,68 @@
+"""The Hessian as a matrix, for problems small enough to form it."""
+
+import numpy as np
+
+from linclass.arrays import Floats, Mask
+from linclass.fit.objective import Objective, Point
+from linclass.fit.products import gram
+from linclass.fit.steps import Working
+
+# Added to the diagonal, in proportion to it, so that duplicated columns leave a solvable system.
+DAMPING = 1e-14
+# Multiplications between two chances to pause.
+SLICE = 20_000_000
+
+
+def hessian(objective: Objective, point: Point) -> Working[Floats]:
+    """Second derivatives of the smooth part, with the weights flattened output by output."""
+    outputs, terms = objective.shape
+    size = outputs * terms
+    if objective.loss.couples_outputs:
+        factors = (point.error + objective.targets) * np.sqrt(objective.shares)
+    else:
+        factors = np.sqrt(objective.loss.curvature(point.error) * objective.shares)
+    matrix = np.zeros((size, size))
+    chunk = min(max(SLICE // size**2, 128), 2048)
+    for start in range(0, factors.shape[1], chunk):
+        rows = slice(start, start + chunk)
+        matrix += gram(
+            (factors[:, None, rows] * objective.design.by_term[:, rows]).reshape(size, -1)
+        )
+        yield None
+    if objective.loss.couples_outputs:
+        _finish_softmax(objective, matrix.reshape(outputs, terms, outputs, terms))
+    matrix.reshape(-1)[:: size + 1] += np.tile(objective.l2, outputs)
+    return matrix
+
+
+def _finish_softmax(objective: Objective, blocks: Floats) -> None:
+    """Turn the blocks X' diag(p_k p_l) X into the Hessian, in place."""
+    outputs, terms = objective.shape
+    own, term = np.arange(outputs), np.arange(terms)
+    # Block (k, l) is minus that. Block (k, k) has p_k (1 - p_k), the sum of p_k p_l over l != k.
+    blocks *= -1
+    blocks[own, :, own, :] = 0
+    blocks[own, :, own, :] = -blocks.sum(axis=2)
+    # Adding one number to a term's weight in every class changes no probability. Curvature put
+    # along those directions keeps the weights centred. An L1 penalty has its own use for them.
+    stiffness = blocks[own[:, None], term, own[:, None], term].min(axis=0) * (objective.l1 == 0)
+    blocks[:, term, :, term] += stiffness[:, None, None] / outputs
+
+
+def solve(matrix: Floats, right_side: Floats, free: Mask | None = None) -> Floats:
+    """The x with `matrix @ x = right_side`, among those that are zero outside `free`."""
+    if free is not None:
+        solution = np.zeros_like(right_side)
+        solution[free] = solve(matrix[free][:, free], right_side[free])
+        return solution
+    scale, balanced = balance(matrix)
+    return scale * np.linalg.solve(balanced, scale * right_side)
+
+
+def balance(matrix: Floats, damping: float = DAMPING) -> tuple[Floats, Floats]:
+    """Scales that give the matrix a unit diagonal, and the matrix so scaled and damped."""
+    diagonal = matrix.diagonal()
+    scale = (diagonal > 1e-200) / np.sqrt(np.maximum(diagonal, 1e-200))
+    balanced = np.ascontiguousarray(matrix * scale * scale[:, None])
+    balanced.reshape(-1)[:: len(scale) + 1] = 1 + damping
+    return scale, balanced

@@ -1,0 +1,156 @@
+"""Checks on the arrays that a caller passes.
+
+Some messages include a phrase of scikit-learn's, which its estimator checks look for.
+"""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from linclass.arrays import Floats, Indices
+from linclass.errors import InputError
+from linclass.fit.estimator import DataConversionWarning, familiar
+
+Labels = NDArray[Any]
+
+
+def as_matrix(X: ArrayLike) -> Floats:
+    """X as finite floats (rows x features), without a copy where it already is that."""
+    if hasattr(X, "toarray"):
+        raise InputError("X is a sparse matrix, which is not supported. Pass X.toarray().")
+    matrix = _as_floats(X, "X")
+    if matrix.ndim != 2:
+        raise InputError(
+            f"X must be a table of rows and columns, but its shape is {matrix.shape}. "
+            "Reshape your data: (-1, 1) makes one column, and (1, -1) one row."
+        )
+    if matrix.size == 0:
+        lacking = "sample(s)" if len(matrix) == 0 else "feature(s)"
+        raise InputError(
+            f"X has 0 {lacking} (shape={matrix.shape}) while a minimum of 1 is required."
+        )
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        raise InputError(f"X[{row}, {column}] is NaN or infinite. Fill it in, or drop the row.")
+    return matrix
+
+
+def column_names(X: object) -> Labels | None:
+    """A DataFrame's column names, if all are text."""
+    names = list(getattr(X, "columns", ()))
+    if names and all(isinstance(name, str) for name in names):
+        return np.array(names, dtype=object)
+    return None
+
+
+def check_same_columns(X: object, count: int, fitted_count: int, fitted: Labels | None) -> None:
+    names = column_names(X)
+    if names is not None and fitted is not None and list(names) != list(fitted):
+        raise InputError(
+            "The feature names should match those that were passed during fit, in order: "
+            f"expected {list(fitted)}, but got {list(names)}."
+        )
+    if count != fitted_count:
+        raise InputError(
+            f"X has {count} features, but LinearClassifier is expecting {fitted_count} features "
+            "as input."
+        )
+
+
+def as_labels(y: ArrayLike | None, row_count: int) -> Labels:
+    if y is None:
+        raise InputError("Fitting requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        message = "A column-vector y was passed when a 1d array was expected; it was flattened."
+        warnings.warn(message, familiar(DataConversionWarning), stacklevel=4)
+        labels = labels[:, 0]
+    if labels.shape != (row_count,):
+        raise InputError(
+            f"y must hold one label for each of the {row_count} rows of X, "
+            f"but its shape is {labels.shape}."
+        )
+    return labels
+
+
+def find_classes(labels: Labels) -> Labels:
+    """The distinct labels, sorted."""
+    try:
+        classes = np.array(sorted(set(labels.tolist())), dtype=labels.dtype)
+    except TypeError:
+        raise InputError(
+            "Unknown label type: y has missing labels, or mixes text with numbers."
+        ) from None
+    for label in classes.tolist():
+        if isinstance(label, float) and not label.is_integer():
+            raise InputError(
+                f"Unknown label type: y holds {label}, so it is continuous or has NaN. "
+                "Classes are whole numbers or text."
+            )
+    if len(classes) < 2:
+        raise InputError("y holds only one class. A classifier needs at least two.")
+    return classes
+
+
+def class_indices(labels: Labels, classes: Labels) -> Indices:
+    indices = np.full(len(labels), -1, dtype=np.intp)
+    for index, label in enumerate(classes):
+        indices[labels == label] = index
+    if indices.min() < 0:
+        stray = labels.tolist()[indices.argmin()]
+        raise InputError(f"y holds {stray!r}, which is not among the classes {classes.tolist()}.")
+    return indices
+
+
+def as_sample_weights(sample_weight: ArrayLike | None, row_count: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(row_count)
+    weights = _as_floats(sample_weight, "sample_weight")
+    if weights.ndim == 0:
+        weights = np.full(row_count, weights)
+    if weights.shape != (row_count,):
+        raise InputError(
+            f"sample_weight must hold one number for each of the {row_count} rows of X, "
+            f"but its shape is {weights.shape}."
+        )
+    _check_weights(weights, "Row")
+    return weights
+
+
+def class_weights(class_weight: object, classes: Labels, totals: Floats) -> Floats:
+    """A factor for each class, given the total weight of each class's rows."""
+    if class_weight is None:
+        return np.ones(len(classes))
+    if isinstance(class_weight, Mapping):
+        known = classes.tolist()
+        strays = [label for label in class_weight if label not in known]
+        # A class may be absent from one fold. A stray key beside an unnamed class is a slip.
+        if strays and any(label not in class_weight for label in known):
+            raise InputError(f"class_weight names {strays[0]!r}, but the classes are {known}.")
+        factors = _as_floats([class_weight.get(label, 1) for label in known], "class_weight")
+        _check_weights(factors, "Class")
+        return factors
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        balanced: Floats = totals.mean() / np.where(totals > 0, totals, 1)
+        return balanced
+    raise InputError(f"class_weight must be None, 'balanced' or a dict, not {class_weight!r}.")
+
+
+def _check_weights(weights: Floats, kind: str) -> None:
+    if not (np.isfinite(weights).all() and weights.min() >= 0):
+        raise InputError(f"{kind} weights must be finite numbers, and none may be negative.")
+    if not weights.any():
+        raise InputError(f"{kind} weights are all zero, so there is nothing to learn from.")
+
+
+def _as_floats(values: ArrayLike, name: str) -> Floats:
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind != "c":
+            return array.astype(np.float64, copy=False)
+    except ValueError as error:
+        raise InputError(f"{name} must hold only numbers, in rows of one length: {error}") from None
+    raise InputError(f"Complex data not supported: {name} must hold real numbers.")

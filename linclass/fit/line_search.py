@@ -1,0 +1,62 @@
+"""How far to go along a direction.
+
+Scores are linear in the weights, so one matrix product gives the scores at every length, and each
+trial costs only an evaluation of the loss.
+"""
+
+import math
+
+from linclass.arrays import Floats
+from linclass.fit.objective import Objective, Point
+from linclass.fit.products import dot
+from linclass.fit.steps import Working
+
+TRIALS = 60
+FLAT_ENOUGH = 0.2
+LONGEST = 16.0
+# Close to the optimum the value changes by less than its own rounding error.
+ROUNDING = 1e-13
+
+
+def line_search(
+    objective: Objective, start: Point, direction: Floats, score_change: Floats, fall: float
+) -> Working[Point | None]:
+    """A point near the lowest on the line, where the slope starts at `-fall`; None if none is."""
+    weighted_change = objective.shares * score_change
+    short, short_slope = 0.0, -fall
+    long, long_slope = math.inf, math.inf
+    length, best = 1.0, None
+    for _ in range(TRIALS):
+        weights = start.weights + length * direction
+        point = objective.at(weights, start.scores + length * score_change)
+        no_higher = point.value <= start.value * (1 + ROUNDING)
+        if objective.has_l1:
+            # Only the whole step lands on exact zeros, so shorten it only if it fails.
+            if point.value <= start.value * (1 + ROUNDING) - 0.01 * length * fall:
+                return point
+            length /= 2
+            yield None
+            continue
+        slope = dot(point.error, weighted_change) + dot(objective.l2 * weights, direction)
+        if no_higher and abs(slope) <= FLAT_ENOUGH * fall:
+            return point
+        if no_higher and slope < 0:
+            short, short_slope, best = length, slope, point
+        else:
+            long, long_slope = length, slope
+        if short >= LONGEST:
+            break
+        length = _next_length(short, short_slope, long, long_slope, fall)
+        yield None
+    return best
+
+
+def _next_length(
+    short: float, short_slope: float, long: float, long_slope: float, fall: float
+) -> float:
+    """Where the slope would be zero if it changed steadily, within safe bounds."""
+    if long == math.inf:
+        flattened = max(1 + short_slope / fall, 0.25)
+        return short * max(1 / flattened, 2)
+    share = short_slope / (short_slope - long_slope) if long_slope > 0 else 0.5
+    return short + (long - short) * min(max(share, 0.1), 0.7)

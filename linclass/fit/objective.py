@@ -1,0 +1,62 @@
+"""The objective and its derivatives, as functions of the weights of the scaled columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linclass.arrays import Floats
+from linclass.fit.design import Design
+from linclass.fit.problem import Problem
+from linclass.fit.products import dot
+
+
+class Point(NamedTuple):
+    weights: Floats
+    """(outputs x terms)"""
+    scores: Floats
+    error: Floats
+    loss: float
+    value: float
+    """The loss plus the penalty."""
+
+
+class Objective:
+    def __init__(self, problem: Problem, design: Design, targets: Floats) -> None:
+        self.design = design
+        self.targets = targets
+        self.loss = problem.loss
+        self.shares = problem.shares
+        self.may_lack_optimum = problem.may_lack_optimum
+        self.has_l1 = problem.l1 > 0
+        # One strength for each term, since each is scaled differently. The intercept is free.
+        self.l1 = np.append(0.0, problem.l1 / design.scale)
+        self.l2 = np.append(0.0, problem.l2 / design.scale / design.scale)
+        self.shape = (len(targets), len(design.by_term))
+
+    def origin(self) -> Point:
+        return self.at(np.zeros(self.shape), np.zeros_like(self.targets))
+
+    def at(self, weights: Floats, scores: Floats) -> Point:
+        losses, error = self.loss.evaluate(scores, self.targets)
+        loss = dot(self.shares, losses)
+        penalty = dot(self.l2 * weights, weights) / 2
+        if self.has_l1:
+            penalty += float((self.l1 * np.abs(weights)).sum())
+        return Point(weights, scores, error, loss, loss + penalty)
+
+    def gradient(self, point: Point) -> Floats:
+        """Of the smooth part: everything but the L1 penalty."""
+        return self.design.correlate(self.shares * point.error) + self.l2 * point.weights
+
+    def hessian_times(self, point: Point, direction: Floats) -> Floats:
+        """How the gradient changes along `direction`, without forming the Hessian."""
+        change = self.loss.error_change(point.error, self.targets, self.design.scores(direction))
+        return self.design.correlate(self.shares * change) + self.l2 * direction
+
+    def promised_fall(self, point: Point, gradient: Floats, direction: Floats) -> float:
+        """How far the objective would fall over the whole step, if the loss did not curve."""
+        fall = -dot(gradient, direction)
+        if self.has_l1:
+            growth = np.abs(point.weights + direction) - np.abs(point.weights)
+            fall -= float((self.l1 * growth).sum())
+        return fall

@@ -1,0 +1,75 @@
+"""Checks on a classifier's parameters, and what "auto" and None stand for."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from linclass.errors import InputError
+from linclass.fit.losses import LOSSES
+
+CHOICES = {
+    "model": ("auto", *LOSSES),
+    "solver": ("auto", "gd", "sgd", "lbfgs", "newton"),
+    "schedule": ("constant", "decay"),
+    "gradient": ("mean", "sum"),
+    "shuffle": (True, False),
+}
+RANGES: dict[str, tuple[type, Callable[[float], bool], str]] = {
+    "C": (Real, lambda value: value >= 1e-100, "above 0 (infinity is no penalty)"),
+    "l1_ratio": (Real, lambda value: 0 <= value <= 1, "from 0 to 1"),
+    "tol": (Real, lambda value: 0 <= value < math.inf, "0 or more"),
+    "max_iter": (Integral, lambda value: value >= 1, "a whole number, 1 or more"),
+    "learning_rate": (Real, lambda value: 0 < value < math.inf, "above 0"),
+    "rate_floor": (Real, lambda value: 0 <= value < math.inf, "0 or more"),
+    "batch_size": (Integral, lambda value: value >= 1, "a whole number, 1 or more"),
+    "start": (Real, lambda value: abs(value) <= 1e6, "within a million of 0"),
+    "random_state": (Integral, lambda value: value >= 0, "a whole number, 0 or more"),
+}
+MAY_BE_NONE = ("tol", "max_iter", "random_state")
+
+ITERATION_LIMITS = {"gd": 1000, "sgd": 100, "lbfgs": 2000, "newton": 200}
+FEW_WEIGHTS = 600
+
+
+def check_parameters(parameters: Mapping[str, Any]) -> None:
+    for name, choices in CHOICES.items():
+        if parameters[name] not in choices:
+            listed = ", ".join(map(repr, choices))
+            raise InputError(f"{name} must be one of {listed}, not {parameters[name]!r}.")
+    for name, (kind, allowed, description) in RANGES.items():
+        value: Any = parameters[name]
+        if value is None and name in MAY_BE_NONE:
+            continue
+        if not (isinstance(value, kind) and allowed(parameters[name])):
+            raise InputError(f"{name} must be {description}, not {value!r}.")
+
+
+def resolve_model(model: str, class_count: int) -> str:
+    if model == "auto":
+        return "logistic" if class_count == 2 else "softmax"
+    if model == "logistic" and class_count > 2:
+        raise InputError(
+            f"The logistic model tells two classes apart, but there are {class_count}. "
+            "Softmax and one-vs-rest take any number.",
+            {"Use softmax": {"model": "softmax"}, "Use one-vs-rest": {"model": "ovr"}},
+        )
+    return model
+
+
+def resolve_solver(solver: str, weight_count: int, *, has_l1: bool) -> str:
+    if solver == "auto":
+        return "newton" if has_l1 or weight_count <= FEW_WEIGHTS else "lbfgs"
+    if has_l1 and solver != "newton":
+        raise InputError(
+            f"The {solver} solver cannot fit an L1 penalty, which has no gradient at zero. "
+            "The auto and newton solvers can.",
+            {"Choose the solver for me": {"solver": "auto"}, "Use L2 only": {"l1_ratio": 0.0}},
+        )
+    return solver
+
+
+def default_tol(solver: str, weight_count: int) -> float:
+    if solver in ("gd", "sgd"):
+        return 1e-5
+    return 1e-7 if weight_count <= FEW_WEIGHTS else 1e-3

@@ -1,0 +1,47 @@
+"""What is to be minimised, in the data's own units.
+
+With row weights s, their sum S, and r = l1_ratio:
+
+    (1/S) sum_i s_i loss_i  +  (r |W|_1 + (1 - r)/2 |W|^2) / (C S)
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from linclass.arrays import Floats
+from linclass.fit.losses import Loss
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: Floats
+    """(rows x features). It may be the caller's own array, so it is never written to."""
+    targets: Floats
+    """(outputs x rows)"""
+    row_weights: Floats
+    loss: Loss
+    C: float
+    l1_ratio: float
+    earlier_weight: float = 0.0
+    """The weight of the rows that were streamed before these, which counts in the penalty's S."""
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.row_weights.sum())
+
+    @cached_property
+    def shares(self) -> Floats:
+        """s / S"""
+        return self.row_weights / self.total_weight
+
+    @property
+    def l1(self) -> float:
+        return self.l1_ratio / self.C / (self.total_weight + self.earlier_weight)
+
+    @property
+    def l2(self) -> float:
+        return (1 - self.l1_ratio) / self.C / (self.total_weight + self.earlier_weight)
+
+    @property
+    def may_lack_optimum(self) -> bool:
+        return self.loss.rewards_certainty and self.l1 == 0 and self.l2 == 0
