@@ -1,0 +1,33 @@
+"""Pyodide has 32-bit integers and silent overflow, which native runs of these tests cannot show."""
+
+import pytest
+
+from tests.pyodide_harness import ROOT, PyodideError, pyodide
+
+FAILING_TEST = "def test_passes():\n    assert 1\n\ndef test_fails():\n    assert 1 + 1 == 3\n"
+
+
+@pytest.fixture(scope="module")
+def python():
+    with pyodide(files={"test_failing.py": FAILING_TEST}) as python:
+        yield python
+
+
+def test_the_fit_tests_pass_inside_pyodide(python):
+    files = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("tests/fit/test_*.py"))
+    assert files
+    outcome = python.pytest(*files)
+    assert outcome["exit_code"] == 0, outcome["output"]
+    assert outcome["passed"] > 0
+
+
+def test_the_harness_is_the_32_bit_platform(python):
+    code = "import sys, numpy; sys.platform, numpy.array([1]).itemsize"
+    assert python.run(code) == ["emscripten", 4]
+
+
+def test_the_harness_reports_failures(python):
+    outcome = python.pytest("test_failing.py")
+    assert (outcome["exit_code"], outcome["passed"]) == (1, 1)
+    with pytest.raises(PyodideError, match="ZeroDivisionError"):
+        python.run("1 / 0")
