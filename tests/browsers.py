@@ -1,7 +1,13 @@
-"""Finds and starts the browsers, and serves folders to them, for tests and benchmarks."""
+"""Finds and starts the browsers, and serves folders to them, for tests and benchmarks.
+
+`python -m tests.browsers` installs those that are missing.
+"""
 
 import os
+import platform
 import shutil
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
 
@@ -21,6 +27,38 @@ def launch_chromium(playwright):
     return playwright.chromium.launch(executable_path=installed_chromium(), args=NO_PHONING_HOME)
 
 
+def launch_firefox(playwright):
+    """Debian's Firefox if it is there, otherwise Playwright's own."""
+    if path := shutil.which("firefox-esr"):
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    return playwright.firefox.launch()
+
+
+def install_missing_browsers():
+    found = {"chromium": installed_chromium(), "firefox-esr": shutil.which("firefox-esr")}
+    missing = [name for name, path in found.items() if not path]
+    if not missing:
+        return
+    print(f"== Installing {' and '.join(missing)}", file=sys.stderr)
+    if _is_root_on_debian():
+        quiet = {
+            "env": os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+            "stdout": subprocess.DEVNULL,
+        }
+        apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
+        subprocess.run([*apt, "update"], check=False, **quiet)  # One dead source need not matter.
+        subprocess.run([*apt, "install", "--no-install-recommends", *missing], check=True, **quiet)
+    else:
+        names = [name.removesuffix("-esr") for name in missing]
+        subprocess.run([sys.executable, "-m", "playwright", "install", *names], check=True)
+
+
+def _is_root_on_debian():
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return False
+    return platform.freedesktop_os_release()["ID"] == "debian"
+
+
 @contextmanager
 def serving(folder, handler=SiteHandler):
     """Serves a folder on a free loopback port, and gives its address."""
@@ -30,3 +68,7 @@ def serving(folder, handler=SiteHandler):
             yield address_of(server)
         finally:
             server.shutdown()
+
+
+if __name__ == "__main__":
+    install_missing_browsers()

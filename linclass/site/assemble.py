@@ -1,0 +1,127 @@
+"""Puts the site together in memory: index.html, a service worker, and assets with hashed names."""
+
+import base64
+import hashlib
+import json
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from string import Template
+
+from linclass.site import packages, wheels
+from linclass.site.cache import sha256
+from linclass.site.downloads import DownloadError, fetch_wheels
+from linclass.site.licences import licences_page
+from linclass.site.packages import Files
+from linclass.site.toolchain import WEB, pyodide_folder, run_tool
+
+ASSETS = "assets"
+# Keyed by the module that the bridge says it needs.
+ON_DEMAND = {
+    "matplotlib": wheels.MATPLOTLIB,
+    "python_calamine": wheels.CALAMINE,
+    "chardet": wheels.CHARDET,
+}
+NO_MATPLOTLIB = (
+    "This site was built without Matplotlib, which could not be downloaded at the time, so it"
+    " cannot draw figures. Whoever hosts it can build it again to add them."
+)
+
+
+@dataclass
+class Assets:
+    files: Files = field(default_factory=dict)
+    entries: list[dict[str, object]] = field(default_factory=list)
+
+    def add(self, name: str, content: bytes) -> dict[str, object]:
+        """Files it under a hashed name. Returns what the page needs to fetch and check it."""
+        path = PurePosixPath(name)
+        url = f"{ASSETS}/{path.stem}.{sha256(content)[:12]}{path.suffix}"
+        self.files[url] = content
+        self.entries.append({"url": url, "size": len(content), "crc32": zlib.crc32(content)})
+        return self.entries[-1]
+
+    def add_all(self, files: Files) -> list[dict[str, object]]:
+        return [self.add(name, content) for name, content in files.items()]
+
+
+def assemble_site() -> Files:
+    """Every file of the site by its path, in an order that is safe to publish them in."""
+    available = _available_on_demand()
+    wasm = (pyodide_folder() / "pyodide.asm.wasm").read_bytes()
+    needed = {"numpy": wheels.NUMPY, **available}
+    wheel_paths = fetch_wheels([wheel for group in needed.values() for wheel in group])
+    with ThreadPoolExecutor(2) as pool:
+        own_wheel = pool.submit(packages.own_wheel)
+        standard_library = pool.submit(packages.standard_library)
+        compiled = dict(zip(needed, pool.map(packages.third_party, needed.values()), strict=True))
+    bundled = json.loads(run_tool("bundle.js", WEB))
+    bundles: dict[str, str] = bundled["bundles"]
+    app = bundles["app.js"].encode()
+    examples = sorted(packages.PACKAGE.glob("data/examples/*.gz"))
+
+    assets = Assets()
+    manifest = {
+        "app": {**assets.add("app.js", app), "integrity": _integrity(app)},
+        "worker": assets.add("worker.js", bundles["worker.js"].encode()),
+        "wasm": assets.add("pyodide.wasm", wasm),
+        "standardLibrary": assets.add_all(standard_library.result())[0],
+        "wheels": assets.add_all(compiled["numpy"] | own_wheel.result()),
+        "onDemand": {module: assets.add_all(compiled[module]) for module in available},
+        "unavailable": {} if "matplotlib" in available else {"matplotlib": NO_MATPLOTLIB},
+        # Not named .gz, which some hosts would unpack on the way.
+        "examples": {
+            path.name: assets.add(f"{path.name}.bin", path.read_bytes()) for path in examples
+        },
+        "licences": assets.add("licences.html", licences_page(wheel_paths, bundled["packages"])),
+    }
+    return assets.files | _entry_points(manifest, assets, bundles)
+
+
+def _available_on_demand() -> dict[str, tuple[wheels.Wheel, ...]]:
+    try:
+        fetch_wheels(wheels.MATPLOTLIB)
+    except DownloadError as error:
+        rule = "!" * 78
+        print(
+            f"{rule}\nWARNING: BUILDING WITHOUT MATPLOTLIB. The site will train and plot, but its"
+            f" Figure tab will not draw.\n{error}\nSet LINCLASS_WHEELS to cdn, pip or a folder of"
+            f" these wheels, and build again.\n{rule}",
+            file=sys.stderr,
+        )
+        return {module: group for module, group in ON_DEMAND.items() if module != "matplotlib"}
+    return dict(ON_DEMAND)
+
+
+def _entry_points(manifest: dict[str, object], assets: Assets, bundles: dict[str, str]) -> Files:
+    """The two files whose names never change. Both carry the version of the whole."""
+    from linclass.bridge import first_screen  # Loads NumPy, which serving alone does not need.
+
+    template = (WEB / "index.html").read_text("utf-8")
+    screen = first_screen()
+    version = sha256(json.dumps([template, screen, manifest, bundles]).encode())[:16]
+    guard, styles = bundles["guard.js"], bundles["styles.css"]
+    page = Template(template).substitute(
+        guard=guard,
+        guard_sum=_integrity(guard.encode()),
+        styles=styles,
+        styles_sum=_integrity(styles.encode()),
+        manifest=_inside_script(json.dumps({**manifest, "version": version})),
+        first_screen=_inside_script(screen),
+    )
+    offline = json.dumps({"version": version, "assets": assets.entries})
+    return {
+        "index.html": page.encode(),
+        "service-worker.js": f"const SITE = {offline};\n{bundles['offline.js']}".encode(),
+        ".nojekyll": b"",
+    }
+
+
+def _integrity(content: bytes) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(content).digest()).decode()
+
+
+def _inside_script(json_text: str) -> str:
+    return json_text.replace("<", "\\u003c")

@@ -1,0 +1,100 @@
+"""Turns Python packages into what the page loads: trimmed, compiled to bytecode and zipped."""
+
+import io
+import sys
+import tempfile
+import zipfile
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from importlib.metadata import version
+from pathlib import Path
+
+from linclass.site.cache import cached_folder, sha256
+from linclass.site.downloads import fetch_wheels
+from linclass.site.toolchain import WEB, pyodide_folder, run_tool, toolchain
+from linclass.site.unused import UNUSED_IN_LINCLASS, UNUSED_IN_STANDARD_LIBRARY, UNUSED_IN_WHEELS
+from linclass.site.wheels import Wheel
+
+PACKAGE = Path(__file__).resolve().parents[1]
+STANDARD_LIBRARY = "python_stdlib.zip"
+
+Files = dict[str, bytes]
+
+
+def standard_library() -> Files:
+    stock = pyodide_folder() / STANDARD_LIBRARY
+    sources = _without(unzip(stock), UNUSED_IN_STANDARD_LIBRARY)
+    return _compiled({STANDARD_LIBRARY: sources}, keep_docstrings=False)
+
+
+def third_party(wheels: Sequence[Wheel]) -> Files:
+    sources = {path.name: _without(unzip(path), UNUSED_IN_WHEELS) for path in fetch_wheels(wheels)}
+    return _compiled(sources, keep_docstrings=False)
+
+
+def own_wheel() -> Files:
+    sources = {
+        path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in PACKAGE.rglob("*")
+        if path.is_file() and not _matches(path.relative_to(PACKAGE).as_posix(), UNUSED_IN_LINCLASS)
+    }
+    release = version("linclass")
+    info = f"linclass-{release}.dist-info"
+    sources[f"{info}/METADATA"] = (
+        f"Metadata-Version: 2.1\nName: linclass\nVersion: {release}\n".encode()
+    )
+    # A dataclass with no docstring makes one up on import, which is slow.
+    return _compiled({f"linclass-{release}-cp314-none-any.whl": sources}, keep_docstrings=True)
+
+
+def unzip(path: Path) -> Files:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _without(files: Files, patterns: Sequence[str]) -> Files:
+    return {name: content for name, content in files.items() if not _matches(name, patterns)}
+
+
+def _compiled(archives: Mapping[str, Files], keep_docstrings: bool) -> Files:
+    """Each archive with bytecode in place of its sources. Pyodide itself is the compiler."""
+
+    def fill(folder: Path) -> None:
+        print(f"Compiling {next(iter(archives)).split('-')[0]} to bytecode...", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as scratch:
+            for archive, files in archives.items():
+                _write_tree(Path(scratch, archive), files)
+            run_tool("compile.js", scratch, "0" if keep_docstrings else "2")
+            for archive in archives:
+                (folder / archive).write_bytes(_zip_without_sources(Path(scratch, archive)))
+
+    recipe = [Path(__file__).read_bytes(), (WEB / "tools" / "compile.js").read_bytes()]
+    sums = [
+        (archive, name, sha256(content))
+        for archive, files in archives.items()
+        for name, content in sorted(files.items())
+    ]
+    folder = cached_folder("bytecode", repr((toolchain().name, recipe, sums)), fill)
+    return {archive: (folder / archive).read_bytes() for archive in archives}
+
+
+def _write_tree(folder: Path, files: Files) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _zip_without_sources(folder: Path) -> bytes:
+    """The same files always give the same bytes: a fixed order, date and system."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".py")
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(path.relative_to(folder).as_posix() for path in paths):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            archive.writestr(entry, (folder / name).read_bytes(), zipfile.ZIP_DEFLATED, 9)
+    return buffer.getvalue()

@@ -1,0 +1,94 @@
+"""What the page never imports or opens, and so is left out of the site. `*` matches `/` too."""
+
+# Relative to the package. The large example tables are served as files of their own.
+UNUSED_IN_LINCLASS = ("cli/*", "site/*", "data/examples/*.gz", "*__pycache__/*", ".*", "*/.*")
+
+# Every text codec stays, since the user may pick any encoding.
+UNUSED_IN_STANDARD_LIBRARY = (
+    *(
+        f"{package}/*"
+        for package in [
+            "__phello__",
+            "_pyrepl",
+            "concurrent/interpreters",
+            "multiprocessing",
+            "sqlite3",
+            "tomllib",
+            "wsgiref",
+            "xmlrpc",
+        ]
+    ),
+    *(
+        f"{module}.py"
+        for module in [
+            "__hello__",
+            "_pydatetime",
+            "_pyio",
+            "antigravity",
+            "bdb",
+            "cProfile",
+            "cmd",
+            "compileall",
+            "doctest",
+            "ftplib",
+            "http/cookiejar",
+            "http/cookies",
+            "http/server",
+            "imaplib",
+            "mailbox",
+            "modulefinder",
+            "optparse",
+            "pdb",
+            "pickletools",
+            "poplib",
+            "profile",
+            "pstats",
+            "pyclbr",
+            "shelve",
+            "smtplib",
+            "socketserver",
+            "tabnanny",
+            "this",
+            "trace",
+            "wave",
+            "zipapp",
+        ]
+    ),
+)
+
+UNUSED_IN_WHEELS = (
+    "*/tests/*",
+    "*/testing/*",
+    "*.pyi",
+    "*.pxd",
+    "*.pyx",
+    "*.h",
+    "*.c",
+    "*.a",
+    "*.data/*",
+    # Licence texts are gathered on the site's own page.
+    "*.dist-info/licenses/*",
+    "*.dist-info/RECORD",
+    "numpy/_core/_*_tests.*",
+    "numpy/_core/_simd.*",
+    "numpy/_core/include/*",
+    "numpy/_core/lib/*",
+    "numpy/_pyinstaller/*",
+    "numpy/conftest.py",
+    "numpy/f2py/*",
+    "numpy/linalg/lapack_lite.*",
+    "numpy/random/_examples/*",
+    "matplotlib/backends/web_backend/*",
+    "matplotlib/backends/qt_*",
+    "matplotlib/backends/*backend_gtk*",
+    "matplotlib/backends/*backend_qt*",
+    "matplotlib/backends/*backend_tk*",
+    "matplotlib/backends/*backend_wx*",
+    "matplotlib/mpl-data/fonts/ttf/DejaVuSerif*",
+    "matplotlib/mpl-data/images/*",
+    "matplotlib/mpl-data/sample_data/*",
+    "matplotlib/sphinxext/*",
+    "PIL/_webp.*",
+    "PIL/_imagingft.*",
+    "dateutil/zoneinfo/*.tar.gz",
+)

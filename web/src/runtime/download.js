@@ -1,0 +1,92 @@
+// Fetches the site's files side by side, with progress, and refuses any that is not whole.
+import { STALL_SECONDS } from "./faults.js";
+
+/** @import {Asset} from "./manifest.js" */
+
+/** A bad copy may sit in the browser's HTTP cache, so a second try goes past that. */
+const failedBefore = new Set();
+
+/**
+ * @param {Asset[]} assets
+ * @param {{onProgress?: (fraction: number) => void, signal?: AbortSignal}} [options]
+ * @returns {Promise<Uint8Array<ArrayBuffer>>[]} One promise for each asset.
+ */
+export function download(assets, { onProgress, signal } = {}) {
+  const total = assets.reduce((sum, asset) => sum + asset.size, 0);
+  const requests = new AbortController();
+  signal?.addEventListener("abort", () => requests.abort());
+  // One timer for all: on a thin line one file may wait its turn while another arrives.
+  const watch = () => setTimeout(() => requests.abort(), STALL_SECONDS * 1000);
+  let timer = watch();
+  let received = 0;
+
+  /** @param {number} count */
+  function onBytes(count) {
+    clearTimeout(timer);
+    timer = watch();
+    received += count;
+    onProgress?.(received / total);
+  }
+
+  const downloads = assets.map((asset) => downloadOne(asset, onBytes, requests.signal));
+  Promise.allSettled(downloads).then(() => clearTimeout(timer));
+  return downloads;
+}
+
+/**
+ * @param {Asset} asset
+ * @param {(count: number) => void} onBytes
+ * @param {AbortSignal} signal
+ */
+async function downloadOne(asset, onBytes, signal) {
+  const bytes = new Uint8Array(asset.size);
+  let problem = "failed";
+  try {
+    const cache = failedBefore.has(asset.url) ? "reload" : "default";
+    const response = await fetch(asset.url, { cache, signal });
+    if (!response.ok || !response.body) {
+      problem = `failed: the server answered ${response.status}`;
+    } else {
+      problem = "was cut off or damaged";
+      const size = await readInto(bytes, response.body.getReader(), onBytes);
+      if (size === asset.size && crc32(bytes) === asset.crc32) return bytes;
+    }
+  } catch {
+    if (signal.aborted) problem = "stalled";
+  }
+  failedBefore.add(asset.url);
+  const name = asset.url.split("/").at(-1)?.split(/[-.]/)[0];
+  throw new Error(`A download (${name}) ${problem}. Check the connection and try again.`);
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {ReadableStreamDefaultReader<Uint8Array>} reader
+ * @param {(count: number) => void} onBytes
+ */
+async function readInto(bytes, reader, onBytes) {
+  let size = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    bytes.set(chunk.value, size);
+    size += chunk.value.length;
+    onBytes(chunk.value.length);
+  }
+  return size;
+}
+
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let remainder = byte;
+  for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 && 0xedb88320);
+  return remainder;
+});
+
+/**
+ * The browser's own checks will not do: crypto.subtle is absent over plain HTTP, as on a
+ * classroom network, and fetch's `integrity` holds back all progress until the end.
+ * @param {Uint8Array} bytes
+ */
+function crc32(bytes) {
+  let crc = -1;
+  for (let i = 0; i < bytes.length; i++) crc = (crc >>> 8) ^ CRC_TABLE[(crc ^ bytes[i]) & 0xff];
+  return ~crc >>> 0;
+}

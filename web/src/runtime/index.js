@@ -1,0 +1,21 @@
+// What the page needs from its host: Python, the site's other files, and working offline.
+import { download } from "./download.js";
+import { manifest } from "./manifest.js";
+
+export { keepOffline } from "./offline.js";
+export { startPython } from "./python.js";
+
+export const licencesUrl = manifest.licences.url;
+
+/**
+ * The bytes of a large example table, still gzipped, as in linclass/data/examples/.
+ * @param {string} fileName
+ * @returns {Promise<Uint8Array>}
+ */
+export async function fetchExampleTable(fileName) {
+  if (!Object.hasOwn(manifest.examples, fileName)) {
+    throw new Error(`This site has no example table called ${fileName}.`);
+  }
+  const [bytes] = await Promise.all(download([manifest.examples[fileName]]));
+  return bytes;
+}

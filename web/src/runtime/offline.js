@@ -1,0 +1,71 @@
+// The page's side of working offline. service-worker.js is the other.
+import { cacheName } from "./cache-names.js";
+import { manifest } from "./manifest.js";
+
+/**
+ * Saves the whole site in the background, and watches for a newer version.
+ * @param {object} listeners
+ * @param {() => void} listeners.onCached
+ * @param {(apply: () => void) => void} listeners.onUpdate `apply` reloads into the new version.
+ * @param {(error: Error) => void} listeners.onFailure
+ */
+export async function keepOffline({ onCached, onUpdate, onFailure }) {
+  if (!isSecureContext) {
+    return onFailure(new Error("Working offline needs an https:// address."));
+  }
+  try {
+    const registration =
+      (await ownRegistration()) ?? (await navigator.serviceWorker.register("service-worker.js"));
+    const offerUpdate = () => onUpdate(() => applyUpdate(registration));
+    if (!registration.active) {
+      await reaches(registration.installing ?? registration.waiting, "activated");
+    }
+    // The host may have changed between this page's arrival and the service worker's.
+    if (await caches.has(cacheName(registration.scope, manifest.version))) onCached();
+    else offerUpdate();
+
+    const watchNewcomer = () =>
+      reaches(registration.installing ?? registration.waiting, "installed").then(
+        offerUpdate,
+        () => {}, // Half an update is thrown away, and this version goes on working.
+      );
+    registration.addEventListener("updatefound", watchNewcomer);
+    watchNewcomer();
+    registration.active?.postMessage({ tidy: manifest.version });
+    registration.update().catch(() => {}); // It fails when offline.
+  } catch {
+    onFailure(new Error("The page could not be saved for use offline. Reload to try again."));
+  }
+}
+
+/** Not that of another site further up the same host, nor one whose first install failed. */
+async function ownRegistration() {
+  const registration = await navigator.serviceWorker.getRegistration();
+  const isOwn = registration?.scope === new URL(".", location.href).href;
+  return isOwn && registration.active ? registration : undefined;
+}
+
+/**
+ * @param {ServiceWorker | null} worker
+ * @param {ServiceWorkerState} state
+ * @returns {Promise<void>}
+ */
+function reaches(worker, state) {
+  return new Promise((resolve, reject) => {
+    function check() {
+      if (worker?.state === state) resolve();
+      else if (!worker || worker.state === "redundant") reject(new Error("Not installed."));
+    }
+    worker?.addEventListener("statechange", check);
+    check();
+  });
+}
+
+/** @param {ServiceWorkerRegistration} registration */
+function applyUpdate({ waiting }) {
+  // Only this tab reloads. If nothing waits, another tab has already switched versions.
+  reaches(waiting, "activated")
+    .catch(() => {})
+    .then(() => location.reload());
+  waiting?.postMessage({ takeOver: true });
+}

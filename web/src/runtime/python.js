@@ -1,0 +1,184 @@
+// Starts Python in a worker and talks to it. Every wait ends: in an answer, or in a sentence.
+import { transfer, wrap } from "comlink";
+import { download } from "./download.js";
+import { CALL_SECONDS, DIED, NO_ANSWER, STALLED_START, START_SECONDS } from "./faults.js";
+import { manifest } from "./manifest.js";
+
+/**
+ * @import {Remote} from "comlink"
+ * @import {Interpreter} from "./worker.js"
+ * @typedef {{stage: string, fraction: number}} Progress
+ * @typedef {{reply: any, data: Uint8Array<ArrayBuffer>}} Answer
+ * @typedef {object} Python
+ * @property {Promise<void>} ready
+ * @property {(method: string, args?: object, data?: Uint8Array) => Promise<Answer>} call
+ *   Calls run one at a time, in order. `data` is copied, so the page keeps it.
+ * @property {() => Promise<number>} heapBytes
+ * @property {() => void} stop Ends the worker and rejects what is pending, without `onFatal`.
+ */
+
+/**
+ * @param {{onProgress: (progress: Progress) => void, onFatal: (error: Error) => void}} listeners
+ * @returns {Python}
+ */
+export function startPython({ onProgress, onFatal }) {
+  const life = new AbortController();
+  const { signal } = life;
+
+  /** @param {Error} error */
+  function die(error) {
+    if (signal.aborted) return;
+    life.abort(error);
+    onFatal(error);
+  }
+
+  /** @type {Watch} */
+  function watch(work, seconds, message) {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const timer = setTimeout(() => die(new Error(message)), seconds * 1000);
+      const onEnd = () => reject(signal.reason);
+      signal.addEventListener("abort", onEnd);
+      work
+        .then(resolve, (error) => (error.name === "Fatal" ? die(error) : reject(error)))
+        .finally(() => {
+          clearTimeout(timer);
+          signal.removeEventListener("abort", onEnd);
+        });
+    });
+  }
+
+  const started = start({ onProgress, die, watch, signal }).catch((error) => {
+    die(error);
+    throw signal.reason;
+  });
+  const ready = started.then(() => {});
+  let queue = ready.catch(() => {});
+
+  /**
+   * @template T
+   * @param {(interpreter: Remote<Interpreter>) => Promise<T>} task
+   */
+  function inTurn(task) {
+    const result = queue.then(() => started).then(({ interpreter }) => task(interpreter));
+    queue = Promise.allSettled([result]).then(() => {});
+    return result;
+  }
+
+  /**
+   * @param {Remote<Interpreter>} interpreter
+   * @param {string} module
+   */
+  async function install(interpreter, module) {
+    if (!manifest.onDemand[module]) throw new Error(manifest.unavailable[module]);
+    // A failure here leaves Python as it was, so only the call is lost, and it can be repeated.
+    const wheels = await Promise.all(download(manifest.onDemand[module], { signal }));
+    await watch(interpreter.install(handOver(wheels)), CALL_SECONDS, NO_ANSWER);
+  }
+
+  /** @type {Python["call"]} */
+  function call(method, args = {}, data = new Uint8Array()) {
+    const argumentsJson = JSON.stringify(args);
+    return inTurn(async (interpreter) => {
+      const installed = new Set();
+      for (;;) {
+        const asking = interpreter.call(method, argumentsJson, data);
+        const answer = await watch(asking, CALL_SECONDS, NO_ANSWER);
+        const reply = JSON.parse(answer.json);
+        if (!reply.needs) return { reply, data: answer.data };
+        if (installed.has(reply.needs)) throw new Error(`Python could not load ${reply.needs}.`);
+        await install(interpreter, reply.needs);
+        installed.add(reply.needs);
+      }
+    });
+  }
+
+  return {
+    ready,
+    call,
+    heapBytes: () =>
+      inTurn((interpreter) => watch(interpreter.heapBytes(), CALL_SECONDS, NO_ANSWER)),
+    stop: () => life.abort(new Error("Python was stopped.")),
+  };
+}
+
+/**
+ * Waits for the worker's answer, unless the worker dies or the time runs out.
+ * @typedef {<T>(work: Promise<T>, seconds: number, message: string) => Promise<T>} Watch
+ */
+
+/**
+ * @param {object} options
+ * @param {(progress: Progress) => void} options.onProgress
+ * @param {(error: Error) => void} options.die
+ * @param {Watch} options.watch
+ * @param {AbortSignal} options.signal
+ */
+async function start({ onProgress, die, watch, signal }) {
+  // Bytes fill most of the bar and the steps that follow them fill the rest.
+  const steps = ["Starting Python", "Loading NumPy", "Ready"];
+  let downloaded = 0;
+  let stepsDone = 0;
+  function report() {
+    const stage = downloaded < 1 ? "Downloading Python" : steps[stepsDone];
+    if (!signal.aborted) onProgress({ stage, fraction: (6 * downloaded + stepsDone) / 8 });
+  }
+  /** @param {Promise<void>} work */
+  async function step(work) {
+    await watch(work, START_SECONDS, STALLED_START);
+    stepsDone += 1;
+    report();
+  }
+
+  const assets = [manifest.worker, manifest.wasm, manifest.standardLibrary, ...manifest.wheels];
+  const downloads = download(assets, {
+    signal,
+    onProgress(fraction) {
+      downloaded = fraction;
+      report();
+    },
+  });
+  Promise.all(downloads).catch(die);
+  const [script, wasm, standardLibrary, ...wheels] = downloads;
+
+  const interpreter = spawn(await script, () => die(new Error(DIED)), signal);
+  // Python starts while the wheels are still arriving.
+  await step(interpreter.boot(handOver(await Promise.all([wasm, standardLibrary]))));
+  await step(interpreter.openBridge(handOver(await Promise.all(wheels))));
+  return { interpreter };
+}
+
+/**
+ * @param {Uint8Array<ArrayBuffer>} script
+ * @param {() => void} onDeath
+ * @param {AbortSignal} signal
+ * @returns {Remote<Interpreter>}
+ */
+function spawn(script, onDeath, signal) {
+  signal.throwIfAborted();
+  // Only a worker made from a blob inherits the page's Content-Security-Policy.
+  const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  const worker = new Worker(url, { type: "module" });
+  signal.addEventListener("abort", () => {
+    worker.terminate();
+    URL.revokeObjectURL(url);
+  });
+  worker.addEventListener("error", (event) => {
+    event.preventDefault();
+    onDeath();
+  });
+  /** @type {Remote<Interpreter>} */
+  const interpreter = wrap(worker);
+  // A worker that is killed fires no event, but the lock that it held comes free.
+  interpreter
+    .holdLock(url)
+    .then(() => navigator.locks.request(url, { signal }, onDeath))
+    .catch(() => {}); // Plain HTTP has no locks; the time limits remain.
+  return interpreter;
+}
+
+/** @param {Uint8Array<ArrayBuffer>[]} files */
+function handOver(files) {
+  const buffers = files.map((bytes) => bytes.buffer);
+  return transfer(files, buffers);
+}

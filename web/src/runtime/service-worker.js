@@ -1,0 +1,77 @@
+// Keeps one whole version of the site. A new version waits until the user asks for it, or until
+// every tab has closed. Assets have hashed names, so a page can never be given another version's.
+import { cacheName, cachePrefix } from "./cache-names.js";
+import { download } from "./download.js";
+
+/** @type {{version: string, assets: import("./manifest.js").Asset[]}} */
+// @ts-expect-error The build declares SITE ahead of this script.
+const { version, assets } = SITE;
+/** @type {any} A service worker's types cannot be loaded beside those of the DOM. */
+const worker = globalThis;
+const { scope } = worker.registration;
+const ownCache = cacheName(scope, version);
+
+async function saveEverything() {
+  const page = await fetch(scope, { cache: "no-cache" });
+  const html = await page.text();
+  if (!html.includes(version) || !html.includes("</html>")) {
+    throw new Error("The host has another version's page.");
+  }
+  const kept = await Promise.all(assets.map((asset) => caches.match(asset.url)));
+  const missing = assets.filter((_, index) => !kept[index]);
+  const contents = await Promise.all(download(missing));
+
+  // Nothing is stored until everything has arrived whole.
+  const cache = await caches.open(ownCache);
+  await Promise.all(
+    assets.map((asset, index) =>
+      cache.put(asset.url, kept[index] ?? responseFor(asset.url, contents[missing.indexOf(asset)])),
+    ),
+  );
+  await cache.put(scope, responseFor("index.html", html));
+}
+
+/**
+ * @param {string} name
+ * @param {BodyInit} content
+ */
+function responseFor(name, content) {
+  const type = { html: "text/html", js: "text/javascript" }[name.split(".").at(-1) ?? ""];
+  return new Response(content, { headers: { "Content-Type": type ?? "application/octet-stream" } });
+}
+
+/**
+ * Older versions stay for as long as a tab may be running one.
+ * @param {string} pageVersion
+ */
+async function dropOtherVersions(pageVersion) {
+  const clients = await worker.clients.matchAll({ includeUncontrolled: true });
+  const tabs = clients.filter((/** @type {{url: string}} */ { url }) => url.startsWith(scope));
+  const names = await caches.keys();
+  const { installing, waiting } = worker.registration;
+  if (pageVersion !== version || tabs.length > 1 || installing || waiting) return;
+  const others = names.filter((name) => name.startsWith(cachePrefix(scope)) && name !== ownCache);
+  await Promise.all(others.map((name) => caches.delete(name)));
+}
+
+worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(saveEverything()));
+
+worker.addEventListener("activate", (/** @type {any} */ event) =>
+  event.waitUntil(worker.clients.claim()),
+);
+
+worker.addEventListener("message", (/** @type {any} */ event) => {
+  if (event.data.takeOver) worker.skipWaiting();
+  if (event.data.tidy) event.waitUntil(dropOtherVersions(event.data.tidy));
+});
+
+worker.addEventListener("fetch", (/** @type {any} */ event) => {
+  const address = event.request.url.split(/[?#]/)[0];
+  /** @param {Promise<Response | undefined>} saved */
+  const respond = (saved) => event.respondWith(saved.then((hit) => hit ?? fetch(event.request)));
+  if (address === scope || address === `${scope}index.html`) {
+    respond(caches.match(scope, { cacheName: ownCache }));
+  } else if (address.startsWith(`${scope}assets/`)) {
+    respond(caches.match(address));
+  }
+});

@@ -1,0 +1,132 @@
+// Runs Python. The page hands over every file, already checked: this worker fetches nothing.
+import { expose, transfer } from "comlink";
+import { loadPyodide } from "pyodide";
+// @ts-expect-error Pyodide ships no types for its Emscripten half.
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import stockLock from "pyodide/pyodide-lock.json";
+import { DIED, Fatal, OUT_OF_MEMORY, TOO_OLD } from "./faults.js";
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+/** @type {import("pyodide").PyodideAPI} */
+let pyodide;
+/** @type {import("pyodide/ffi").PyCallable} */
+let bridgeCall;
+
+const interpreter = {
+  /**
+   * Resolves once this worker holds the lock, which it then keeps for life.
+   * @param {string} name
+   * @returns {Promise<void>}
+   */
+  holdLock: (name) =>
+    new Promise((held, refused) => {
+      navigator.locks.request(name, () => new Promise(() => held())).catch(refused);
+    }),
+
+  /** @param {Bytes[]} files */
+  async boot([wasm, standardLibrary]) {
+    // loadPyodide() can only fetch these two files, and never settles if the first fails to
+    // compile. So while it runs, stand in for the two functions that it would use.
+    const { fetch } = globalThis;
+    const { instantiateStreaming } = WebAssembly;
+    try {
+      pyodide = await new Promise((resolve, reject) => {
+        globalThis.fetch = async (url) =>
+          new Response(String(url).endsWith(".zip") ? standardLibrary : null);
+        WebAssembly.instantiateStreaming = (_response, imports) => {
+          const instantiating = WebAssembly.instantiate(wasm, imports);
+          instantiating.catch(reject);
+          return instantiating;
+        };
+        loadPyodide({
+          indexURL: `${location.origin}/`,
+          lockFileContents: JSON.stringify({ info: stockLock.info, packages: {} }),
+          createPyodideModule,
+          // The libraries were compiled without docstrings, and must not look for them.
+          env: { PYTHONOPTIMIZE: "2" },
+        }).then(resolve, reject);
+      });
+    } catch (error) {
+      throw error instanceof WebAssembly.CompileError ? new Fatal(TOO_OLD) : explained(error);
+    } finally {
+      globalThis.fetch = fetch;
+      WebAssembly.instantiateStreaming = instantiateStreaming;
+    }
+  },
+
+  /** @param {Bytes[]} wheels */
+  install(wheels) {
+    // Unlike loadPackage(), this leaves each compiled extension alone until it is imported.
+    const extractDir = pyodide.pyimport("site").getsitepackages()[0];
+    guarded(() => {
+      for (const wheel of wheels) pyodide.unpackArchive(wheel, "zip", { extractDir });
+      pyodide.pyimport("importlib").invalidate_caches();
+    });
+  },
+
+  /** @param {Bytes[]} wheels */
+  openBridge(wheels) {
+    interpreter.install(wheels);
+    bridgeCall = guarded(() => pyodide.pyimport("linclass.bridge").call);
+  },
+
+  /**
+   * @param {string} method
+   * @param {string} argumentsJson
+   * @param {Uint8Array} data
+   * @returns {{json: string, data: Bytes}}
+   */
+  call(method, argumentsJson, data) {
+    return guarded(() => {
+      const view = pyodide.toPy(data);
+      const bytes = view.tobytes();
+      view.destroy();
+      try {
+        const result = bridgeCall(method, argumentsJson, bytes);
+        const [json, answer] = result.toJs(); // A copy: never a view of Python's heap.
+        result.destroy();
+        return transfer({ json, data: answer }, [answer.buffer]);
+      } finally {
+        bytes.destroy();
+      }
+    });
+  },
+
+  /** @returns {number} */
+  heapBytes: () => /** @type {any} */ (pyodide)._module.HEAPU8.length,
+};
+
+/**
+ * @template T
+ * @param {() => T} work
+ */
+function guarded(work) {
+  try {
+    return work();
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+/**
+ * Any Python exception but MemoryError costs one call. Anything else has broken the interpreter.
+ * @param {any} error
+ */
+function explained(error) {
+  // NumPy's is a subclass, _ArrayMemoryError. The heap never shrinks, so only a restart helps.
+  if (error.type?.endsWith("MemoryError") || /memory|allocat/i.test(error.type ? "" : error)) {
+    return new Fatal(OUT_OF_MEMORY);
+  }
+  console.error(String(error));
+  if (!error.type || error.pyodide_fatal_error) return new Fatal(DIED);
+  // Python keeps its last exception, and with it every array in the traceback.
+  const sys = pyodide.pyimport("sys");
+  sys.last_exc = sys.last_value = sys.last_traceback = undefined;
+  sys.destroy();
+  const summary = error.message.slice(error.message.lastIndexOf(error.type)).split("\n")[0];
+  return new Error(`linclass met an error of its own (${summary}).`);
+}
+
+/** @typedef {typeof interpreter} Interpreter */
+expose(interpreter);
