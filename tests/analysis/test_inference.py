@@ -76,6 +76,17 @@ def test_a_wild_value_on_the_right_side_changes_nothing(wild):
     assert (slope.estimate, slope.std_error) == pytest.approx((0.594084, 0.432242), abs=1e-6)
 
 
+@pytest.mark.parametrize("level", [0, 1])
+def test_a_term_that_only_certain_rows_inform_gets_no_estimate(level):
+    x = np.vstack([X_BASE, [-400], [900]])
+    flag = np.append(np.full(8, 1 - level), [level, level])
+    ours = infer(np.c_[x, flag], np.append(Y_BASE, [0, 1]))
+    assert (ours.separation, ours.flat) == (None, [(1, 2)] if level else [(1, 0), (1, 2)])
+    assert ours.estimates[0][2] == Wald()
+    slope = ours.estimates[0][1]
+    assert (slope.estimate, slope.std_error) == pytest.approx((0.594084, 0.432242), abs=1e-6)
+
+
 def test_raw_powers_of_a_year_fit_as_well_as_centred_ones():
     random = np.random.default_rng(0)
     year, y = random.integers(1990, 2025, (300, 1)) * 1.0, random.integers(0, 2, 300)

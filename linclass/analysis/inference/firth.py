@@ -6,10 +6,11 @@ finite. With h the rows' leverages, the gradient is  sum_i (w_i (y_i - p_i) + h_
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from linclass.analysis.inference.likelihood import Likelihood, Maximum, climb
+from linclass.analysis.inference.likelihood import Likelihood, Maximum, Proposal, climb
 from linclass.analysis.inference.roots import invert
 from linclass.arrays import Floats
 from linclass.fit.products import combine, inner
@@ -31,7 +32,7 @@ def penalised_null(likelihood: Likelihood) -> Floats:
 
 
 def maximise_penalised(likelihood: Likelihood) -> Maximum:
-    def newton_step(coef: Floats) -> tuple[Floats, Floats]:
+    def newton_step(coef: Floats) -> Proposal:
         probabilities = np.exp(likelihood.log_probabilities(coef))
         inverse = invert(likelihood.information_root(probabilities))
         # In these coordinates the information is the identity.
@@ -40,7 +41,7 @@ def maximise_penalised(likelihood: Likelihood) -> Maximum:
         tilts = probabilities[0] - probabilities[1]
         leverages = likelihood.weights * variances * (white**2).sum(axis=0)
         skews = likelihood.weights * variances * tilts
-        gradient = likelihood.gradient(probabilities) @ inverse + white @ (leverages * tilts / 2)
+        gradient = likelihood.gradient(probabilities) + likelihood.columns @ (leverages * tilts / 2)
 
         def curvature(direction: Floats) -> Floats:
             """Minus the objective's Hessian, times a direction."""
@@ -51,14 +52,13 @@ def maximise_penalised(likelihood: Likelihood) -> Maximum:
             product: Floats = direction + white @ (through_others - through_itself) / 2
             return product
 
-        return inverse @ _conjugate_gradients(curvature, gradient), inverse
+        step = inverse @ _conjugate_gradients(curvature, gradient @ inverse)
+        return Proposal(step, gradient, inverse)
 
-    return climb(
-        lambda coef: penalised_value(likelihood, coef),
-        newton_step,
-        likelihood.columns,
-        penalised_null(likelihood),
-    )
+    objective = partial(penalised_value, likelihood)
+    coef = climb(objective, newton_step, penalised_null(likelihood), likelihood.weights.sum())
+    covariance_root = newton_step(coef).covariance_root
+    return Maximum(coef, covariance_root, covariance_root)
 
 
 def _conjugate_gradients(curvature: Callable[[Floats], Floats], gradient: Floats) -> Floats:

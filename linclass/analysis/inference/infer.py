@@ -7,7 +7,7 @@ import numpy as np
 
 from linclass.analysis.inference.design import Design, make_design, nearly_redundant_terms
 from linclass.analysis.inference.firth import maximise_penalised, penalised_null, penalised_value
-from linclass.analysis.inference.likelihood import Likelihood, Maximum, maximise_likelihood
+from linclass.analysis.inference.likelihood import Likelihood, maximise_likelihood
 from linclass.analysis.inference.separation import find_separation
 from linclass.analysis.inference.significance import LikelihoodRatio, Wald, likelihood_ratio, wald
 from linclass.arrays import Floats, Indices, Mask
@@ -26,6 +26,8 @@ class Inference:
     """By class, from class 1, and then by term."""
     unbounded: list[tuple[int, int]]
     """Each (class, term) to which separation leaves no finite estimate. Firth's has none."""
+    flat: list[tuple[int, int]]
+    """Those whose estimate is finite, but lies where the likelihood is flat to within rounding."""
     separation: str | None
     """Of the data, whichever fit was asked for: None, "quasi-complete" or "complete"."""
     ruled_out: Mask
@@ -82,9 +84,12 @@ def infer(X: Floats, y: Indices, weights: Floats | None = None, firth: bool = Fa
 
     log_likelihood, parameters = likelihood.value(maximum.coef), len(maximum.coef)
     unbounded = _unbounded(design, free, len(totals))
+    errors = _errors(design, maximum.covariance_root)
+    flat = (errors > 1.01 * _errors(design, maximum.damped_root)) & ~unbounded
     return Inference(
-        estimates=_estimates(design, maximum, unbounded),
-        unbounded=[(int(row) + 1, design.kept[at]) for row, at in np.argwhere(unbounded)],
+        estimates=_estimates(design, maximum.coef, errors, unbounded | flat),
+        unbounded=_classes_and_terms(design, unbounded),
+        flat=_classes_and_terms(design, flat),
         separation=_kind_of_separation(separation.ruled_out),
         ruled_out=separation.ruled_out,
         redundant=design.redundant,
@@ -123,16 +128,22 @@ def _unbounded(design: Design, free: Floats, class_count: int) -> Mask:
     return unbounded
 
 
-def _estimates(design: Design, maximum: Maximum, unbounded: Mask) -> list[list[Wald]]:
+def _errors(design: Design, covariance_root: Floats) -> Floats:
+    """(classes - 1) x kept terms, in the data's own units."""
     recipe = _intercept_recipe(design)
-    coefs = maximum.coef.reshape(unbounded.shape)
-    roots = np.split(maximum.covariance_root, len(unbounded))
-    table = []
-    for coef, root, skipped in zip(coefs, roots, unbounded, strict=True):
-        estimates = np.append(recipe @ coef, coef[1:]) / design.spreads
-        errors = np.linalg.norm(np.vstack([recipe @ root, root[1:]]), axis=1) / design.spreads
-        by_term = [Wald()] * (len(design.kept) + len(design.redundant))
-        for at in np.flatnonzero(~skipped):
-            by_term[design.kept[at]] = wald(float(estimates[at]), float(errors[at]))
-        table.append(by_term)
+    roots = np.split(covariance_root, len(covariance_root) // len(recipe))
+    errors = [np.linalg.norm(np.vstack([recipe @ root, root[1:]]), axis=1) for root in roots]
+    return np.vstack([each / design.spreads for each in errors])
+
+
+def _estimates(design: Design, coef: Floats, errors: Floats, skipped: Mask) -> list[list[Wald]]:
+    coef = coef.reshape(errors.shape)
+    estimates = np.column_stack([coef @ _intercept_recipe(design), coef[:, 1:]]) / design.spreads
+    table = [[Wald()] * (len(design.kept) + len(design.redundant)) for _ in coef]
+    for row, at in np.argwhere(~skipped):
+        table[row][design.kept[at]] = wald(float(estimates[row, at]), float(errors[row, at]))
     return table
+
+
+def _classes_and_terms(design: Design, chosen: Mask) -> list[tuple[int, int]]:
+    return [(int(row) + 1, design.kept[at]) for row, at in np.argwhere(chosen)]

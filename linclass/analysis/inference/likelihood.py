@@ -11,15 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analysis.inference.cone import TOO_CLOSE_TO_CALL
-from linclass.analysis.inference.roots import contrast_root, invert
+from linclass.analysis.inference.roots import contrast_root, gram_root, invert
 from linclass.arrays import Floats, Indices, Mask
 from linclass.errors import InputError
 from linclass.fit import log_probabilities
 from linclass.fit.products import combine, inner
 
 MOST_STEPS = 200
-SETTLED = 1e-7
-"""Stop after a step that moves no score by more. Newton's next step would be about its square."""
+SETTLED = 1e-14
+"""The gain in mean log-likelihood below which a step is the last. Newton squares what is left."""
+DAMPING = 1e-13
+"""Added to the information, so that rounding cannot fling a step along a flat direction."""
 
 
 def class_scores(coef: Floats, columns: Floats) -> Floats:
@@ -60,54 +62,65 @@ class Likelihood:
 
 
 @dataclass(frozen=True)
-class Maximum:
-    coef: Floats
+class Proposal:
+    step: Floats
+    gradient: Floats
     covariance_root: Floats
     """Its product with its own transpose is the inverse of the information."""
 
 
+@dataclass(frozen=True)
+class Maximum:
+    coef: Floats
+    covariance_root: Floats
+    damped_root: Floats
+    """As the steps saw it. Where the two differ, the likelihood is too flat to fix an estimate."""
+
+
 def maximise_likelihood(likelihood: Likelihood, determined: Floats) -> Maximum:
     """Newton's method within the directions that the data determine."""
-    terms = determined.shape[1]
+    size = determined.shape[1]
     if len(determined) == 0:
-        return Maximum(np.zeros(terms), np.zeros((terms, 0)))
+        return Maximum(np.zeros(size), np.zeros((size, 0)), np.zeros((size, 0)))
 
-    def newton_step(coef: Floats) -> tuple[Floats, Floats]:
+    def covariance_root(information_root: Floats, damping: float) -> Floats:
+        floor = np.sqrt(damping * likelihood.weights.mean()) * np.eye(len(determined))
+        stacked = np.vstack([information_root @ determined.T, floor])
+        return determined.T @ invert(gram_root(stacked.T))
+
+    def newton_step(coef: Floats) -> Proposal:
         probabilities = np.exp(likelihood.log_probabilities(coef))
-        root = likelihood.information_root(probabilities)
-        if len(determined) < terms:
-            inverse = determined.T @ invert(np.linalg.qr(root @ determined.T, mode="r"))
-        else:
-            inverse = invert(root)
-        return inverse @ (likelihood.gradient(probabilities) @ inverse), inverse
+        root = covariance_root(likelihood.information_root(probabilities), DAMPING)
+        gradient = likelihood.gradient(probabilities)
+        return Proposal(root @ (gradient @ root), gradient, root)
 
-    return climb(likelihood.value, newton_step, likelihood.columns, np.zeros(terms))
+    coef = climb(likelihood.value, newton_step, np.zeros(size), likelihood.weights.sum())
+    root = likelihood.information_root(np.exp(likelihood.log_probabilities(coef)))
+    return Maximum(coef, covariance_root(root, 1e-6 * DAMPING), covariance_root(root, DAMPING))
 
 
 def climb(
     objective: Callable[[Floats], float],
-    propose: Callable[[Floats], tuple[Floats, Floats]],
-    columns: Floats,
+    propose: Callable[[Floats], Proposal],
     coef: Floats,
-) -> Maximum:
-    """Take proposed steps, halved until they do no harm. `propose` also gives the covariance root.
+    total_weight: float,
+) -> Floats:
+    """Take proposed steps, each halved until it does no harm.
 
-    The test for stopping looks at scores: near separation the objective is flat long before the
-    estimates have arrived.
+    The errors must settle as well as the objective: while one wild value dominates the
+    information, steps gain almost nothing though the maximum is far away.
     """
-    height = objective(coef)
-    try:
-        for _ in range(MOST_STEPS):
-            step, _ = propose(coef)
-            moves = np.abs(class_scores(step, columns)) / (1 + np.abs(class_scores(coef, columns)))
-            if moves.max() < SETTLED:
-                return Maximum(coef + step, propose(coef + step)[1])
-            if not np.isfinite(step).all():
-                break
-            rounding = 1e-12 * (1 + abs(height))
-            while not (reached := objective(coef + step)) >= height - rounding:
-                step = step / 2
-            coef, height = coef + step, reached
-    except np.linalg.LinAlgError as error:
-        raise InputError(TOO_CLOSE_TO_CALL) from error
+    height, errors = objective(coef), np.zeros(len(coef))
+    for _ in range(MOST_STEPS):
+        proposal = propose(coef)
+        step, gain = proposal.step, proposal.step @ proposal.gradient
+        if not np.isfinite(step).all():
+            break
+        rounding = 1e-13 * (total_weight + abs(height))
+        while not (reached := objective(coef + step)) >= height - rounding:
+            step = step / 2
+        coef, height = coef + step, reached
+        errors, earlier = np.linalg.norm(proposal.covariance_root, axis=1), errors
+        if gain < SETTLED * total_weight and np.allclose(errors, earlier, rtol=0.01, atol=0):
+            return coef
     raise InputError(TOO_CLOSE_TO_CALL)
