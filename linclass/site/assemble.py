@@ -63,7 +63,7 @@ def assemble_site() -> Files:
     examples = sorted(packages.PACKAGE.glob("data/examples/*.gz"))
 
     assets = Assets()
-    manifest = {
+    manifest: dict[str, object] = {
         "app": {**assets.add("app.js", app), "integrity": _integrity(app)},
         "worker": assets.add("worker.js", bundles["worker.js"].encode()),
         "wasm": assets.add("pyodide.wasm", wasm),

@@ -4,57 +4,13 @@
 UNUSED_IN_LINCLASS = ("cli/*", "site/*", "data/examples/*.gz", "*__pycache__/*", ".*", "*/.*")
 
 # Every text codec stays, since the user may pick any encoding.
-UNUSED_IN_STANDARD_LIBRARY = (
-    *(
-        f"{package}/*"
-        for package in [
-            "__phello__",
-            "_pyrepl",
-            "concurrent/interpreters",
-            "multiprocessing",
-            "sqlite3",
-            "tomllib",
-            "wsgiref",
-            "xmlrpc",
-        ]
-    ),
-    *(
-        f"{module}.py"
-        for module in [
-            "__hello__",
-            "_pydatetime",
-            "_pyio",
-            "antigravity",
-            "bdb",
-            "cProfile",
-            "cmd",
-            "compileall",
-            "doctest",
-            "ftplib",
-            "http/cookiejar",
-            "http/cookies",
-            "http/server",
-            "imaplib",
-            "mailbox",
-            "modulefinder",
-            "optparse",
-            "pdb",
-            "pickletools",
-            "poplib",
-            "profile",
-            "pstats",
-            "pyclbr",
-            "shelve",
-            "smtplib",
-            "socketserver",
-            "tabnanny",
-            "this",
-            "trace",
-            "wave",
-            "zipapp",
-        ]
-    ),
-)
+_STANDARD_MODULES = """
+    __hello__ __phello__ _pydatetime _pyio _pyrepl antigravity bdb cProfile cmd compileall
+    concurrent/interpreters doctest ftplib http/cookiejar http/cookies http/server imaplib mailbox
+    modulefinder multiprocessing optparse pdb pickletools poplib profile pstats pyclbr shelve
+    smtplib socketserver sqlite3 tabnanny this trace wave wsgiref xmlrpc zipapp
+"""
+UNUSED_IN_STANDARD_LIBRARY = tuple(f"{module}[./]*" for module in _STANDARD_MODULES.split())
 
 UNUSED_IN_WHEELS = (
     "*/tests/*",

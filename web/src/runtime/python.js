@@ -3,6 +3,7 @@ import { transfer, wrap } from "comlink";
 import { download } from "./download.js";
 import { CALL_SECONDS, DIED, NO_ANSWER, STALLED_START, START_SECONDS } from "./faults.js";
 import { manifest } from "./manifest.js";
+import { unzip } from "./unzip.js";
 
 /**
  * @import {Remote} from "comlink"
@@ -72,8 +73,8 @@ export function startPython({ onProgress, onFatal }) {
   async function install(interpreter, module) {
     if (!manifest.onDemand[module]) throw new Error(manifest.unavailable[module]);
     // A failure here leaves Python as it was, so only the call is lost, and it can be repeated.
-    const wheels = await Promise.all(download(manifest.onDemand[module], { signal }));
-    await watch(interpreter.install(handOver(wheels)), CALL_SECONDS, NO_ANSWER);
+    const wheels = await unpack(download(manifest.onDemand[module], { signal }));
+    await watch(interpreter.install(wheels), CALL_SECONDS, NO_ANSWER);
   }
 
   /** @type {Python["call"]} */
@@ -138,13 +139,15 @@ async function start({ onProgress, die, watch, signal }) {
       report();
     },
   });
-  Promise.all(downloads).catch(die);
   const [script, wasm, standardLibrary, ...wheels] = downloads;
+  const unpacking = unpack(wheels);
+  Promise.all([...downloads, unpacking]).catch(die);
 
   const interpreter = spawn(await script, () => die(new Error(DIED)), signal);
   // Python starts while the wheels are still arriving.
-  await step(interpreter.boot(handOver(await Promise.all([wasm, standardLibrary]))));
-  await step(interpreter.openBridge(handOver(await Promise.all(wheels))));
+  const core = await Promise.all([wasm, standardLibrary]);
+  await step(interpreter.boot(transfer(core, [core[0].buffer, core[1].buffer])));
+  await step(interpreter.openBridge(await unpacking));
   return { interpreter };
 }
 
@@ -177,8 +180,12 @@ function spawn(script, onDeath, signal) {
   return interpreter;
 }
 
-/** @param {Uint8Array<ArrayBuffer>[]} files */
-function handOver(files) {
-  const buffers = files.map((bytes) => bytes.buffer);
+/**
+ * Every file in the wheels, marked to move to the worker without a copy.
+ * @param {Promise<Uint8Array<ArrayBuffer>>[]} wheels
+ */
+async function unpack(wheels) {
+  const files = (await Promise.all(wheels.map((wheel) => wheel.then(unzip)))).flat();
+  const buffers = files.map((file) => file.bytes.buffer);
   return transfer(files, buffers);
 }

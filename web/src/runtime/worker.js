@@ -6,7 +6,10 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import stockLock from "pyodide/pyodide-lock.json";
 import { DIED, Fatal, OUT_OF_MEMORY, TOO_OLD } from "./faults.js";
 
-/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/**
+ * @import {WheelFile} from "./unzip.js"
+ * @typedef {Uint8Array<ArrayBuffer>} Bytes
+ */
 
 /** @type {import("pyodide").PyodideAPI} */
 let pyodide;
@@ -55,19 +58,23 @@ const interpreter = {
     }
   },
 
-  /** @param {Bytes[]} wheels */
-  install(wheels) {
+  /** @param {WheelFile[]} files */
+  install(files) {
     // Unlike loadPackage(), this leaves each compiled extension alone until it is imported.
-    const extractDir = pyodide.pyimport("site").getsitepackages()[0];
     guarded(() => {
-      for (const wheel of wheels) pyodide.unpackArchive(wheel, "zip", { extractDir });
+      const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
+      for (const { name, bytes } of files) {
+        const path = `${sitePackages}/${name}`;
+        pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+        pyodide.FS.writeFile(path, bytes, { canOwn: true });
+      }
       pyodide.pyimport("importlib").invalidate_caches();
     });
   },
 
-  /** @param {Bytes[]} wheels */
-  openBridge(wheels) {
-    interpreter.install(wheels);
+  /** @param {WheelFile[]} files */
+  openBridge(files) {
+    interpreter.install(files);
     bridgeCall = guarded(() => pyodide.pyimport("linclass.bridge").call);
   },
 
