@@ -1,0 +1,94 @@
+"""Which kind of text a table is, and what separates its cells."""
+
+import re
+from collections import Counter
+
+from linclass.data.limits import CELLS
+from linclass.data.lists import is_list, list_as_csv
+from linclass.data.options import Form, ReadOptions
+from linclass.data.text_grid import TextGrid
+from linclass.errors import InputError
+
+_NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+# Commas and spaces also occur inside cells, so they must fit better than the others to win.
+_HANDICAP = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "，": 0.04, " ": 0.15, "  ": 0.16}
+_SAMPLE_LINES = 40
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|])')
+_NUMBER_LIKE = re.compile(r" *[-+−]?[\d.,]*\d\.?(?:[eE][-+]?\d+)? *")
+_MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:|+ ]+$", re.MULTILINE)
+_FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
+
+
+def split_text(text: str, options: ReadOptions) -> tuple[TextGrid, Form]:
+    factor = options.limit_factor
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "```" in text[:2000] or "~~~" in text[:2000]:
+        text = _FENCE.sub("", text)
+    separator = _NAMED.get(options.separator or "", options.separator)
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text):  # Excel's own way to name it.
+        text, separator = text[hint.end() :], separator or hint[1]
+    if separator and (
+        {'"', "\n", "\r"} & set(separator) or not separator.strip("\t").isprintable()
+    ):
+        raise InputError("A quote, a line end or a control character cannot be the separator.")
+
+    head = text[: 2**17]
+    if len(text) > CELLS.allowed(factor):
+        CELLS.check(text.count("\n"), factor, "The table")
+    if is_list(head):
+        return TextGrid(list_as_csv(text, factor), ",", False, factor), Form("list")
+    _refuse_other_formats(head)
+    separator = separator or _likeliest_separator(head)
+    markdown = separator == "|" and bool(_MARKDOWN_RULE.search(head))
+    form = Form("markdown" if markdown else "text", separator)
+    return TextGrid(text, separator, markdown, factor), form
+
+
+def _refuse_other_formats(head: str) -> None:
+    for opening, name in (
+        (r'\s*(?:\[\s*)?\{\s*["\']', "JSON objects"),
+        (r"(?i)\s*<(?:\?xml|!doctype|html|table|svg)", "HTML or XML"),
+        (r"%PDF-", "a PDF document"),
+    ):
+        if re.match(opening, head):
+            raise InputError(f"This is {name}, not rows and columns. Save the table as CSV.")
+
+
+def _likeliest_separator(head: str) -> str:
+    lines = head.lstrip("\n").split("\n", 4 * _SAMPLE_LINES)
+    sample = _QUOTED.sub("0", "\n".join(lines[: 4 * _SAMPLE_LINES]))
+    lines = [line for line in sample.split("\n") if line.strip()][:_SAMPLE_LINES]
+    if not lines or _is_one_column_with_decimal_commas(lines):
+        return "\t"
+    scores = {
+        separator: _fit(lines, separator) - handicap
+        for separator, handicap in _HANDICAP.items()
+        if separator in sample
+    }
+    best = max(scores, key=scores.__getitem__, default="\t")
+    return best if scores.get(best, 0) > 0 else "\t"
+
+
+def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
+    is_name = not re.search(r"[,;|\t]|^[-\d]", lines[0]) and len(lines[0].split()) <= 2
+    return is_name and all(re.fullmatch(r"-?\d+(?:,\d+)?", line) for line in lines[1:])
+
+
+def _fit(lines: list[str], separator: str) -> float:
+    """A good separator is in most lines, equally often, and leaves numbers standing alone."""
+    if separator.strip(" "):
+        rows = [line.split(separator) for line in lines]
+    else:
+        rows = [re.split(rf"[ \t]{{{len(separator)},}}|\t", line.strip()) for line in lines]
+    # The first lines may be a title.
+    body = rows[len(rows) // 3 :]
+    split = [row for row in body if len(row) > 1]
+    if 2 * len(split) < len(body) or (len(split) == 1 and len(body) > 1 and len(rows[0]) == 1):
+        return 0.0
+    width = Counter(map(len, split)).most_common(1)[0][0]
+    regular = sum(len(row) == width for row in rows) / len(rows)
+    cells = [cell for row in split[:8] for cell in row[:20] if cell.strip()]
+    numbers = sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) / max(len(cells), 1)
+    return sum(len(row) > 1 for row in rows) / len(rows) + regular + numbers / 2

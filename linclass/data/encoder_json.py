@@ -1,0 +1,120 @@
+"""An encoder as readable JSON, and back. Nothing in a saved file is trusted."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from linclass.data.inputs import Input
+from linclass.data.limits import MAX_DEGREE
+from linclass.errors import InputError
+
+T = TypeVar("T")
+
+
+class Origin(NamedTuple):
+    """The shape of the training table, by which rows without a header are matched."""
+
+    header: bool
+    width: int
+    label_position: int | None
+
+
+def encoder_json(
+    inputs: Sequence[Input], standardize: bool, degree: int, origin: Origin
+) -> dict[str, object]:
+    return {
+        "standardize": standardize,
+        "degree": degree,
+        "table": origin._asdict(),
+        "inputs": [_input_json(source) for source in inputs],
+    }
+
+
+def _input_json(source: Input) -> dict[str, object]:
+    saved: dict[str, object] = {"name": source.name, "kind": source.kind}
+    if source.kind == "category":
+        typical = source.levels[int(source.typical)]
+        saved |= {"levels": list(source.levels), "typical": typical, "literal": source.literal}
+    else:
+        saved |= {key: getattr(source, key) for key in ("fill", "center", "scale", "low", "high")}
+    convention = "day_first" if source.kind == "date" else "decimal"
+    return saved | {"position": source.position, convention: getattr(source, convention)}
+
+
+def encoder_fields(saved: object) -> tuple[tuple[Input, ...], bool, int, Origin]:
+    degree = _field(saved, "degree", int)
+    _require(1 <= degree <= MAX_DEGREE, "degree")
+    table = _field(saved, "table", dict)
+    label = None if table.get("label_position") is None else _field(table, "label_position", int)
+    origin = Origin(_field(table, "header", bool), _field(table, "width", int), label)
+    _require(label is None or 0 <= label < origin.width, "label_position")
+    inputs = tuple(map(_input, _field(saved, "inputs", list)))
+    _require(0 < len(inputs) == len({source.name for source in inputs}), "inputs")
+    positions = {source.position for source in inputs} - {label}
+    _require(len(positions) == len(inputs), "position")
+    _require(min(positions) >= 0 and max(positions) < origin.width, "position")
+    return inputs, _field(saved, "standardize", bool), degree, origin
+
+
+def _input(saved: Any) -> Input:
+    name, kind = _field(saved, "name", str), _field(saved, "kind", str)
+    position = _field(saved, "position", int)
+    decimal, day_first = saved.get("decimal"), saved.get("day_first")
+    _require(kind in ("number", "date", "category"), "kind")
+    _require(decimal in (None, ".", ","), "decimal")
+    _require(day_first is None or isinstance(day_first, bool), "day_first")
+    if kind == "category":
+        levels = tuple(_field(saved, "levels", list))
+        _require(all(isinstance(level, str) for level in levels), "levels")
+        _require(len(set(levels)) == len(levels), "levels")
+        _require(saved.get("typical") in levels, "typical")
+        return Input(
+            name,
+            "category",
+            position,
+            typical=float(levels.index(saved["typical"])),
+            low=0.0,
+            high=len(levels) - 1.0,
+            levels=levels,
+            decimal=decimal,
+            literal=_field(saved, "literal", bool),
+        )
+    fill, low, high, center, scale = (
+        _number(saved, key) for key in ("fill", "low", "high", "center", "scale")
+    )
+    _require(scale > 0, "scale")
+    _require(low <= high, "low")
+    return Input(
+        name,
+        "date" if kind == "date" else "number",
+        position,
+        fill,
+        low,
+        high,
+        center,
+        scale,
+        decimal=decimal,
+        day_first=day_first,
+    )
+
+
+def _field(saved: object, key: str, kind: type[T]) -> T:
+    value = saved.get(key) if isinstance(saved, dict) else None
+    # isinstance would take true for a whole number.
+    if type(value) is not kind:
+        raise _damaged(key)
+    return value
+
+
+def _number(saved: dict[str, Any], key: str) -> float:
+    value = saved.get(key, "")
+    _require(type(value) in (int, float) and abs(value) <= 1.7976931348623157e308, key)
+    return float(value)
+
+
+def _require(holds: bool, key: str) -> None:
+    if not holds:
+        raise _damaged(key)
+
+
+def _damaged(key: str) -> InputError:
+    return InputError(f'The saved model is damaged: "{key}" is missing or wrong in its encoder.')

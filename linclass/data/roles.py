@@ -1,0 +1,127 @@
+"""Which column is likely the label, and which columns are better left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linclass.data import vocabulary
+from linclass.data.columns import Column
+from linclass.data.table import Table
+from linclass.data.vocabulary import is_label_name, name_words
+
+REASONS = {
+    "empty": "no values",
+    "mostly-blank": "more than half blank",
+    "constant": "the same value in every row",
+    "id": "row numbers or IDs",
+    "date": "dates, which can be used as a count of days",
+    "text": "text with nearly a level per row",
+}
+
+
+def reason_to_leave_out(column: Column, table: Table, is_only_candidate: bool) -> str | None:
+    """A key of REASONS."""
+    known = column.known
+    if not known.size:
+        return "empty"
+    if column.kind in ("date", "text"):
+        return column.kind
+    if 2 * column.missing > table.row_count:
+        return "mostly-blank"
+    # In a category, blank is a level of its own.
+    if known.min() == known.max() and (column.is_numeric or not column.missing):
+        return "constant"
+    return "id" if column.kind == "number" and _is_id(column, table, is_only_candidate) else None
+
+
+def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
+    """Values alone cannot tell row numbers from x = 1 to 8, so the name has a say."""
+    unnamed = column.name in table.unnamed
+    words = () if unnamed else name_words(column.name)
+    is_first = column.name == table.names[0]
+    named_id = "".join(words) in vocabulary.IDENTIFIERS or (
+        bool(words) and (words[-1] in ("id", "uuid", "guid") or words[0] == "id")
+    )
+    named_counter = column.name == "#" or (
+        bool(words) and set(words) <= vocabulary.COUNTERS | {"names", "s", "sr", "sl"}
+    )
+    values = column.known
+    if not (named_id or named_counter or is_first) or (values != np.round(values)).any():
+        return False
+    if named_id:
+        return 2 * len(np.unique(values)) > len(values)
+    if is_only_candidate:
+        return False
+    if named_counter or (unnamed and table.form.header and table.form.label_sheet is None):
+        return len(np.unique(values)) == len(values)
+    steps = np.diff(np.sort(values))
+    if len(values) < 20 or steps.min() == 0 or vocabulary.MEASUREMENTS.intersection(words):
+        return False
+    return bool(np.mean(steps == 1) > 0.9 and values.min() <= 1)
+
+
+def is_continuous(column: Column) -> bool:
+    """Whether a column of numbers reads as a measurement, not as codes for classes."""
+    values = np.unique(column.known)
+    count, rows = len(values), len(column.known)
+    if (values != np.round(values)).any():
+        return count > 10 or count > max(3, rows / 2)
+    return count > 20 and (4 * count > rows or np.ptp(values) > 2 * count)
+
+
+def guess_label(columns: Sequence[Column], table: Table) -> Column | None:
+    if table.form.label_sheet and columns and columns[-1].name == table.names[-1]:
+        return columns[-1]
+    # A row number before the first column, or a remark after the last, does not move them inward.
+    proper = [it for it in columns if it.reason in (None, "constant") or is_label_name(it.name)]
+    varied = [it for it in proper if it.reason is None] or proper
+    best, best_score = None, 0.0
+    for column in reversed(proper):
+        is_last = column is proper[-1] or column is varied[-1]
+        score = _name_score(column, table) + (3 if is_last else 1.5 if column is varied[0] else 0)
+        if score + 3 > best_score:
+            score += _value_score(column, is_named=score >= 5 and is_label_name(column.name))
+            if score > best_score:
+                best, best_score = column, score
+    return best
+
+
+def _name_score(column: Column, table: Table) -> float:
+    words = () if column.name in table.unnamed else name_words(column.name)
+    if not words:
+        return 0
+    if words == ("y",):
+        # Beside x, and before another column, y is a coordinate.
+        is_coordinate = table.find("x") is not None and column.name != table.names[-1]
+        return 0 if is_coordinate else 6
+    if is_label_name(column.name):
+        return 6
+    if vocabulary.ATTRIBUTES.intersection(words):
+        return -2
+    if words[-1] in vocabulary.LABELS - {"y"} or column.name.casefold() in vocabulary.OUTCOMES:
+        return 3.5
+    return 2 if vocabulary.OUTCOMES.intersection(words) or words[0] in ("is", "has") else 0
+
+
+def _value_score(column: Column, is_named: bool) -> float:
+    """At most 3. A column plainly named as the label stays it, so that its fault is explained."""
+    unfit = -2.0 if is_named else -100.0
+    known = column.known
+    if not known.size or column.kind in ("date", "text"):
+        return unfit
+    if column.is_numeric:
+        # A glance at the first rows rules out most measurements.
+        if len(np.unique(known[:1000])) > 200 or is_continuous(column):
+            return unfit
+        count = len(np.unique(known))
+    else:
+        count = len(column.levels)
+    if count == 1:
+        return -1
+    if count == 2:
+        return 3 if count < len(known) else 1
+    if column.is_numeric and count == len(known):
+        return -2.5
+    if not column.is_numeric:
+        return 2 if count <= 20 else 0.5
+    return 0.5 if count <= 12 and 2 * count <= len(known) else -1.5

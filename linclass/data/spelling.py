@@ -1,0 +1,101 @@
+"""How one cell spells a number, or the lack of one."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+MISSING = frozenset(
+    {"", "?", "NA", "na", "N/A", "n/a", "N/a", "#N/A", "#NA", "<NA>", "NaN", "nan", "NAN", "NaT"}
+    | {"NULL", "null", "Null", "\\N"}
+)
+# Among words these mean something: None is a grade of severity, and - the opposite of +.
+_MISSING_AMONG_NUMBERS = frozenset(
+    {word.casefold() for word in MISSING} | {"none", "missing", "n.a.", "-", "--", "–", "—", "."}
+)
+
+_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪฿₫₴¢元円]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł"
+_MEASURE = r"[%‰]|°[CF]?|[kmμ]?g|[kcmμ]?m|m[lL]|lbs?"
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<inner_sign>[-+]?)
+    (?P<open>\()?(?P<inside>{_CURRENCY})?\ ?
+    (?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]))*+)(?P<exponent>[eE][-+]?[0-9]+)?
+    (?P<late_sign>-?)\ ?(?P<after>{_CURRENCY}|{_MEASURE})?(?(open)\))""",
+    re.VERBOSE,
+)
+_MINUS_SIGNS = str.maketrans("−–‐‑‒", "-----")
+_NOT_DIGITS = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+
+
+def _digit_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+"
+    in_lakhs = rf"[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    return re.compile(rf"(?:\d*|{in_threes}|{in_lakhs})(?:[{decimal}]\d*)?")
+
+
+_DIGITS = {".": _digit_pattern(".", ","), ",": _digit_pattern(",", ".")}
+
+
+class Spelled(NamedTuple):
+    """A number under each decimal mark: NaN where that mark makes nonsense of it."""
+
+    with_point: float
+    with_comma: float
+    unit: str
+
+    def value(self, decimal: str) -> float:
+        return self.with_point if decimal == "." else self.with_comma
+
+    @property
+    def proves(self) -> str | None:
+        """The decimal mark, if only one fits."""
+        if math.isnan(self.with_comma):
+            return "."
+        return "," if math.isnan(self.with_point) else None
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.proves is None and self.with_point != self.with_comma
+
+
+def spelled_number(text: str) -> Spelled | None:
+    if len(text) > 400:
+        return None
+    if not text.isascii():
+        # Full-width digits and no-break spaces become plain ones; 10² must not become 102.
+        if any(unicodedata.category(letter) == "No" for letter in text):
+            return None
+        text = unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)
+    match = _NUMBER.fullmatch(text)
+    if match is None:
+        return None
+    sign, before, inner_sign, bracket, inside, digits, exponent, late_sign, after = match.groups("")
+    signs = sign + inner_sign + late_sign + bracket
+    if len(signs) > 1:
+        return None
+    # Accountants write a negative amount in brackets.
+    direction = -1.0 if signs in ("-", "(") else 1.0
+    point, comma = (direction * _magnitude(digits, exponent, mark) for mark in ".,")
+    if math.isnan(point) and math.isnan(comma):
+        return None
+    return Spelled(point, comma, before + inside + after)
+
+
+def _magnitude(digits: str, exponent: str, decimal: str) -> float:
+    if not _DIGITS[decimal].fullmatch(digits) or (exponent and _other(decimal) in digits):
+        return math.nan
+    value = float(digits.translate(_NOT_DIGITS[decimal]) + exponent)
+    return value if math.isfinite(value) else math.nan
+
+
+def _other(decimal: str) -> str:
+    return "," if decimal == "." else "."
+
+
+def is_missing_number(text: str) -> bool:
+    return text.casefold() in _MISSING_AMONG_NUMBERS
+
+
+def number_text(value: float) -> str:
+    """The shortest spelling that reads back as `value`, with whole numbers as 2, not 2.0."""
+    return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,0 +1,138 @@
+"""A table: named columns over the rows that hold data."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linclass.arrays import Indices
+from linclass.data.cells import Cells, Draft, distinct_texts, read_columns
+from linclass.data.grid import Grid
+from linclass.data.layout import Layout
+from linclass.data.options import Form, ReadOptions
+from linclass.data.wording import SHOWN, quote, quoted_list
+from linclass.errors import InputError
+from linclass.notes import Note
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    names: tuple[str, ...]
+    form: Form
+    notes: tuple[Note, ...]
+    limit_factor: float
+    unnamed: frozenset[str]
+    """The names that were made up, for want of a header cell."""
+    grid: Grid
+    grid_rows: Indices
+    grid_columns: tuple[int, ...]
+    """Where each named column lies in the grid, which also has the empty ones."""
+    grid_cells: tuple[Cells, ...]
+
+    @property
+    def row_count(self) -> int:
+        return len(self.grid_rows)
+
+    def row_number(self, index: int) -> int:
+        """The number that an editor or a spreadsheet shows beside this row."""
+        return int(self.grid_rows[index]) + 1
+
+    def row_numbers(self, indices: Indices) -> tuple[int, ...]:
+        """The first few, for a note."""
+        return tuple(self.row_number(index) for index in indices[:SHOWN].tolist())
+
+    def rows(self, limit: int | None = None) -> Iterator[list[str]]:
+        """Each row's cells as text."""
+        rows = self.grid_rows[:limit]
+        step = max(1, 2**16 // len(self.names))
+        for start in range(0, len(rows), step):
+            block = [self.grid.texts(rows[start : start + step], at) for at in self.grid_columns]
+            yield from map(list, zip(*block, strict=True))
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return self.rows()
+
+    def preview(self, count: int = 10) -> list[list[str]]:
+        return list(self.rows(count))
+
+    def cells(self, column: int) -> Cells:
+        return self.grid_cells[self.grid_columns[column]]
+
+    def cells_with_decimal(self, column: int, decimal: str) -> Cells:
+        draft = Draft(self.grid, self.grid_rows, self.grid_columns[column])
+        return draft.finish(decimal, guessed=False)
+
+    def distinct_texts(self, column: int) -> tuple[list[str], Indices]:
+        return distinct_texts(self.grid, self.grid_rows, self.grid_columns[column])
+
+    def find(self, name: str) -> int | None:
+        """The column of this name, or the only one that differs just in case or spacing."""
+        if name in self.names:
+            return self.names.index(name)
+        wanted = tidy(name).casefold()
+        close = [at for at, other in enumerate(self.names) if other.casefold() == wanted]
+        return close[0] if len(close) == 1 else None
+
+    def index(self, name: str) -> int:
+        found = self.find(name)
+        if found is None:
+            raise InputError(
+                f"There is no column {quote(name)}. The columns are {quoted_list(self.names)}."
+            )
+        return found
+
+
+def tidy(text: str) -> str:
+    """One spelling for texts that look the same."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "")
+    return " ".join(text.split())
+
+
+def make_table(
+    grid: Grid, layout: Layout, form: Form, options: ReadOptions, notes: Sequence[Note] = ()
+) -> Table:
+    separator = "," if form.format == "list" else form.separator
+    cells, decimal = read_columns(
+        grid, layout.rows, range(layout.width), options.decimal, separator
+    )
+    header = [tidy(name) for name in layout.header or [""] * layout.width]
+    columns = [at for at, name in enumerate(header) if name or not _is_empty(cells[at])]
+    if not columns:
+        raise InputError("There is no data: every cell is empty.")
+    given = [header[at] for at in columns]
+    names, renamed = _distinct_names(given)
+    return Table(
+        names=tuple(names),
+        form=replace(form, header=layout.header is not None, decimal=decimal),
+        notes=(*notes, *layout.notes, *renamed),
+        limit_factor=options.limit_factor,
+        unnamed=frozenset(name for name, text in zip(names, given, strict=True) if not text),
+        grid=grid,
+        grid_rows=layout.rows.astype(np.intp),
+        grid_columns=tuple(columns),
+        grid_cells=tuple(cells),
+    )
+
+
+def _is_empty(cells: Cells) -> bool:
+    return cells.words == [""] and len(cells.word_rows) == len(cells.numbers)
+
+
+def _distinct_names(header: list[str]) -> tuple[list[str], list[Note]]:
+    taken = set(header)
+    last_suffix: dict[str, int] = {}
+    names, renamed = [], []
+    for position, text in enumerate(header, start=1):
+        name = stem = text or f"col{position}"
+        if stem in last_suffix or (not text and stem in taken):
+            while name in taken:
+                last_suffix[stem] = last_suffix.get(stem, 1) + 1
+                name = f"{stem}_{last_suffix[stem]}"
+            renamed.append(name)
+        last_suffix.setdefault(stem, 1)
+        taken.add(name)
+        names.append(name)
+    message = f"Some columns share a name. The later ones are called {quoted_list(renamed)}."
+    return names, [Note("renamed", message)] if renamed else []

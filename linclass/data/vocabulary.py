@@ -1,0 +1,43 @@
+"""What a column's name says about its purpose."""
+
+import re
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LABELS = _words(
+    "label labels class classes target outcome y response diagnosis species klasse clase classe "
+    "标签 类别 分类"
+)
+OUTCOMES = _words(
+    "result survived survival died death admit admitted accepted approved default defaulted churn "
+    "churned exited attrition fraud spam pass passed success purchased bought converted clicked "
+    "disease quality variety cultivar digit status decision play ok win won 结果"
+)
+# These describe a case, and are seldom what is to be predicted.
+ATTRIBUTES = _words("sex gender age year month day rank region country city id 性别 年龄")
+IDENTIFIERS = _words(
+    "id uuid guid index idx key rowid rownames rownumber unnamed serial 编号 序号 学号"
+)
+# These name an ID only over whole numbers that count up.
+COUNTERS = _words(
+    "no nr num number row rows obs observation case record sample subject patient participant "
+    "respondent student person customer item"
+)
+MEASUREMENTS = _words(
+    "x t n age dose time day days week weeks month months year years hour hours score size length "
+    "distance temperature temp weight height price level feature value"
+)
+
+
+@lru_cache(maxsize=1024)
+def name_words(name: str) -> tuple[str, ...]:
+    """PassengerId gives passenger and id; x1 gives x."""
+    return tuple(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def is_label_name(name: str) -> bool:
+    return name.strip().casefold() in LABELS

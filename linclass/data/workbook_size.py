@@ -1,0 +1,99 @@
+"""Measure a zipped workbook before calamine opens it.
+
+Calamine allocates a sheet's whole rectangle and a copy of each cell's text, and ends the process
+if it cannot. A file of a few kilobytes can ask for gigabytes in either way.
+"""
+
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+
+from linclass.data.limits import BYTES, CELLS
+from linclass.errors import InputError
+
+# The place of an xlsx cell that is not empty, as in <c r="B7" t="s">.
+_PLACE = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})["'][^>/]{0,200}+>""")
+_SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]{0,200}+>\s*+<(?:\w+:)?v>(\d{1,12})""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s>/])([^<>]*+)>")
+_ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
+_UNPACKED = "The unpacked workbook"
+
+
+def check_archive(data: bytes, factor: float) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # zipfile stops at a member's stated size and checks its sum, so the size cannot lie.
+        BYTES.check(sum(member.file_size for member in archive.infolist()), factor, _UNPACKED)
+        names = archive.namelist()
+        if "xl/workbook.bin" in names:
+            raise InputError("Binary workbooks (xlsb) cannot be read. Save it as xlsx or CSV.")
+        if "content.xml" in names:
+            _check_ods(archive, factor)
+        text_sizes = [
+            len(entry)
+            for name in names
+            if name.lower().endswith("sharedstrings.xml")
+            for entry in _SHARED_TEXT.split(archive.read(name))[1:]
+        ]
+        for name in names:
+            _check_xlsx_part(archive, name, text_sizes, factor)
+
+
+def _blocks(archive: zipfile.ZipFile, name: str, boundary: bytes) -> Iterator[bytes]:
+    """A member in pieces, each cut just before a `boundary` if it has one."""
+    rest = b""
+    with archive.open(name) as member:
+        while block := member.read(2**20):
+            block = rest + block
+            cut = max(block.rfind(boundary), len(block) - 2**16, 0)
+            yield block[:cut]
+            rest = block[cut:]
+    yield rest
+
+
+def _check_xlsx_part(
+    archive: zipfile.ZipFile, name: str, text_sizes: list[int], factor: float
+) -> None:
+    height = width = text_size = 0
+    for block in _blocks(archive, name, b"<c "):
+        if places := _PLACE.findall(block):
+            letters, numbers = map(set, zip(*places, strict=True))
+            width = max(width, *map(_column_number, letters))
+            height = max(height, *map(int, numbers))
+            CELLS.check(height * width, factor, "A sheet, from A1 to its last cell,")
+        if text_sizes:
+            uses = Counter(map(int, _SHARED_TEXT_USE.findall(block)))
+            text_size += sum(text_sizes[at] * uses[at] for at in uses if at < len(text_sizes))
+            BYTES.check(text_size, factor, _UNPACKED)
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _check_ods(archive: zipfile.ZipFile, factor: float) -> None:
+    """An ods file states how often a row or a cell repeats. Every sheet is loaded at once."""
+    earlier_cells = row = column = height = width = text_size = 0
+    row_repeat = 1
+    for block in _blocks(archive, "content.xml", b"<table:"):
+        parts = _ODS_TAG.split(block)
+        for tag, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
+            if tag == b"table":
+                earlier_cells += height * width
+                row = height = width = 0
+            elif tag == b"table-row":
+                row, row_repeat, column = row + repeat, repeat, 0
+            else:
+                column += repeat
+                if b"value" in attributes:
+                    height, width = row, max(width, column)
+                    if b"string" in attributes:
+                        text_size += len(content) * repeat * row_repeat
+        CELLS.check(earlier_cells + height * width, factor, "The workbook")
+        BYTES.check(text_size, factor, _UNPACKED)
