@@ -47,12 +47,16 @@ def refuse_if_too_large(rows: int, terms: int, class_count: int, limit_factor: f
     parameters = terms * (class_count - 1)
     # Every pair of classes adds a block of rows to the information's root.
     work_per_parameter = rows + terms * math.comb(class_count, 2)
-    most = int(limit_factor * min(MOST_PARAMETERS, math.sqrt(MOST_WORK / work_per_parameter)))
+    usual = int(min(MOST_PARAMETERS, math.sqrt(MOST_WORK / work_per_parameter)))
+    most = int(limit_factor * usual)
     if parameters > most:
+        # Time grows with the square or the cube of the size, so only a doubling is offered.
+        fixes = {"Raise the limits": {"limit_factor": 2.0}} if parameters <= 2 * usual else {}
         raise InputError(
             f"Statistics for {terms:,} terms and {class_count:,} classes need {parameters:,} "
             f"estimates, and the limit with {rows:,} rows is {most:,}. Choose fewer columns. "
-            "Training is not affected."
+            "Training is not affected.",
+            fixes,
         )
 
 

@@ -1,0 +1,119 @@
+"""What does each column do? Estimates, errors and odds ratios for a table, in its own units."""
+
+from dataclasses import asdict, dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from linclass.analysis.inference import LikelihoodRatio, Wald, infer, refuse_if_too_large
+from linclass.data import Dataset
+from linclass.experiment.settings import Settings
+from linclass.experiment.statistics_notes import fit_notes
+from linclass.experiment.statistics_rows import LeftOut, complete_rows
+from linclass.notes import Note
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate(Wald):
+    """One term's effect on the log-odds of `class_name` against the reference class."""
+
+    class_name: str
+    term: str
+    status: str
+    """Either "estimated", or why the numbers are None: "unbounded", "redundant" or "flat"."""
+
+    def to_json(self) -> dict[str, Any]:
+        values = asdict(self)
+        return {"class": values.pop("class_name"), "term": values.pop("term"), **values}
+
+
+@dataclass(frozen=True)
+class Reference:
+    column: str
+    level: str
+    levels: tuple[str, ...]
+    """All that could be the reference."""
+
+
+@dataclass(frozen=True)
+class Statistics:
+    label: str
+    classes: tuple[str, ...]
+    reference_class: str
+    modelled_classes: tuple[str, ...]
+    references: list[Reference]
+    """One for each categorical feature."""
+    firth: bool
+    rows_used: int
+    rows_left_out: int
+    left_out: list[LeftOut]
+    total_weight: float | None
+    terms: list[str]
+    estimates: list[Estimate]
+    separation: str | None
+    """None, "quasi-complete" or "complete"."""
+    unbounded: list[str]
+    """The terms that are unbounded for at least one class."""
+    redundant: list[str]
+    log_likelihood: float
+    null_log_likelihood: float
+    deviance: float
+    likelihood_ratio: LikelihoodRatio
+    aic: float
+    mcfadden_r2: float
+    notes: list[Note]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**asdict(self), "estimates": [each.to_json() for each in self.estimates]}
+
+
+def statistics(dataset: Dataset, settings: Settings) -> Statistics:
+    """The unpenalised fit on all complete rows. docs/statistics.md gives the methods."""
+    rows = complete_rows(dataset, settings)
+    label, y = rows.label, rows.label.values.astype(np.intp)
+    terms = ["intercept", *(term for feature in rows.features for term in feature.terms)]
+    refuse_if_too_large(len(y), len(terms), len(label.levels), settings.limit_factor)
+    X = np.hstack([feature.encoded() for feature in rows.features])
+    fit = infer(X, y, rows.weights, settings.firth)
+
+    statuses = dict.fromkeys(product(range(len(label.levels)), fit.redundant), "redundant")
+    statuses |= dict.fromkeys(fit.unbounded, "unbounded") | dict.fromkeys(fit.flat, "flat")
+    estimates = [
+        Estimate(
+            class_name=label.levels[class_index],
+            term=terms[at],
+            status=statuses.get((class_index, at), "estimated"),
+            **asdict(wald),
+        )
+        for class_index, by_term in enumerate(fit.estimates, start=1)
+        for at, wald in enumerate(by_term)
+    ]
+    return Statistics(
+        label=label.name,
+        classes=label.choices,
+        reference_class=label.levels[0],
+        modelled_classes=label.levels[1:],
+        references=[
+            Reference(each.name, each.levels[0], each.choices)
+            for each in rows.features
+            if each.levels
+        ],
+        firth=settings.firth,
+        rows_used=len(y),
+        rows_left_out=sum(each.count for each in rows.left_out),
+        left_out=rows.left_out,
+        total_weight=None if rows.weights is None else float(rows.weights.sum()),
+        terms=terms,
+        estimates=estimates,
+        separation=fit.separation,
+        unbounded=[terms[at] for at in sorted({at for _, at in fit.unbounded})],
+        redundant=[terms[at] for at in fit.redundant],
+        log_likelihood=fit.log_likelihood,
+        null_log_likelihood=fit.null_log_likelihood,
+        deviance=abs(2 * fit.log_likelihood),
+        likelihood_ratio=fit.likelihood_ratio,
+        aic=fit.aic,
+        mcfadden_r2=fit.mcfadden_r2,
+        notes=[*dataset.notes, *rows.notes, *fit_notes(rows, terms, fit, settings)],
+    )
