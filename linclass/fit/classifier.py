@@ -106,16 +106,17 @@ class LinearClassifier(Estimator):
         if unit not in ("pass", "update"):
             raise InputError(f"unit must be 'pass' or 'update', not {unit!r}.")
         problem, classes, model = self._pose(X, y, sample_weight)
-        weight_count = len(problem.targets) * (1 + problem.X.shape[1])
-        solver = parameters.resolve_solver(self.solver, weight_count, has_l1=problem.l1 > 0)
-        tol = parameters.default_tol(solver, weight_count) if self.tol is None else self.tol
+        solver = parameters.resolve_solver(self.solver, problem)
         self._begin(X, problem, classes, model, solver)
         if solver in ("gd", "sgd"):
+            tol = parameters.DESCENT_TOL if self.tol is None else self.tol
             run = self._descent(problem, solver).run(
                 self._start(problem), range(self.max_iter_), tol, each_update=unit == "update"
             )
         else:
-            run = minimize(problem, solver, tol, self.max_iter_)
+            run = minimize(
+                problem, solver, parameters.stopping_rule(self.tol, problem), self.max_iter_
+            )
         by_update = solver == "sgd" and unit == "update"
         return self._record(run, problem, -(-len(problem.X) // self.batch_size) if by_update else 1)
 
@@ -136,7 +137,7 @@ class LinearClassifier(Estimator):
             raise InputError("partial_fit cannot balance classes that it has yet to count.")
         fitted = self.__sklearn_is_fitted__()
         problem, known, model = self._pose(X, y, sample_weight, self._stream_classes(classes))
-        parameters.resolve_solver("sgd", 0, has_l1=problem.l1 > 0)
+        parameters.resolve_solver("sgd", problem)
         if fitted:
             self._check_columns(X, problem.X)
             problem = replace(problem, earlier_weight=self._weight_seen)

@@ -7,30 +7,38 @@ This is a change of variables, not of the problem. With z = (x - centre) / scale
 and the penalty is still charged on w. Weights are (outputs x terms); term 0 is the intercept.
 """
 
-from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from linclass.arrays import Floats
-from linclass.fit import products
 from linclass.fit.problem import Problem
+from linclass.fit.products import combine
 
 # A column that varies by less than this share of its size holds only rounding error.
 ROUNDING = 4 * np.finfo(np.float64).eps
-# Transposing this many numbers at a time stays within the processor's cache.
-BLOCK = 32_768
+# With fewer columns than this a row is too short for NumPy's loops, so columns lie contiguous.
+NARROW = 64
+# Transposing this many rows at a time stays within the processor's cache.
+BLOCK = 1024
+MOST_ROWS_TO_ROTATE = 300
 
 
 class Design:
     def __init__(self, problem: Problem) -> None:
         X, shares = problem.X, problem.shares
-        self.by_term = np.empty((1 + X.shape[1], len(X)))
+        self.offset = np.zeros(X.shape[1])
+        self.axes: Floats | None = None
+        if len(X) < X.shape[1] and len(X) <= MOST_ROWS_TO_ROTATE and problem.l1 == 0 < problem.l2:
+            X = self._onto_span_of_rows(X, shares)
+
+        layout: Literal["C", "F"] = "C" if X.shape[1] < NARROW else "F"
+        self.by_term: Floats = np.empty((1 + X.shape[1], len(X)), order=layout)
         """(terms x rows): a row of ones, then the scaled columns."""
         self.by_term[0] = 1
         columns = self.by_term[1:]
-        block = max(BLOCK // X.shape[1], 16)
-        for start in range(0, len(X), block):
-            columns[:, start : start + block] = X[start : start + block].T
+        for start in range(0, len(X), BLOCK):
+            columns[:, start : start + BLOCK] = X[start : start + BLOCK].T
         if not shares.all():
             # A row without weight must not set a column's range.
             columns[:, shares == 0] = columns[:, [shares.argmax()]]
@@ -38,28 +46,46 @@ class Design:
         low, high = columns.min(axis=1), columns.max(axis=1)
         half_range = high / 2 - low / 2
         constant = half_range <= ROUNDING * np.maximum(np.abs(low), np.abs(high))
-        self.centre = products.inner(shares[None], columns)[0]
+        self.centre = self.correlate(shares[None])[0, 1:]
         columns -= self.centre[:, None]
-        columns[constant] = 0
         # Counting the penalty keeps a tiny column from being blown up, and its penalty with it.
         self.scale = np.where(constant, 1.0, np.hypot(half_range, np.sqrt(problem.l2)))
-        columns /= self.scale[:, None]
-
-    @cached_property
-    def row_sizes(self) -> Floats:
-        """Each row's squared length, were the columns standardised: large for an unusual row."""
-        totals = np.einsum("tr,tr->t", self.by_term, self.by_term)
-        sizes: Floats = np.einsum("t,tr,tr->r", 1 / totals.clip(1e-100), self.by_term, self.by_term)
-        return sizes
+        columns *= (~constant / self.scale)[:, None]
 
     def scores(self, weights: Floats) -> Floats:
         """(outputs x rows)"""
-        return products.combine(weights, self.by_term)
+        return combine(weights, self.by_term)
 
     def correlate(self, error: Floats) -> Floats:
         """Each output's error dotted with each term: (outputs x terms)."""
-        return products.inner(error, self.by_term)
+        return combine(error, self.by_term.T)
 
     def to_own_units(self, weights: Floats) -> tuple[Floats, Floats]:
         coef = weights[:, 1:] / self.scale
-        return coef, weights[:, 0] - coef @ self.centre
+        intercept = weights[:, 0] - coef @ self.centre
+        if self.axes is not None:
+            coef = combine(coef, self.axes.T)
+            intercept -= coef @ self.offset
+        return coef, intercept
+
+    def gradient_in_own_units(self, gradient: Floats) -> Floats:
+        """With respect to the weights of the columns as they were before centring and scaling."""
+        own: Floats = gradient[:, 1:] * self.scale + gradient[:, :1] * self.centre
+        return own
+
+    def _onto_span_of_rows(self, X: Floats, shares: Floats) -> Floats:
+        """With more columns than rows, the same problem in only as many columns as rows.
+
+        Weight outside the span of the rows changes no score and adds to an L2 penalty, so the
+        optimum has none; and a rotation leaves that penalty as it is.
+        """
+        self.offset = X[shares.argmax()].copy()
+        differences = ((X - self.offset) * (shares > 0)[:, None]).T
+        # QR keeps the small columns' digits only if the large ones come first.
+        largest_first = np.argsort(-np.abs(differences).max(axis=1))
+        differences = differences[largest_first]
+        axes, coordinates = np.linalg.qr(differences)
+        axes[largest_first] = axes.copy()
+        self.axes = axes
+        rotated: Floats = coordinates.T
+        return rotated

@@ -1,44 +1,72 @@
 """L-BFGS: learn the curvature from how the gradient changed over the last few steps."""
 
 from collections import deque
+from typing import NamedTuple
+
+import numpy as np
 
 from linclass.arrays import Floats
-from linclass.fit.objective import Objective, Point
-from linclass.fit.preconditioner import Preconditioner, preconditioner
+from linclass.fit.objective import Objective, Point, steepest_slope
+from linclass.fit.preconditioner import Preconditioner, Preconditioners
 from linclass.fit.products import dot
 from linclass.fit.steps import Working
 
 MEMORY = 20
 
 
+class Pair(NamedTuple):
+    step: Floats
+    change: Floats
+    """Of the gradient, over the step."""
+
+
 class Lbfgs:
-    def __init__(self, objective: Objective) -> None:
+    def __init__(self, objective: Objective, preconditioners: Preconditioners) -> None:
         self.objective = objective
-        self.pairs: deque[tuple[Floats, Floats, float]] = deque(maxlen=MEMORY)
-        """A step, the change of gradient over it, and their dot product."""
+        self.preconditioners = preconditioners
+        self.pairs: deque[Pair] = deque(maxlen=MEMORY)
         self.previous: tuple[Floats, Floats] | None = None
-        self.precondition: Preconditioner | None = None
+        self.iteration = 0
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
         if self.previous is not None:
-            step, change = point.weights - self.previous[0], gradient - self.previous[1]
-            if (curvature := dot(step, change)) > 0:
-                self.pairs.append((step, change, curvature))
+            self.pairs.append(Pair(point.weights - self.previous[0], gradient - self.previous[1]))
         self.previous = point.weights, gradient
-        if self.precondition is None:
-            self.precondition = yield from preconditioner(self.objective, point)
-        return self._two_loops(-gradient, self.precondition)
+        # The curvature changes fast at first and then settles: renew at 0, 1, 2, 4, 8, 16, 32...
+        if self.iteration.bit_count() <= 1 or self.iteration % 32 == 0:
+            self.precondition = yield from self.preconditioners.at(self.objective, point)
+        self.iteration += 1
+        if self.objective.has_l1:
+            return self._keeping_signs(point, gradient)
+        return two_loops(-gradient, list(self.pairs), self.precondition)
 
-    def _two_loops(self, direction: Floats, precondition: Preconditioner) -> Floats:
-        """Multiply by the inverse Hessian that the pairs imply."""
-        amounts = []
-        for step, change, curvature in reversed(self.pairs):
-            amounts.append(dot(step, direction) / curvature)
-            direction = direction - amounts[-1] * change
-        direction = precondition(direction)
-        if self.pairs:
-            _, change, curvature = self.pairs[-1]
-            direction *= curvature / dot(change, precondition(change))
-        for step, change, curvature in self.pairs:
-            direction += (amounts.pop() - dot(change, direction) / curvature) * step
-        return direction
+    def _keeping_signs(self, point: Point, gradient: Floats) -> Floats:
+        """While no weight changes sign the L1 penalty is linear, and so no obstacle."""
+        weights, l1 = point.weights, self.objective.l1
+        slope = steepest_slope(gradient, weights, l1)
+        free = (weights != 0) | (slope != 0) | (l1 == 0)
+        pairs = [Pair(step * free, change * free) for step, change in self.pairs]
+        direction = two_loops(-slope, pairs, lambda vector: self.precondition(vector) * free)
+        signs = np.where(weights == 0, -np.sign(slope), np.sign(weights)) * (l1 > 0)
+        for _ in range(40):
+            clipped = np.where((weights + direction) * signs < 0, -weights, direction)
+            if dot(slope, clipped) <= dot(slope, direction) / 2:
+                break
+            direction = direction / 2
+        return clipped
+
+
+def two_loops(direction: Floats, pairs: list[Pair], precondition: Preconditioner) -> Floats:
+    """Multiply by the inverse Hessian that the pairs imply."""
+    usable = [(*pair, curvature) for pair in pairs if (curvature := dot(*pair)) > 0]
+    amounts = []
+    for step, change, curvature in reversed(usable):
+        amounts.append(dot(step, direction) / curvature)
+        direction = direction - amounts[-1] * change
+    direction = precondition(direction)
+    if usable:
+        _, change, curvature = usable[-1]
+        direction *= curvature / max(dot(change, precondition(change)), 1e-3 * curvature)
+    for step, change, curvature in usable:
+        direction += (amounts.pop() - dot(change, direction) / curvature) * step
+    return direction

@@ -37,7 +37,8 @@ class Loss(ABC):
     def curvature(self, error: Floats) -> Floats:
         """d error / d score for each output alone: p (1 - p), as |error| is p or 1 - p."""
         size = np.abs(error)
-        return np.abs(size * (1 - size))
+        curvature: Floats = size * np.abs(1 - size)
+        return curvature
 
     def error_change(self, error: Floats, targets: Floats, score_change: Floats) -> Floats:
         """How the error responds to a small change of the scores."""
@@ -49,7 +50,8 @@ class Sigmoid(Loss):
 
     def outputs(self, scores: Floats) -> Floats:
         small = np.exp(-np.abs(scores))  # At most 1, so nothing overflows.
-        return np.where(scores >= 0, 1.0, small) / (1 + small)
+        sigmoids: Floats = np.where(scores >= 0, 1.0, small) / (1 + small)
+        return sigmoids
 
     def evaluate(self, scores: Floats, targets: Floats) -> Evaluation:
         wrong_way = 1 - 2 * targets

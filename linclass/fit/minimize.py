@@ -1,5 +1,6 @@
 """The loop that L-BFGS and Newton share: pick a direction, search along it, test the result."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,15 +12,14 @@ from linclass.fit import steps
 from linclass.fit.design import Design
 from linclass.fit.lbfgs import Lbfgs
 from linclass.fit.line_search import line_search
-from linclass.fit.newton import Newton
-from linclass.fit.objective import Objective, Point
+from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE, Newton
+from linclass.fit.objective import Objective, Point, steepest_slope
+from linclass.fit.preconditioner import Preconditioners
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step, Verdict, Working
+from linclass.fit.stopping import Attempt, StoppingRule
 
-# Below this distance from the optimum, rounding error may hide any gain.
-ROUNDING_DISTANCE = 3e-6
-SEPARATED_LOSS = 1e-6
-PERFECT_FIT = 1e-24
+LBFGS_PATIENCE = 100
 
 
 class Progress(NamedTuple):
@@ -28,15 +28,19 @@ class Progress(NamedTuple):
     verdict: Verdict
 
 
-def minimize(problem: Problem, solver: str, tol: float, max_iter: int) -> Iterator[Step | None]:
+def minimize(
+    problem: Problem, solver: str, rule: StoppingRule, max_iter: int
+) -> Iterator[Step | None]:
     outputs, features = len(problem.targets), problem.X.shape[1]
     start_loss = problem.loss.evaluate(np.zeros((outputs, 1)), problem.targets[:, :1]).losses[0]
     yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), float(start_loss))
 
     design = Design(problem)
+    yield None
     # Outputs that do not affect each other are separate problems, advanced side by side.
     parts = [problem.targets] if problem.loss.couples_outputs else problem.targets[:, None]
-    runs = [_run(Objective(problem, design, part), solver, tol) for part in parts]
+    preconditioners = Preconditioners()
+    runs = [_run(Objective(problem, design, part), solver, rule, preconditioners) for part in parts]
     latest: dict[int, Progress] = {}
     for iteration in range(1, max_iter + 1):
         for index, run in enumerate(runs):
@@ -64,51 +68,36 @@ def _joint_verdict(verdicts: list[Verdict]) -> Verdict:
     return min(verdicts, key=worst_first.index)
 
 
-def _run(objective: Objective, solver: str, tol: float) -> Iterator[Progress | None]:
-    method = Lbfgs(objective) if solver == "lbfgs" else Newton(objective)
+def _run(
+    objective: Objective, solver: str, rule: StoppingRule, preconditioners: Preconditioners
+) -> Iterator[Progress | None]:
+    newton = Newton(objective, preconditioners)
+    method = Lbfgs(objective, preconditioners) if solver == "lbfgs" else newton
     point = objective.origin()
-    while True:
+    for iteration in itertools.count(1):
         gradient = objective.gradient(point)
         yield None
         direction = yield from method.direction(point, gradient)
         score_change = objective.design.scores(direction)
         fall = objective.promised_fall(point, gradient, direction)
-        # The gradient's length, in units set by the curvature and by the objective's size.
-        distance = math.sqrt(abs(fall) / point.value)
+        distance = math.sqrt(abs(fall) / max(point.value, 1e-300))
+        if objective.has_l1:
+            gradient = steepest_slope(gradient, point.weights, objective.l1)
         lower = None
         if fall > 0:
             lower = yield from line_search(objective, point, direction, score_change, fall)
         point = lower or point
 
-        verdict = _judge(objective, point, score_change, distance, tol, stuck=lower is None)
-        if isinstance(method, Lbfgs) and objective.may_lack_optimum and distance <= tol:
-            # Only a Newton step tells an optimum from a slope that flattens for ever.
-            method, verdict = Newton(objective), steps.GOING_ON
+        attempt = Attempt(iteration, gradient, distance, score_change, stuck=lower is None)
+        verdict = rule.judge(objective, point, attempt)
+        if method is not newton and _needs_newton(objective, point, rule, attempt):
+            method, verdict = newton, steps.GOING_ON
         yield Progress(point.weights, point.loss, verdict)
 
 
-def _judge(
-    objective: Objective,
-    point: Point,
-    score_change: Floats,
-    distance: float,
-    tol: float,
-    *,
-    stuck: bool,
-) -> Verdict:
-    if objective.may_lack_optimum:
-        if point.loss < SEPARATED_LOSS and np.abs(point.error[:, objective.shares > 0]).max() < 0.5:
-            return steps.SEPARATED
-        # Near an optimum Newton's steps vanish. Steps that gain nothing, yet still move some
-        # scores by about 1, are pushing separable rows towards certainty.
-        if np.abs(score_change).max() > 0.25 and not (stuck and distance > ROUNDING_DISTANCE):
-            return steps.SEPARATED if distance <= ROUNDING_DISTANCE else steps.GOING_ON
-    if (
-        distance <= max(tol, 1e-11)
-        or point.value < PERFECT_FIT * (not objective.loss.rewards_certainty)
-        or point.value == 0
-    ):
-        return steps.CONVERGED
-    if stuck:
-        return steps.CONVERGED if distance <= ROUNDING_DISTANCE else steps.STALLED
-    return steps.GOING_ON
+def _needs_newton(objective: Objective, point: Point, rule: StoppingRule, attempt: Attempt) -> bool:
+    """Whether L-BFGS should leave the rest to Newton's method."""
+    if objective.may_lack_optimum and rule.is_met(objective, attempt):
+        return True  # Only a Newton step tells an optimum from a slope that flattens for ever.
+    struggling = attempt.iteration >= LBFGS_PATIENCE or attempt.stuck
+    return struggling and point.weights.size <= MOST_WEIGHTS_TO_SOLVE

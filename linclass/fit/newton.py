@@ -11,7 +11,7 @@ from linclass.arrays import Floats
 from linclass.fit.hessian import hessian, solve
 from linclass.fit.lasso import lasso_direction
 from linclass.fit.objective import Objective, Point
-from linclass.fit.preconditioner import preconditioner
+from linclass.fit.preconditioner import Preconditioners
 from linclass.fit.products import dot
 from linclass.fit.steps import Working
 
@@ -19,8 +19,9 @@ MOST_WEIGHTS_TO_SOLVE = 600
 
 
 class Newton:
-    def __init__(self, objective: Objective) -> None:
+    def __init__(self, objective: Objective, preconditioners: Preconditioners) -> None:
         self.objective = objective
+        self.preconditioners = preconditioners
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
         objective = self.objective
@@ -35,7 +36,7 @@ class Newton:
         return flat.reshape(gradient.shape)
 
     def _conjugate_gradients(self, point: Point, gradient: Floats) -> Working[Floats]:
-        precondition = yield from preconditioner(self.objective, point)
+        precondition = yield from self.preconditioners.at(self.objective, point)
         direction, residual = np.zeros_like(gradient), -gradient
         search = precondition(residual)
         size = dot(residual, search)

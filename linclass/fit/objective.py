@@ -25,12 +25,12 @@ class Objective:
         self.design = design
         self.targets = targets
         self.loss = problem.loss
-        self.shares = problem.shares
+        self.shares: Floats = problem.shares
         self.may_lack_optimum = problem.may_lack_optimum
         self.has_l1 = problem.l1 > 0
         # One strength for each term, since each is scaled differently. The intercept is free.
-        self.l1 = np.append(0.0, problem.l1 / design.scale)
-        self.l2 = np.append(0.0, problem.l2 / design.scale / design.scale)
+        self.l1: Floats = np.append(0.0, problem.l1 / design.scale)
+        self.l2: Floats = np.append(0.0, problem.l2 / design.scale / design.scale)
         self.shape = (len(targets), len(design.by_term))
 
     def origin(self) -> Point:
@@ -60,3 +60,9 @@ class Objective:
             growth = np.abs(point.weights + direction) - np.abs(point.weights)
             fall -= float((self.l1 * growth).sum())
         return fall
+
+
+def steepest_slope(gradient: Floats, weights: Floats, l1: Floats) -> Floats:
+    """The gradient with the L1 penalty. It is 0 where the penalty can hold a weight at zero."""
+    at_zero = gradient - np.clip(gradient, -l1, l1)
+    return np.where(weights == 0, at_zero, gradient + l1 * np.sign(weights))

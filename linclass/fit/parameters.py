@@ -7,6 +7,9 @@ from typing import Any
 
 from linclass.errors import InputError
 from linclass.fit.losses import LOSSES
+from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE
+from linclass.fit.problem import Problem
+from linclass.fit.stopping import TIGHT, StoppingRule
 
 CHOICES = {
     "model": ("auto", *LOSSES),
@@ -29,7 +32,10 @@ RANGES: dict[str, tuple[type, Callable[[float], bool], str]] = {
 MAY_BE_NONE = ("tol", "max_iter", "random_state")
 
 ITERATION_LIMITS = {"gd": 1000, "sgd": 100, "lbfgs": 2000, "newton": 200}
+DESCENT_TOL = 1e-5
 FEW_WEIGHTS = 600
+# In multiplications.
+CHEAP_HESSIAN, CHEAP_GRADIENT = 20_000_000, 1_000_000
 
 
 def check_parameters(parameters: Mapping[str, Any]) -> None:
@@ -57,19 +63,25 @@ def resolve_model(model: str, class_count: int) -> str:
     return model
 
 
-def resolve_solver(solver: str, weight_count: int, *, has_l1: bool) -> str:
+def resolve_solver(solver: str, problem: Problem) -> str:
+    rows, terms = len(problem.X), 1 + problem.X.shape[1]
+    per_system = terms * (len(problem.targets) if problem.loss.couples_outputs else 1)
+    solvable = per_system <= MOST_WEIGHTS_TO_SOLVE
     if solver == "auto":
-        return "newton" if has_l1 or weight_count <= FEW_WEIGHTS else "lbfgs"
-    if has_l1 and solver != "newton":
+        hessian_cost = rows * len(problem.targets) * terms * per_system
+        return "newton" if solvable and hessian_cost <= CHEAP_HESSIAN else "lbfgs"
+    if problem.l1 > 0 and (solver in ("gd", "sgd") or (solver == "newton" and not solvable)):
+        reason = "for so many weights" if solver == "newton" else "as it has no gradient at zero"
         raise InputError(
-            f"The {solver} solver cannot fit an L1 penalty, which has no gradient at zero. "
-            "The auto and newton solvers can.",
+            f"The {solver} solver cannot fit an L1 penalty, {reason}. The auto solver can.",
             {"Choose the solver for me": {"solver": "auto"}, "Use L2 only": {"l1_ratio": 0.0}},
         )
     return solver
 
 
-def default_tol(solver: str, weight_count: int) -> float:
-    if solver in ("gd", "sgd"):
-        return 1e-5
-    return 1e-7 if weight_count <= FEW_WEIGHTS else 1e-3
+def stopping_rule(tol: float | None, problem: Problem) -> StoppingRule:
+    if tol is not None:
+        return StoppingRule(tol, may_stop_early=False)
+    weights = len(problem.targets) * (1 + problem.X.shape[1])
+    large = weights > FEW_WEIGHTS and weights * len(problem.X) > CHEAP_GRADIENT
+    return StoppingRule(TIGHT, may_stop_early=large)

@@ -14,22 +14,23 @@ HAS_BLAS = sys.platform != "emscripten"
 GRAM_BAND = 16
 
 
+def combine(left: Floats, right: Floats) -> Floats:
+    """`left @ right`, for a `right` that is large and is best left in the layout it has."""
+    if HAS_BLAS:
+        return left @ right
+    if not right.flags.c_contiguous or right.shape[1] == 1:
+        return inner(left, right.T)
+    # With the summed axis outermost, each row of `right` is read once.
+    result: Floats = np.einsum("na,nb->ab", np.ascontiguousarray(left.T), right)
+    return result
+
+
 def inner(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`: each row of `left` (a x n) dotted with each row of `right` (b x n)."""
     if HAS_BLAS:
         return left @ right.T
-    product: Floats = np.einsum(
-        "an,bn->ab", np.ascontiguousarray(left), np.ascontiguousarray(right)
-    )
-    return product
-
-
-def combine(amounts: Floats, rows: Floats) -> Floats:
-    """`amounts @ rows`, for long contiguous `rows` (b x n) and small `amounts` (a x b)."""
-    if HAS_BLAS:
-        return amounts @ rows
-    product: Floats = np.einsum("ab,bn->an", amounts, rows)
-    return product
+    result = np.einsum("bn,an->ba", np.ascontiguousarray(right), np.ascontiguousarray(left))
+    return np.ascontiguousarray(result.T)
 
 
 def gram(rows: Floats) -> Floats:
@@ -37,13 +38,13 @@ def gram(rows: Floats) -> Floats:
     if HAS_BLAS or len(rows) <= GRAM_BAND:
         return inner(rows, rows)
     rows = np.ascontiguousarray(rows)
-    product = np.empty((len(rows), len(rows)))
+    result = np.empty((len(rows), len(rows)))
     for start in range(0, len(rows), GRAM_BAND):
         stop = start + GRAM_BAND
         band = inner(rows[:stop], rows[start:stop])
-        product[:stop, start:stop] = band
-        product[start:stop, :stop] = band.T
-    return product
+        result[:stop, start:stop] = band
+        result[start:stop, :stop] = band.T
+    return result
 
 
 def dot(left: Floats, right: Floats) -> float:

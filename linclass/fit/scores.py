@@ -28,8 +28,8 @@ def linear_scores(X: Floats, coef: Floats, intercept: Floats) -> Floats:
 
 def predicted_indices(model: str, scores: Floats) -> Indices:
     """The index of each row's predicted class."""
-    indices: Indices = scores[:, 0] > 0 if model == "logistic" else scores.argmax(axis=1)
-    return indices.astype(np.intp)
+    indices = scores[:, 0] > 0 if model == "logistic" else scores.argmax(axis=1)
+    return np.asarray(indices, dtype=np.intp)
 
 
 def outputs(model: str, scores: Floats) -> Floats:
