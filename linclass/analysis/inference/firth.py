@@ -13,7 +13,7 @@ import numpy as np
 from linclass.analysis.inference.likelihood import Likelihood, Maximum, Proposal, climb
 from linclass.analysis.inference.roots import invert
 from linclass.arrays import Floats
-from linclass.fit.products import inner, product
+from linclass.fit.products import combine, inner
 
 
 def penalised_value(likelihood: Likelihood, coef: Floats) -> float:
@@ -36,7 +36,7 @@ def maximise_penalised(likelihood: Likelihood) -> Maximum:
         probabilities = np.exp(likelihood.log_probabilities(coef))
         inverse = invert(likelihood.information_root(probabilities))
         # In these coordinates the information is the identity.
-        white = product(inverse.T, likelihood.columns)
+        white = combine(inverse.T, likelihood.columns)
         variances = probabilities[0] * probabilities[1]
         tilts = probabilities[0] - probabilities[1]
         leverages = likelihood.weights * variances * (white**2).sum(axis=0)
@@ -47,12 +47,15 @@ def maximise_penalised(likelihood: Likelihood) -> Maximum:
             """Minus the objective's Hessian, times a direction."""
             moves = direction @ white
             information_change = inner(white * (skews * moves), white)
-            through_others = skews * (white * product(information_change, white)).sum(axis=0)
+            through_others = skews * (white * combine(information_change, white)).sum(axis=0)
             through_itself = leverages * (1 - 6 * variances) * moves
             bent: Floats = direction + white @ (through_others - through_itself) / 2
             return bent
 
         step = inverse @ _conjugate_gradients(curvature, gradient @ inverse)
+        # A leap to where every probability is 0 or 1 would leave no information to come back by.
+        reach = 5 + np.abs(coef @ likelihood.columns).max()
+        step *= reach / max(reach, np.abs(step @ likelihood.columns).max())
         return Proposal(step, gradient, inverse)
 
     objective = partial(penalised_value, likelihood)

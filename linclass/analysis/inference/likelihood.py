@@ -15,7 +15,7 @@ from linclass.analysis.inference.roots import contrast_root, gram_root, invert
 from linclass.arrays import Floats, Indices, Mask
 from linclass.errors import InputError
 from linclass.fit import log_probabilities
-from linclass.fit.products import inner, product
+from linclass.fit.products import combine, inner
 
 MOST_STEPS = 200
 SETTLED = 1e-14
@@ -26,7 +26,7 @@ DAMPING = 1e-13
 
 def class_scores(coef: Floats, columns: Floats) -> Floats:
     """classes x rows, from the flattened `coef`."""
-    scores = product(coef.reshape(-1, len(columns)), columns)
+    scores = combine(coef.reshape(-1, len(columns)), columns)
     return np.vstack([np.zeros(columns.shape[1]), scores])
 
 
