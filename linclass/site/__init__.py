@@ -7,7 +7,6 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 from linclass.errors import InputError
-from linclass.site.assemble import assemble_site
 from linclass.site.publish import publish, published_before
 from linclass.site.server import address_of, site_server
 
@@ -18,6 +17,9 @@ USUAL_PORT = 8000
 
 def build_site(out: str | os.PathLike[str]) -> Path:
     """Writes the static site to `out`: a new or empty folder, or one that holds an older build."""
+    # It imports the whole product, which this package's downloads and server do not need.
+    from linclass.site.assemble import assemble_site
+
     folder = Path(out)
     try:
         published_before(folder)  # Refuse before the slow part.

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from string import Template
 
+from linclass.bridge import first_screen
 from linclass.site import packages, wheels
 from linclass.site.cache import sha256
 from linclass.site.downloads import DownloadError, fetch_wheels
@@ -97,8 +98,6 @@ def _available_on_demand() -> dict[str, tuple[wheels.Wheel, ...]]:
 
 def _entry_points(manifest: dict[str, object], assets: Assets, bundles: dict[str, str]) -> Files:
     """The two files whose names never change. Both carry the version of the whole."""
-    from linclass.bridge import first_screen  # Loads NumPy, which serving alone does not need.
-
     template = (WEB / "index.html").read_text("utf-8")
     screen = first_screen()
     version = sha256(json.dumps([template, screen, manifest, bundles]).encode())[:16]

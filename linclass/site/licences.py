@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from linclass.experiment.examples import examples
 from linclass.site.packages import unzip
 from linclass.site.toolchain import WEB, toolchain
 
@@ -17,7 +18,12 @@ LICENCE_FILE = re.compile(r"(.*/)?(LICEN[CS]E|COPYING|NOTICE)[^/]*|.*\.dist-info
 def licences_page(wheels: Iterable[Path], npm_packages: Iterable[str]) -> bytes:
     sections = [*map(_wheel_section, wheels), *map(_npm_section, npm_packages)]
     template = Template((WEB / "licences.html").read_text("utf-8"))
-    return template.substitute(packages="\n".join(sections)).encode()
+    return template.substitute(packages="\n".join(sections), tables=_table_credits()).encode()
+
+
+def _table_credits() -> str:
+    credits = {example.table: example.credit for example in examples().values() if example.table}
+    return "\n".join(f"<li>{table}: {escape(credit)}</li>" for table, credit in credits.items())
 
 
 def _wheel_section(wheel: Path) -> str:

@@ -1,0 +1,87 @@
+"""How soon the page shows a trained plot, against stock Pyodide starting and importing NumPy.
+
+Each run is a first visit, in a fresh browser profile, to a server on loopback. The two take turns.
+"""
+
+import gzip
+import statistics
+import tempfile
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import sync_playwright
+
+from linclass.site import build_site, wheels
+from tests.browsers import launch_chromium, serving
+from tests.pyodide_harness import stock_pyodide_site
+
+RUNS = 7
+WATCH_THE_PAGE = """
+    globalThis.moments = {};
+    globalThis.trained = new Promise((resolve) => {
+        new MutationObserver(() => {
+            if (document.querySelector("canvas")) moments.picture ??= performance.now();
+            if (document.body?.dataset.state === "done") resolve(performance.now());
+        }).observe(document, { subtree: true, childList: true, attributes: true });
+    });
+"""
+FILES_ASKED_FOR = """moment => performance.getEntriesByType("resource")
+    .filter((entry) => entry.startTime < moment).map((entry) => entry.name)"""
+
+
+def visit_linclass(browser, address):
+    """Seconds to the first picture and to the trained plot, and the files asked for by then."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.add_init_script(WATCH_THE_PAGE)
+        page.goto(address, wait_until="commit")
+        trained = page.evaluate("trained")
+        files = [urlsplit(url).path[1:] for url in page.evaluate(FILES_ASKED_FOR, trained)]
+        return page.evaluate("moments.picture") / 1000, trained / 1000, ["index.html", *files]
+
+
+def visit_stock(browser, address):
+    request = {"wheels": [wheel.file_name for wheel in wheels.NUMPY], "module": "numpy"}
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address)
+        return page.evaluate("asked => ask(asked).then(() => performance.now())", request) / 1000
+
+
+def gzipped_size(site, names):
+    return sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in set(names))
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(build_site(folder)) as address,
+        stock_pyodide_site(wheels.NUMPY) as stock_site,
+        serving(stock_site) as stock_address,
+        sync_playwright() as playwright,
+    ):
+        browser = launch_chromium(playwright)
+        runs = [
+            (*visit_linclass(browser, address), visit_stock(browser, stock_address))
+            for _ in range(RUNS)
+        ]
+        pictures, plots, files, stocks = zip(*runs, strict=True)
+        # The tests show that the first picture needs no more than these two.
+        first_files = [name for name in files[0] if name.startswith(("index.", "assets/app."))]
+        before_picture = gzipped_size(Path(folder), first_files) / 1e3
+        before_plot = gzipped_size(Path(folder), files[0]) / 1e6
+        title = f"Start-up (Chromium {browser.version}, median of {RUNS} runs)"
+
+    picture, plot, stock = map(statistics.median, (pictures, plots, stocks))
+    targets = [
+        ("Trained plot / stock Pyodide", plot / stock, 0.5, "{:.2f}"),
+        ("Gzipped, before the first picture", before_picture, 200, "{:.0f} kB"),
+        ("Gzipped, before the first trained plot", before_plot, 11, "{:.1f} MB"),
+    ]
+    print(f"| {title} | Measured | Target |\n|---|---|---|")
+    print(f"| Navigation to the first picture | {picture:.2f} s | |")
+    print(f"| Navigation to the first trained plot | {plot:.2f} s | |")
+    print(f"| Stock Pyodide: start and import NumPy | {stock:.2f} s | |")
+    for name, value, limit, form in targets:
+        verdict = "met" if value <= limit else "MISSED"
+        print(f"| {name} | {form.format(value)} | at most {form.format(limit)}: {verdict} |")

@@ -1,0 +1,132 @@
+"""Each fault gives a message and a way on, and the user's table and settings survive it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.hosting import steps
+
+DEAF_WORKER = """
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (...message) {
+        if (globalThis.workersListen) postMessage.apply(this, message);
+    };
+"""
+NO_MORE_MEMORY = """() => {
+    WebAssembly.Memory.prototype.grow = () => { throw new RangeError("Out of memory"); };
+}"""
+
+
+def recovers(page, words):
+    expect(steps.alert_saying(page, words)).to_be_visible()
+    steps.reaches(page, "error")
+    steps.press(page, "Restart Python")
+    steps.shows_own_work_fitted(page)
+    expect(steps.alert_saying(page, words)).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("file", "fault", "words"),
+    [
+        ("python_stdlib", "missing", "the server answered 404"),
+        (".wasm", "cut off", "cut off or damaged"),
+        ("numpy", "corrupt", "cut off or damaged"),
+    ],
+)
+def test_a_bad_download(host, visit, file, fault, words):
+    host.faults = {file: fault}
+    host.headers = {"Cache-Control": "max-age=31536000"}  # The browser keeps the bad copy.
+    page = visit()
+    steps.enter_own_work(page)
+    expect(steps.alert_saying(page, words)).to_be_visible()
+    host.faults = {}
+    recovers(page, words)
+
+
+@pytest.mark.parametrize("fault", ["missing", "corrupt"])
+def test_a_bad_download_of_the_pages_own_script(host, visit, fault):
+    host.faults = {"app.": fault}
+    page = visit(expected_errors="Failed to load resource|integrity")
+    expect(page.get_by_role("alert")).to_contain_text("reload")
+    host.faults = {}
+    page.reload()
+    expect(page.get_by_role("img", name="Decision regions")).to_be_visible()
+
+
+def test_a_stalled_download(host, visit):
+    host.faults = {".wasm": "held"}
+    page = visit(lambda page: page.clock.install())
+    steps.enter_own_work(page)
+    page.clock.fast_forward("01:00")
+    host.faults = {}
+    recovers(page, "stalled")
+
+
+def test_a_stalled_start(visit):
+    page = visit(lambda page: (page.clock.install(), page.add_init_script(DEAF_WORKER)))
+    steps.enter_own_work(page)
+    expect(page.get_by_text("Starting Python")).to_be_visible()
+    for _ in range(50):  # Until the last download has been checked, the wait has not begun.
+        page.clock.fast_forward("00:20")
+    page.evaluate("globalThis.workersListen = true")
+    recovers(page, "too long to start")
+
+
+def test_a_bad_download_of_matplotlib_costs_only_the_figure(host, visit):
+    host.faults = {"matplotlib": "corrupt"}
+    page = visit()
+    steps.reaches(page, "done")
+    expect(page.get_by_role("contentinfo")).to_contain_text("could not be saved")
+    steps.open_figure_tab(page)
+    expect(steps.alert_saying(page, "cut off or damaged")).to_be_visible()
+    host.faults = {}
+    steps.enter_own_work(page)
+    steps.shows_own_work_fitted(page)
+    steps.shows_the_figure(page)
+
+
+@pytest.mark.parametrize(
+    "death", ["close()", "setTimeout(() => { throw new Error('staged') })"], ids=["silent", "crash"]
+)
+def test_a_dead_worker(visit, death):
+    page = visit(expected_errors="staged")
+    steps.enter_own_work(page)
+    steps.shows_own_work_fitted(page)
+    page.workers[0].evaluate(f"() => {{ setTimeout(() => {death}, 100) }}")
+    recovers(page, "stopped unexpectedly")
+
+
+def test_running_out_of_memory(visit):
+    page = visit()
+    steps.reaches(page, "done")
+    page.workers[0].evaluate(NO_MORE_MEMORY)
+    rows = (f"{f'{row % 97}.5,' * 40}{'moss' if row % 2 else 'fern'}\n" for row in range(60_000))
+    steps.open_file(page, "large.csv", "".join(rows).encode())
+    expect(steps.alert_saying(page, "out of memory")).to_be_visible()
+    steps.press(page, "Restart Python")
+    steps.shows_a_fit_of(page, "moss")
+    expect(page.get_by_text("large.csv").first).to_be_visible()
+
+
+REFIT = """async ([box, tables, count]) => {
+    for (let refit = 0; refit < count; refit++) {
+        const name = `moss${refit % 2}`;
+        box.value = tables[refit % 2];
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+        const plot = document.querySelector("[aria-label=Plot]");
+        while (document.body.dataset.state !== "done" || !plot.textContent.includes(name)) {
+            await new Promise((resume) => setTimeout(resume, 2));
+        }
+    }
+    return linclassHeapBytes();
+}"""
+
+
+def test_two_hundred_refits_do_not_grow_the_heap(page):
+    page.goto("./")
+    steps.reaches(page, "done")
+    # Large enough that keeping one table or one plot per refit would outgrow the heap's slack.
+    header, _, rows = steps.TABLE.partition("\n")
+    tables = [f"{header}\n{rows.replace('moss', f'moss{index}') * 40}" for index in range(2)]
+    box = steps.data_box(page).element_handle()
+    warm = page.evaluate(REFIT, [box, tables, 10])
+    assert page.evaluate(REFIT, [box, tables, 200]) == warm

@@ -1,0 +1,122 @@
+"""Working with the server gone, and moving from one version to the next."""
+
+import io
+import shutil
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from linclass.site import assemble, build_site
+from tests.browser.hosting import steps
+
+APP_IS_AT_HAND = "() => fetch(document.querySelector('script[src]').src).then(({ ok }) => ok)"
+
+
+@pytest.fixture(scope="module")
+def next_version(tmp_path_factory):
+    web = tmp_path_factory.mktemp("next") / "web"
+    shutil.copytree(assemble.WEB, web, ignore=shutil.ignore_patterns("node_modules"))
+    with (web / "src" / "main.js").open("a") as main:
+        main.write("\nglobalThis.isNextVersion = true;\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(assemble, "WEB", web)
+        return build_site(web.with_name("site"))
+
+
+def is_saved(page):
+    expect(page.get_by_role("contentinfo")).to_contain_text("Works offline")
+
+
+def is_next_version(page):
+    expect(steps.data_box(page)).to_be_visible()
+    return page.evaluate("'isNextVersion' in globalThis")
+
+
+def workbook(table):
+    book = openpyxl.Workbook()
+    for line in table.splitlines():
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_everything_works_with_the_server_gone(host, visit):
+    page = visit()
+    is_saved(page)
+    host.stop()
+    page.goto("./?from=bookmark")
+    steps.reaches(page, "done")
+    is_saved(page)
+
+    steps.open_file(page, "plants.xlsx", workbook(steps.TABLE))
+    steps.shows_a_fit_of(page, "moss")
+    steps.open_file(page, "legacy.csv", steps.TABLE.replace("moss", "café crème").encode("cp1252"))
+    steps.shows_a_fit_of(page, "café crème")
+
+    steps.open_figure_tab(page)
+    steps.shows_the_figure(page)
+    for kind, start in {"SVG": b"<?xml", "PNG": b"\x89PNG", "PDF": b"%PDF"}.items():
+        with page.expect_download() as download:
+            steps.press(page, f"Download {kind}")
+        assert download.value.path().read_bytes().startswith(start)
+
+    page.get_by_role("tab", name="Scores").click()
+    page.get_by_label("Example", exact=True).select_option("digits")
+    expect(page.get_by_text("5,000 rows").first).to_be_visible()
+
+    page.goto(page.get_by_role("link", name="Licences").get_attribute("href"))
+    expect(page.get_by_role("heading", name="numpy")).to_be_visible()
+
+
+def test_an_update_is_offered_and_never_forced(host, visit, next_version):
+    page = visit()
+    is_saved(page)
+    steps.enter_own_work(page)
+    host.folder = next_version
+    host.requested.clear()
+
+    other_tab = page.context.new_page()
+    other_tab.goto("./")
+    for tab in (other_tab, page):
+        expect(tab.get_by_role("button", name="Update")).to_be_visible()
+        assert not is_next_version(tab)
+    assert not [name for name in host.requested if name.endswith(".wasm")], "It has not changed."
+
+    host.stop()
+    with other_tab.expect_navigation():
+        steps.press(other_tab, "Update")
+    assert is_next_version(other_tab)
+    is_saved(other_tab)
+
+    # The first tab was not reloaded, and still has its own version's files.
+    assert not is_next_version(page)
+    assert page.evaluate(APP_IS_AT_HAND)
+    other_tab.close()
+    with page.expect_navigation():
+        steps.press(page, "Update")
+    assert is_next_version(page)
+    steps.shows_own_work_fitted(page)
+    page.evaluate("""() => {
+        setInterval(() => caches.keys().then((names) => { globalThis.kept = names.length }), 50);
+    }""")
+    page.wait_for_function("() => globalThis.kept === 1")
+
+
+def test_half_an_update_is_thrown_away(host, visit, next_version):
+    page = visit()
+    is_saved(page)
+    host.folder = next_version
+    host.faults = {"app.": "corrupt"}
+    ending = page.evaluate("""async () => {
+        const registration = await navigator.serviceWorker.ready;
+        while (!registration.installing) await registration.update();
+        const { installing } = registration;
+        await new Promise((changed) => installing.addEventListener("statechange", changed));
+        return installing.state;
+    }""")
+    assert ending == "redundant"
+    page.reload()
+    is_saved(page)
+    assert not is_next_version(page)
+    expect(page.get_by_role("button", name="Update")).to_have_count(0)

@@ -1,0 +1,63 @@
+import ast
+import re
+
+from linclass.site.cache import sha256
+from linclass.site.packages import PACKAGE, STANDARD_LIBRARY, unzip
+from linclass.site.toolchain import pyodide_folder
+
+
+def archive(site, name):
+    (path,) = site.glob(f"assets/{name}*")
+    return unzip(path)
+
+
+def test_the_site_has_matplotlib(site):
+    assert list(site.glob("assets/matplotlib-*.whl")), "No source gave Matplotlib to the build."
+
+
+def test_assets_are_named_by_their_content_in_a_way_that_any_host_accepts(site):
+    assets = list(site.glob("assets/*"))
+    assert len(assets) > 10
+    for path in assets:
+        assert re.fullmatch(rf"[a-z][\w.-]*\.{sha256(path.read_bytes())[:12]}\.\w+", path.name)
+
+
+def test_python_is_shipped_as_bytecode_without_what_the_page_never_loads(site):
+    names = [
+        name for part in ("python_stdlib", "numpy", "linclass") for name in archive(site, part)
+    ]
+    assert {"json/__init__.pyc", "numpy/linalg/__init__.pyc", "linclass/errors.pyc"} <= set(names)
+    unwanted = r"\.pyi?$|/tests/|^linclass/(cli|site)/|\.gz$"
+    assert not [name for name in names if re.search(unwanted, name)]
+
+
+def test_nothing_left_out_is_a_codec_or_imported_by_the_page(site):
+    kept = archive(site, "python_stdlib")
+    stock = unzip(pyodide_folder() / STANDARD_LIBRARY)
+    left_out = {
+        name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        for name in stock
+        if name.endswith(".py") and f"{name}c" not in kept
+    }
+    imported = set()
+    for name in archive(site, "linclass"):
+        if name.endswith(".pyc"):
+            for node in ast.walk(ast.parse((PACKAGE.parent / name[:-1]).read_bytes())):
+                if isinstance(node, ast.Import):
+                    imported |= {alias.name for alias in node.names}
+                elif isinstance(node, ast.ImportFrom):
+                    imported.add(node.module)
+    assert "pdb" in left_out
+    assert "json" in imported
+    assert not left_out & imported
+    assert not [name for name in left_out if name.startswith("encodings")]
+
+
+def test_the_licences_cover_what_is_redistributed(site):
+    (path,) = site.glob("assets/licences.*")
+    page = path.read_text("utf-8").lower().replace("-", "_")
+    wheels = {path.name.split("-")[0] for path in site.glob("assets/*.whl")} - {"linclass"}
+    for name in [*wheels, "preact", "comlink", "d3_scale"]:
+        assert re.search(rf"<h3>{name} [^<]*</h3>\s*<details>", page), name
+    for credit in ("mozilla public license", "python software foundation", "palmer station"):
+        assert credit in page
