@@ -21,7 +21,8 @@ def _clouds(
     centres: list[tuple[float, float]], labels: Indices, noise: float, random: "np.random.Generator"
 ) -> Floats:
     scatter = random.normal(scale=0.2 + 3 * noise, size=(len(labels), 2))
-    return np.array(centres)[labels] + scatter
+    points: Floats = np.array(centres)[labels] + scatter
+    return points
 
 
 def _in_turn(size: int, classes: int) -> Indices:

@@ -25,8 +25,13 @@ class Option:
     when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The setting has an effect only while these other settings have one of these values."""
 
+    @property
+    def public(self) -> bool:
+        """Whether its plain values can never name anything from a user's table."""
+        return self.kind not in ("text", "names", "levels")
+
     def check(self, value: object) -> object:
-        """The value in its stored form. It may come from a link or a file, so nothing is assumed."""
+        """The value in its stored form. It may come from a link, so nothing is assumed."""
         try:
             return self._convert(value)
         except (TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""Every choice a user can make. Flags, the page's controls, links and examples all come from here."""
+"""Every choice a user can make. Flags, controls, links and examples all come from here."""
 
 import math
 from collections.abc import Mapping
@@ -115,7 +115,7 @@ class Settings:
         "Rows in each stochastic update.", low=1, high=10**9, when=_STOCHASTIC)
     shuffle: bool = setting(True, "flag", "model", "Shuffle rows",
         "Take the rows in a new order on each pass.", when=_STOCHASTIC)
-    step_unit: str = setting("pass", "choice", "view", "One step is",
+    step_unit: str = setting("pass", "choice", "model", "One step is",
         "How far Step and Back move.",
         choices={"pass": "A pass over the rows", "update": "One row or batch"}, when=_STOCHASTIC)
 

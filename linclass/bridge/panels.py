@@ -1,0 +1,49 @@
+"""What the Scores, Weights, Arithmetic and Statistics tabs show."""
+
+import numpy as np
+
+from linclass.analysis.explorer import explore
+from linclass.bridge.session import Session
+from linclass.bridge.summaries import class_styles
+from linclass.experiment import describe
+from linclass.experiment.arithmetic import Arithmetic, arithmetic
+from linclass.experiment.pictures import make_pictures
+
+
+def scores(session: Session) -> dict[str, object]:
+    run = session.run
+    return {
+        "holdout": run.holdout_scores,
+        "training": run.training_scores,
+        "baseline": run.baseline_accuracy,
+        "baseline_class": run.baseline_class,
+        "curves": [{"index": index, **vars(curve)} for index, curve in run.curves.items()],
+        "choice": run.training.choice,
+    }
+
+
+def weights(session: Session) -> dict[str, object]:
+    run = session.run
+    return {
+        "terms": ["intercept", *run.terms],
+        "outputs": run.model.output_names,
+        "values": np.vstack([run.intercept, run.coef.T]),
+        "units": describe.units(run),
+        "pictures": make_pictures(run),
+    }
+
+
+def worked_arithmetic(session: Session) -> Arithmetic:
+    return arithmetic(session.run)
+
+
+def explorer(session: Session, scores: list[float], scale: float) -> dict[str, object]:
+    found = explore(np.array(scores, dtype=float), scale)
+    return {"classes": class_styles("ABC")} | {key: it.tolist() for key, it in vars(found).items()}
+
+
+def statistics(session: Session) -> dict[str, object] | None:
+    # Imported on use, like the exports, so that the first plot does not wait for it.
+    from linclass.experiment.statistics import statistics
+
+    return statistics(session.dataset, session.settings).to_json() if session.dataset else None

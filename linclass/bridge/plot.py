@@ -1,0 +1,118 @@
+"""The plot's calls: a frame to draw, what lies under the pointer, and edits to points."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from linclass.analysis.regions import Extent
+from linclass.bridge.session import Session
+from linclass.data import AppendRow, Change, Dataset, DeleteRow, SetCells, edit_rows
+from linclass.data.wording import quote
+from linclass.experiment import describe
+from linclass.experiment.run import Run, divergence
+from linclass.experiment.scene import FINE, ROUGH, class_amounts, make_scene, view_of
+from linclass.experiment.training import Training
+
+_MOST_LEADERS = 5
+
+
+def frame(
+    session: Session,
+    iteration: int | None = None,
+    later: bool = False,
+    typed: Sequence[Mapping[str, Any]] = (),
+    extent: Extent | None = None,
+    rough: bool = False,
+) -> dict[str, object]:
+    training = cast(Training, session.training)
+    last = training.history.steps[-1]
+    step = last if iteration is None else training.history.at(iteration, later)
+    run = Run(session.settings, training, step)
+    if typed:
+        run = run.with_weights([(it["output"], it["term"], it["value"]) for it in typed])
+    view = view_of(run)
+    session.shown = run, view
+    error = divergence(run.step, run.settings)
+    holdout = run.holdout_scores
+    return {
+        "iteration": step.iteration,
+        "last": last.iteration,
+        "finished": training.finished,
+        "status": describe.status(run),
+        "method": describe.method(run),
+        "pin_label": describe.short_label(run),
+        "C": run.C,
+        "has_threshold": run.model.rule.has_threshold,
+        "scene": make_scene(
+            run, view, extent if view.kind == "features" else None, ROUGH if rough else FINE
+        ),
+        "curve": training.curve,
+        "notes": [note for note in run.fit_notes if note.kind not in ("typed", "unfinished")],
+        "failure": error and session.failure(error),
+        "accuracy": {
+            "training": run.train_accuracy,
+            "holdout": run.holdout_accuracy,
+            "low": holdout and holdout.accuracy_low,
+            "high": holdout and holdout.accuracy_high,
+            "baseline": run.baseline_accuracy,
+            "training_rows": len(run.problem.training.y),
+            "holdout_rows": len(run.problem.test.y),
+        },
+    }
+
+
+def probe(session: Session, x: float, y: float, row: int | None = None) -> dict[str, object] | None:
+    """A place in a plane stands for many rows, so there only a row has probabilities."""
+    if session.shown is None:
+        return None
+    run, view = session.shown
+    model, problem = run.model, run.problem
+    if len(found := np.flatnonzero(problem.sample.rows == row)):
+        at = found[0]
+        scores = model.scores(problem.sample.X[found])
+        title = f"Row {problem.dataset.table.row_number(problem.sample.rows[at])}"
+        title += f", truly {quote(model.classes[problem.sample.y[at]])}"
+        title += ", held out" * bool(problem.held_out[row])
+    elif view.kind == "plane":
+        return None
+    else:
+        scores = view.scores_at(np.array([[x, y]], dtype=float))
+        title = f"At {x:.4g}" + ("" if view.kind == "curves" else f", {y:.4g}")
+    amounts = class_amounts(model, scores)[0]
+    leaders = np.sort(np.argsort(-amounts)[:_MOST_LEADERS])
+    return {
+        "title": title,
+        "leaders": [[index, amounts[index]] for index in leaders],
+        "are_probabilities": model.rule.has_probabilities,
+    }
+
+
+def edit_point(
+    session: Session, action: str, row: int = 0, x: float = 0, y: float = 0, label: str = ""
+) -> dict[str, object]:
+    """The table's text after the edit, and the settings that reading that text needs."""
+    dataset = cast(Dataset, session.dataset)
+    values: dict[str, float | str] = {
+        column.name: _rounded(value, float(np.ptp(column.known)))
+        for column, value in zip(dataset.features, (x, y), strict=True)
+    }
+    label_name = dataset.label.name if dataset.label else ""
+    weight = {dataset.weight.name: 1.0} if dataset.weight else {}
+    changes: dict[str, Change] = {
+        "move": SetCells(row, values),
+        "add": AppendRow(values | weight | {label_name: label}),
+        "erase": DeleteRow(row),
+    }
+    text = session.source if isinstance(session.source, str) else ""
+    # Guesses must not change under the user's hand, as the label's might when a class is added.
+    settings: dict[str, object] = {"label": label_name}
+    if dataset.table.form.format == "workbook":
+        settings |= dict.fromkeys(("separator", "decimal", "sheet", "label_sheet"))
+    return {"text": edit_rows(text, dataset.table, changes[action]), "settings": settings}
+
+
+def _rounded(value: float, span: float) -> float:
+    """To about a thousandth of the column's range, which is finer than a pixel."""
+    return round(value, 3 - math.floor(math.log10(span or abs(value) or 1)))

@@ -1,0 +1,154 @@
+"""What the worker remembers between calls. Each stage is redone only when its settings change."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from linclass.bridge.summaries import problem_summary, table_summary
+from linclass.data import Dataset, Table, read_table, type_columns
+from linclass.errors import InputError
+from linclass.experiment.examples import Example, find_example
+from linclass.experiment.jobs import Job
+from linclass.experiment.problem import pose
+from linclass.experiment.run import Run
+from linclass.experiment.settings import OPTIONS, Settings
+from linclass.experiment.training import Training
+from linclass.experiment.validation import Validation, cross_validate
+from linclass.experiment.views import View
+
+SLICE_SECONDS = 0.03
+_STAGES = ("table", "dataset", "problem", "training", "validation")
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self) -> None:
+        self.source: str | bytes = ""
+        self.example: Example | None = None
+        self.file_name: str | None = None
+        self.settings = Settings()
+        self.dataset: Dataset | None = None
+        self.training: Training | None = None
+        self.shown: tuple[Run, View] | None = None
+        self._stages: dict[str, tuple[object, object]] = {}
+
+    def open(
+        self, kind: str, example: str | None = None, name: str | None = None, data: bytes = b""
+    ) -> None:
+        self._stages.clear()
+        self.dataset = self.training = self.shown = None
+        self.example = find_example(example) if example else None
+        self.file_name = name
+        self.source = data.decode() if kind == "text" else data
+
+    def configure(self, settings: dict[str, Any]) -> dict[str, object]:
+        """A fault in the settings still leaves the table on show, so that it can be mended."""
+        self.dataset = self.training = self.shown = None
+        reply: dict[str, object] = dict.fromkeys(("table", "problem", "example_text", "error"))
+        try:
+            chosen = Settings().updated(settings | {"limit_factor": 1})
+            if self.example and not self.example.served_file:
+                self.source = reply["example_text"] = self.example.source(chosen)
+            key: tuple[object, ...] = (self.source, chosen.read_options())
+            table = self._stage(
+                "table", key, lambda: read_table(self.source, chosen.read_options())
+            )
+            self.settings = chosen = _for_table(chosen, table)
+            choices = chosen.column_choices()
+            dataset = self._stage("dataset", choices, lambda: type_columns(table, choices))
+            self.dataset, reply["table"] = dataset, table_summary(dataset)
+
+            key = (chosen.holdout, chosen.seed, chosen.standardize, chosen.degree)
+            problem = self._stage("problem", key, lambda: pose(dataset, chosen))
+            key = tuple(getattr(chosen, name) for name in OPTIONS if OPTIONS[name].group == "model")
+            self.training = self._stage("training", key, lambda: Training(problem, chosen))
+            reply["problem"] = problem_summary(problem)
+        except InputError as error:
+            reply["error"] = self.failure(error)
+        return reply
+
+    def advance(self, iteration: int | None = None) -> dict[str, object]:
+        """Trains for one slice of time, towards this iteration or the end."""
+        training = cast(Training, self.training)
+
+        def reached() -> bool:
+            last = training.last
+            return training.finished or bool(
+                last and iteration is not None and last.iteration >= iteration
+            )
+
+        deadline = time.perf_counter() + SLICE_SECONDS
+        try:
+            while not reached() and time.perf_counter() < deadline:
+                next(training.work)
+        except BaseException:
+            # A generator that has raised cannot go on, so the next attempt must start afresh.
+            self._stages.pop("training", None)
+            raise
+        return {
+            "reached": reached(),
+            "finished": training.finished,
+            "last": training.last.iteration if training.last else -1,
+            "stage": training.stage,
+            "fraction": training.fraction,
+        }
+
+    def cross_validate(self) -> dict[str, object] | None:
+        """Cross-validates for one slice of time."""
+        if not self.training or not self.settings.cv:
+            return None
+        problem, settings = self.training.problem, self.settings
+        key = (settings.cv, settings.threshold)
+        job: Job[Validation] | Validation = self._stage(
+            "validation", key, lambda: cross_validate(problem.dataset, problem.targets, settings)
+        )
+        if isinstance(job, Validation):
+            return {"result": job}
+        del self._stages["validation"]
+        deadline, fraction = time.perf_counter() + SLICE_SECONDS, 0.0
+        try:
+            while time.perf_counter() < deadline:
+                fraction = next(job)
+        except StopIteration as finish:
+            job = finish.value
+        self._stages["validation"] = (key, job)
+        return {"fraction": fraction}
+
+    @property
+    def run(self) -> Run:
+        """The run on show, with its cross-validation if that has finished."""
+        if self.shown is None:
+            raise InputError("There is no model yet. It appears here when the training has one.")
+        key, result = self._stages.get("validation", (None, None))
+        if isinstance(result, Validation) and key == (self.settings.cv, self.settings.threshold):
+            return replace(self.shown[0], validation=result)
+        return self.shown[0]
+
+    @staticmethod
+    def failure(error: InputError) -> dict[str, object]:
+        # Past the limits a browser runs out of memory, so only the command line may raise them.
+        fixes = {label: fix for label, fix in error.fixes.items() if "limit_factor" not in fix}
+        return {"message": str(error), "fixes": fixes}
+
+    def _stage(self, name: str, key: object, make: Callable[[], T]) -> T:
+        if name not in self._stages or self._stages[name][0] != key:
+            # Letting go of later stages first keeps two copies of a large table out of memory.
+            for outdated in _STAGES[_STAGES.index(name) :]:
+                self._stages.pop(outdated, None)
+            self._stages[name] = (key, make())
+        return cast(T, self._stages[name][1])
+
+
+def _for_table(settings: Settings, table: Table) -> Settings:
+    """Without mention of columns that are gone, as they are while a header is being retyped."""
+    kept: dict[str, object] = {}
+    for name, option in OPTIONS.items():
+        value = getattr(settings, name)
+        if value and option.kind == "names":
+            kept[name] = tuple(column for column in value if column in table.names)
+        elif value and option.kind == "levels":
+            kept[name] = {column: it for column, it in value.items() if column in table.names}
+        elif name in ("label", "weight_column") and value not in table.names:
+            kept[name] = None
+    return settings.updated(kept)

@@ -1,0 +1,89 @@
+"""The table and the problem, as the page's side panels show them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linclass.analysis.palette import class_style
+from linclass.data import Column, Dataset, Input
+from linclass.data.wording import counted, listed
+from linclass.experiment.problem import Problem
+from linclass.experiment.views import can_slice, held_text
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL = 8, 30, 80
+_MOST_EDITABLE_ROWS = 2000
+
+
+def table_summary(dataset: Dataset) -> dict[str, object]:
+    table = dataset.table
+    return {
+        "rows": table.row_count,
+        "label": dataset.label.name if dataset.label else None,
+        "form": table.form,
+        "notes": dataset.notes,
+        "names": table.names[:_PREVIEW_COLUMNS],
+        "preview": [
+            [cell[:_LONGEST_CELL] for cell in row[:_PREVIEW_COLUMNS]]
+            for row in table.preview(_PREVIEW_ROWS)
+        ],
+        "columns": [
+            {
+                **{key: getattr(column, key) for key in ("name", "kind", "role", "missing")},
+                "summary": _column_summary(column),
+            }
+            for column in dataset.columns
+        ],
+    }
+
+
+def _column_summary(column: Column) -> str:
+    described = column.to_json()
+    if not column.is_numeric:
+        names = [level[:24] for level in column.levels[:5]]
+        span = f"{counted(len(column.levels), 'level')}: {listed(names, len(column.levels))}"
+    elif described["min"] is None:
+        span = "no values"
+    elif column.kind == "date":
+        span = f"{described['first']} to {described['last']}"
+    else:
+        span = f"{described['min']:.9g} to {described['max']:.9g}"
+    return f"{column.missing:,} blank; {span}" if column.missing else span
+
+
+def problem_summary(problem: Problem) -> dict[str, object]:
+    inputs = problem.encoder.inputs
+    is_plane = [source.kind for source in inputs] == ["number", "number"]
+    return {
+        "classes": class_styles(problem.classes),
+        "inputs": [input_summary(source) for source in inputs],
+        "notes": problem.notes,
+        "editable": is_plane and len(problem.targets.rows) <= _MOST_EDITABLE_ROWS,
+        "sliceable": can_slice(inputs),
+        "new_class": _unused_name(problem.classes),
+    }
+
+
+def class_styles(classes: Sequence[str]) -> list[dict[str, object]]:
+    return [{"name": name, **vars(class_style(index))} for index, name in enumerate(classes)]
+
+
+def input_summary(source: Input) -> dict[str, object]:
+    described = {key: getattr(source, key) for key in ("name", "kind", "low", "high", "levels")}
+    return described | {"typical": held_text(source, source.typical)}
+
+
+def typical_cell(source: Input) -> str:
+    """The typical value as it would be typed in a table."""
+    if source.kind == "date":
+        return str(np.datetime64(int(source.typical // 1), "D"))
+    return held_text(source, source.typical)
+
+
+def _unused_name(classes: Sequence[str]) -> str:
+    """A name for a new class that sorts last, so that the others keep their colours."""
+    if all(name.isdecimal() for name in classes):
+        return str(max(map(int, classes)) + 1)
+    last = max(classes, key=str.casefold)
+    if len(last) == 1 and last.isascii() and last.isalpha() and last not in "zZ":
+        return chr(ord(last) + 1)
+    return f"{last} 2"

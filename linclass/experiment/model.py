@@ -1,0 +1,143 @@
+"""A trained model with its preprocessing: everything that a prediction needs."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from linclass.analysis.decision import DecisionRule
+from linclass.arrays import Floats, Indices
+from linclass.data import Encoder, Flags, ReadOptions, Source, Table, read_table, write_csv
+from linclass.data.writing import quoted_cell
+from linclass.experiment.files import write_whole
+from linclass.experiment.model_file import model_fields, model_text
+from linclass.experiment.sources import as_source
+from linclass.fit import linear_scores, outputs, probabilities
+
+Rows = Source | Mapping[str, object]
+"""A table, or one row as a value for each column's name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    kind: str
+    """logistic, ovr, softmax or least-squares."""
+    label: str
+    classes: tuple[str, ...]
+    threshold: float
+    encoder: Encoder
+    encoded_coef: Floats
+    """Outputs by terms, for the encoder's matrix. `coef` has them in the data's own units."""
+    encoded_intercept: Floats
+
+    @property
+    def rule(self) -> DecisionRule:
+        return DecisionRule(self.kind, len(self.classes), self.threshold)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.encoder.terms
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """The class of each row of `coef`."""
+        return self.classes[-len(self.encoded_coef) :]
+
+    @property
+    def coef(self) -> Floats:
+        return self.encoder.to_own_units(self.encoded_coef, self.encoded_intercept)[0]
+
+    @property
+    def intercept(self) -> Floats:
+        return self.encoder.to_own_units(self.encoded_coef, self.encoded_intercept)[1]
+
+    def scores(self, X: Floats) -> Floats:
+        """Rows by outputs, for rows that are already encoded."""
+        return linear_scores(X, self.encoded_coef, self.encoded_intercept)
+
+    def predictions(self, rows: Rows, **reading: Any) -> "Predictions":
+        """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""
+        if isinstance(rows, Mapping):
+            table = _one_row(rows)
+        else:
+            table = read_table(as_source(rows), ReadOptions(**reading))
+        return self.predict_table(table)
+
+    def predict_table(self, table: Table) -> "Predictions":
+        values, flags = self.encoder.read(table)
+        return Predictions(self, table, self.scores(self.encoder.encode(values)), flags)
+
+    def predict(self, rows: Rows, **reading: Any) -> list[str]:
+        return self.predictions(rows, **reading).predicted
+
+    def predict_proba(self, rows: Rows, **reading: Any) -> Floats:
+        """Rows by classes, in the order of `classes`."""
+        return self.predictions(rows, **reading).probabilities
+
+    def to_text(self) -> str:
+        return model_text(vars(self))
+
+    @classmethod
+    def from_text(cls, text: str | bytes) -> "Model":
+        return cls(**model_fields(text))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, self.to_text().encode())
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    model: Model
+    table: Table
+    scores: Floats
+    flags: Flags
+
+    @cached_property
+    def class_indices(self) -> Indices:
+        return self.model.rule.predict(self.scores)
+
+    @property
+    def predicted(self) -> list[str]:
+        return [self.model.classes[index] for index in self.class_indices.tolist()]
+
+    @property
+    def probabilities(self) -> Floats:
+        return probabilities(self.model.kind, self.scores)
+
+    @property
+    def outputs(self) -> Floats:
+        """The raw outputs: for one-vs-rest, the sigmoids before they are made to sum to 1."""
+        return outputs(self.model.kind, self.scores)
+
+    @property
+    def names(self) -> list[str]:
+        """The input's columns, the predicted class, a number for each class, and any flags."""
+        stem = "p" if self.model.rule.has_probabilities else "output"
+        added = ["predicted", *(f"{stem}({name})" for name in self.model.classes)]
+        names = list(self.table.names)
+        for name in added + ["flags"] * bool(self.flags.found):
+            # Predicting from a file of earlier predictions must not leave two of one name.
+            while name in names:
+                name += " (new)"
+            names.append(name)
+        return names
+
+    def rows(self, limit: int | None = None) -> Iterator[list[object]]:
+        numbers = self.probabilities if self.model.rule.has_probabilities else self.outputs
+        for index, cells in enumerate(self.table.rows(limit)):
+            flags = [" ".join(self.flags.by_row.get(index, ()))] * bool(self.flags.found)
+            predicted = self.model.classes[self.class_indices[index]]
+            yield [*cells, predicted, *numbers[index].tolist(), *flags]
+
+    def to_csv(self) -> str:
+        return write_csv(self.names, self.rows())
+
+
+def _one_row(row: Mapping[str, object]) -> Table:
+    # The last column keeps a row of blanks from reading as no row at all.
+    cells = {**{name: "" if value is None else str(value) for name, value in row.items()}, "": "1"}
+    lines = (
+        "\t".join(quoted_cell(text, "\t") for text in line) for line in (cells, cells.values())
+    )
+    return read_table("\n".join(lines), ReadOptions("\t", header=True))

@@ -1,0 +1,108 @@
+"""The saved model's format, described in docs/formats.md. Nothing in a file is trusted."""
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from linclass.arrays import Floats
+from linclass.data import Encoder
+from linclass.errors import InputError
+from linclass.experiment.settings import MODELS, OPTIONS
+
+FORMAT = "linclass-model"
+VERSION = 1
+_DEEPEST = 20
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')
+
+
+def model_text(model: Mapping[str, Any]) -> str:
+    encoder, coef, intercept = model["encoder"], model["encoded_coef"], model["encoded_intercept"]
+    own_coef, own_intercept = encoder.to_own_units(coef, intercept)
+    saved = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": model["kind"],
+        "label": model["label"],
+        "classes": model["classes"],
+        "threshold": model["threshold"],
+        "terms": encoder.terms,
+        "intercept": intercept.tolist(),
+        "coef": coef.tolist(),
+        "in_data_units": {"intercept": own_intercept.tolist(), "coef": own_coef.tolist()},
+        "encoder": encoder.to_json(),
+    }
+    return json.dumps(saved, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def model_fields(text: str | bytes) -> dict[str, Any]:
+    saved = _parse(text)
+    kind, classes = saved.get("model"), saved.get("classes")
+    _require(isinstance(kind, str) and kind in MODELS.keys() - {"auto"}, "model")
+    _require(isinstance(saved.get("label"), str), "label")
+    if not isinstance(classes, list) or not all(isinstance(name, str) for name in classes):
+        raise _damaged("classes")
+    _require(len(set(classes)) == len(classes) >= 2, "classes")
+    _require(kind != "logistic" or len(classes) == 2, "classes")
+    threshold, allowed = float(_numbers(saved, "threshold", ())), OPTIONS["threshold"]
+    _require(allowed.low <= threshold <= allowed.high, "threshold")
+
+    encoder = Encoder.from_json(saved.get("encoder"))
+    _require(saved.get("terms") == list(encoder.terms), "terms")
+    outputs = 1 if kind == "logistic" else len(classes)
+    return {
+        "kind": kind,
+        "label": saved["label"],
+        "classes": tuple(classes),
+        "threshold": threshold,
+        "encoder": encoder,
+        "encoded_coef": _numbers(saved, "coef", (outputs, len(encoder.terms))),
+        "encoded_intercept": _numbers(saved, "intercept", (outputs,)),
+    }
+
+
+def _parse(text: str | bytes) -> dict[str, Any]:
+    try:
+        text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        # In the browser, deep nesting overflows the stack and ends the interpreter.
+        brackets = filter(None, _STRING_OR_BRACKET.findall(text))
+        if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > _DEEPEST:
+            raise ValueError
+        saved = json.loads(text)
+    except ValueError:
+        raise InputError(
+            "This is not a whole linclass model: the file is damaged, cut short or not JSON."
+        ) from None
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise InputError("This JSON file is not a linclass model.")
+    version = saved.get("version")
+    if type(version) is not int or version < 1:
+        raise _damaged("version")
+    if version > VERSION:
+        raise InputError(
+            f"This model was saved by a newer linclass, in format version {version}. "
+            f"This one reads up to version {VERSION}: upgrade linclass to open it."
+        )
+    return saved
+
+
+def _numbers(saved: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats:
+    try:
+        values = np.array(saved.get(key))
+    except ValueError:
+        raise _damaged(key) from None
+    _require(values.dtype.kind in "fi" and values.shape == shape, key)
+    _require(bool((np.abs(values) < 1e200).all()), key)
+    return values.astype(float)
+
+
+def _require(holds: bool, key: str) -> None:
+    if not holds:
+        raise _damaged(key)
+
+
+def _damaged(key: str) -> InputError:
+    return InputError(f'The saved model is damaged: "{key}" is missing or wrong.')

@@ -1,0 +1,249 @@
+"""A run: the model at one step of a training, and how well it does."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linclass.analysis.curves import RankingCurves, ranking_curves
+from linclass.analysis.scores import Scores, score
+from linclass.arrays import Floats
+from linclass.data import Dataset
+from linclass.errors import InputError
+from linclass.experiment.jobs import complete, watched
+from linclass.experiment.model import Model, Rows
+from linclass.experiment.problem import Part, Problem, lone_classes, pose
+from linclass.experiment.settings import Settings
+from linclass.experiment.training import Training
+from linclass.experiment.validation import Validation, cross_validate
+from linclass.fit import Step, log_probabilities
+from linclass.notes import Note
+
+MOST_CURVES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    settings: Settings
+    training: Training
+    step: Step
+    validation: Validation | None = None
+    typed: bool = False
+    """Whether some of the step's weights were typed over."""
+
+    @property
+    def problem(self) -> Problem:
+        return self.training.problem
+
+    @cached_property
+    def model(self) -> Model:
+        problem = self.problem
+        return Model(
+            kind=self.training.classifier.model_,
+            label=problem.dataset.label.name if problem.dataset.label else "",
+            classes=problem.classes,
+            threshold=self.settings.threshold if len(problem.classes) == 2 else 0.5,
+            encoder=problem.encoder,
+            encoded_coef=self.step.coef,
+            encoded_intercept=self.step.intercept,
+        )
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.problem.classes
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return self.model.terms
+
+    @property
+    def coef(self) -> Floats:
+        """Outputs by terms, in the data's own units."""
+        return self.model.coef
+
+    @property
+    def intercept(self) -> Floats:
+        return self.model.intercept
+
+    @property
+    def C(self) -> float:
+        """The C that was used, which cross-validation may have chosen."""
+        return self.training.classifier.C
+
+    @property
+    def converged(self) -> bool:
+        return self.step.ending == "converged"
+
+    @property
+    def rows_used(self) -> int:
+        """The rows that have a label, whether trained on or held out."""
+        return len(self.problem.targets.rows)
+
+    @cached_property
+    def training_scores(self) -> Scores:
+        return self._scored(self.problem.training)
+
+    @cached_property
+    def holdout_scores(self) -> Scores | None:
+        return self._scored(self.problem.test) if len(self.problem.test.y) else None
+
+    @property
+    def judged(self) -> Part:
+        """The held-out rows or, failing those, the training rows."""
+        return self.problem.test if len(self.problem.test.y) else self.problem.training
+
+    @property
+    def train_accuracy(self) -> float | None:
+        return self.training_scores.accuracy
+
+    @property
+    def holdout_accuracy(self) -> float | None:
+        return self.holdout_scores.accuracy if self.holdout_scores else None
+
+    @property
+    def cv_accuracy(self) -> float | None:
+        return self.validation.scores.accuracy if self.validation else None
+
+    @property
+    def baseline_class(self) -> str:
+        part = self.problem.training
+        return self.classes[np.bincount(part.y, part.weights).argmax()]
+
+    @property
+    def baseline_accuracy(self) -> float:
+        """Of always saying the commonest training class, on the rows that judge the model."""
+        right = self.judged.y == self.classes.index(self.baseline_class)
+        return float(np.average(right, weights=self.judged.weights))
+
+    @cached_property
+    def curves(self) -> dict[int, RankingCurves]:
+        """By class index: the positive class, or each class against the rest if they are few."""
+        part, model = self.judged, self.model
+        if len(self.classes) > MOST_CURVES:
+            return {}
+        scores = model.scores(part.X)
+        if len(self.classes) == 2:
+            ranks, indices = model.rule.standings(scores), [1]
+        else:
+            ranks = (
+                log_probabilities(model.kind, scores) if model.rule.has_probabilities else scores
+            )
+            indices = list(range(len(self.classes)))
+        found = {k: ranking_curves(part.y == k, ranks[:, k], part.weights) for k in indices}
+        return {index: curve for index, curve in found.items() if curve}
+
+    @property
+    def notes(self) -> list[Note]:
+        """On the table, then on the fit."""
+        notes = [*self.problem.dataset.notes, *self.problem.notes, *self.fit_notes]
+        return notes + [
+            it for it in (self.validation.notes if self.validation else []) if it not in notes
+        ]
+
+    @property
+    def fit_notes(self) -> list[Note]:
+        step, settings = self.step, self.settings
+        notes = lone_classes(self.classes, self.problem.targets.y) if settings.holdout else []
+        if settings.holdout and not len(self.problem.test.y):
+            notes.append(Note("no-holdout", "The classes have too few rows to hold any out."))
+        if settings.threshold != 0.5 and not self.model.rule.has_threshold:
+            message = "The threshold is not used: it needs two classes, and probabilities."
+            notes.append(Note("no-threshold", message))
+        if self.typed:
+            notes.append(Note("typed", "Some weights were typed over."))
+        elif step.ending is None:
+            notes.append(Note("unfinished", f"The run is paused at iteration {step.iteration:,}."))
+        elif step.ending == "limit":
+            longer = min(5 * self.training.classifier.max_iter_, 1_000_000)
+            fixes: dict[str, dict[str, object]] = {"Run longer": {"max_iter": longer}}
+            if step.unbounded:
+                fixes = {"Use a penalty": {"C": 1.0}}
+            # With no tolerance, a fixed number of passes is what was asked for.
+            warning = settings.tol != 0
+            notes.append(Note("not-converged", step.message, warning=warning, fixes=fixes))
+        return notes
+
+    def predict(self, rows: Rows, **reading: Any) -> list[str]:
+        return self.model.predict(rows, **reading)
+
+    def predict_proba(self, rows: Rows, **reading: Any) -> Floats:
+        return self.model.predict_proba(rows, **reading)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        self.model.save(path)
+
+    def with_weights(self, typed: Sequence[tuple[int, int, float]]) -> "Run":
+        """Each is an output, a term (0 is the intercept) and a weight in the data's own units."""
+        weights = np.column_stack([self.intercept, self.coef])
+        for output, term, value in typed:
+            if output not in range(len(weights)) or term not in range(weights.shape[1]):
+                raise InputError("A typed weight belongs to no term of this model.")
+            weights[output, term] = min(max(value, -1e100), 1e100)
+        coef, intercept = self.problem.encoder.from_own_units(weights[:, 1:], weights[:, 0])
+        step = replace(self.step, coef=coef, intercept=intercept, loss=None, ending=None)
+        return replace(self, step=step, typed=True)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `linclass train --json` prints."""
+        choice, holdout = self.training.choice, self.holdout_scores
+        return {
+            "label": self.model.label,
+            "model": self.model.kind,
+            "solver": self.training.classifier.solver_,
+            "C": self.C if math.isfinite(self.C) else None,
+            "threshold": self.model.threshold if self.model.rule.has_threshold else None,
+            "classes": list(self.classes),
+            "terms": list(self.terms),
+            "intercept": self.intercept.tolist(),
+            "coef": self.coef.tolist(),
+            "converged": self.converged,
+            "iterations": self.step.iteration,
+            "rows_used": self.rows_used,
+            "train_accuracy": self.train_accuracy,
+            "holdout_accuracy": self.holdout_accuracy,
+            "baseline_accuracy": self.baseline_accuracy,
+            "cv_accuracy": self.cv_accuracy,
+            "training_scores": asdict(self.training_scores),
+            "holdout_scores": asdict(holdout) if holdout else None,
+            "cv_scores": asdict(self.validation.scores) if self.validation else None,
+            "auc": {self.classes[index]: curve.auc for index, curve in self.curves.items()},
+            "choice_of_C": asdict(choice) if choice else None,
+            "notes": [asdict(note) for note in self.notes],
+        }
+
+    def _scored(self, part: Part) -> Scores:
+        model = self.model
+        scores = model.scores(part.X)
+        logs = log_probabilities(model.kind, scores) if model.rule.has_probabilities else None
+        return score(part.y, model.rule.predict(scores), len(self.classes), logs, part.weights)
+
+
+def divergence(step: Step, settings: Settings) -> InputError | None:
+    if step.ending != "diverged":
+        return None
+    lower = float(f"{settings.learning_rate / 10:.6g}")
+    return InputError(step.message, {f"Try a rate of {lower:g}": {"learning_rate": lower}})
+
+
+def run_to_end(
+    dataset: Dataset,
+    settings: Settings,
+    on_progress: Callable[[str, float | None], None] = lambda stage, fraction: None,
+) -> Run:
+    """Raises if the fit diverges. Any other ending is in the run's notes."""
+    problem = pose(dataset, settings)
+    training = Training(problem, settings, most_steps=0)
+    for _ in training.work:
+        on_progress(training.stage, training.fraction)
+    step = training.history.steps[-1]
+    if error := divergence(step, settings):
+        raise error
+    validation = None
+    if settings.cv:
+        job = cross_validate(dataset, problem.targets, settings)
+        validation = complete(watched(job, lambda done: on_progress("Cross-validating", done)))
+    return Run(settings, training, step, validation)

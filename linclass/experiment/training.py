@@ -1,0 +1,102 @@
+"""One fit in progress: it advances in small pieces, and remembers where it has been."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from linclass.arrays import Floats
+from linclass.experiment.history import MOST_STEPS, History
+from linclass.experiment.jobs import watched
+from linclass.experiment.problem import Problem, make_classifier
+from linclass.experiment.settings import Settings
+from linclass.experiment.validation import Choice, choose_C
+from linclass.fit import Step, linear_scores, mean_loss
+from linclass.fit.inputs import class_weights
+
+_CURVE_POINTS = 600
+_ALWAYS_ON_CURVE = 100
+
+
+@dataclass
+class LossCurve:
+    """The mean loss, without the penalty, at a bounded number of iterations."""
+
+    iterations: list[int] = field(default_factory=list)
+    training: list[float] = field(default_factory=list)
+    holdout: list[float] = field(default_factory=list)
+
+
+class Training:
+    def __init__(self, problem: Problem, settings: Settings, most_steps: int = MOST_STEPS) -> None:
+        self.problem = problem
+        self.history = History(most_steps)
+        self.curve = LossCurve()
+        self.choice: Choice | None = None
+        self.stage = "Training"
+        self.fraction: float | None = None
+        """The share of this stage that is done, where that can be known."""
+        self.classifier = make_classifier(settings, problem.classes)
+        self._stride = 1
+        self.work = self._work(settings)
+        """Each `next` does a small piece of the fit."""
+
+    @property
+    def last(self) -> Step | None:
+        return self.history.steps[-1] if self.history.steps else None
+
+    @property
+    def finished(self) -> bool:
+        return self.last is not None and self.last.ending is not None
+
+    def _work(self, settings: Settings) -> Iterator[None]:
+        if settings.choose_C:
+            self.stage = "Choosing C"
+            self.choice = yield from watched(choose_C(self.problem, settings), self._note_fraction)
+            chosen = replace(settings, C=self.choice.C)
+            self.classifier = make_classifier(chosen, self.problem.classes)
+        part, classifier = self.problem.training, self.classifier
+        steps = classifier.steps(part.X, part.y, part.weights, settings.step_unit)
+        by_pass = classifier.solver_ == "gd" or (
+            classifier.solver_ == "sgd" and settings.step_unit == "pass"
+        )
+        for step in steps:
+            if step is not None:
+                self.history.add(step)
+                self._extend_curve(step)
+                self.stage = f"Training, iteration {step.iteration:,}"
+                self.fraction = step.iteration / classifier.max_iter_ if by_pass else None
+            yield None
+
+    def _note_fraction(self, fraction: float) -> None:
+        self.fraction = fraction
+
+    def _extend_curve(self, step: Step) -> None:
+        curve, test = self.curve, self.problem.test
+        if step.loss is None or not (step.ending or self._is_due(step.iteration)):
+            return
+        curve.iterations.append(step.iteration)
+        curve.training.append(step.loss)
+        if len(test.y):
+            scores = linear_scores(test.X, step.coef, step.intercept)
+            loss = mean_loss(self.classifier.model_, scores, test.y, self._test_weights)
+            curve.holdout.append(loss)
+        if len(curve.iterations) > _CURVE_POINTS and not step.ending:
+            # An odd stride keeps a loss that alternates between two values from looking level.
+            self._stride = 3 * (curve.iterations[-1] - curve.iterations[-2])
+            columns: list[list[Any]] = [curve.iterations, curve.training, curve.holdout]
+            for values in columns:
+                values[_ALWAYS_ON_CURVE:] = values[_ALWAYS_ON_CURVE::3]
+
+    @cached_property
+    def _test_weights(self) -> Floats:
+        """Weighing the held-out rows as training weighs its own keeps the curves comparable."""
+        training, test = self.problem.training, self.problem.test
+        totals = np.bincount(training.y, training.weights).astype(float)
+        factors = class_weights(self.classifier.class_weight, np.arange(len(totals)), totals)
+        return factors[test.y] * (1 if test.weights is None else test.weights)
+
+    def _is_due(self, iteration: int) -> bool:
+        return not self.curve.iterations or iteration >= self.curve.iterations[-1] + self._stride
