@@ -69,7 +69,7 @@ def test_units_and_offsets_change_only_the_units(offset, unit, firth):
     assert moved.estimates[0][1].z == pytest.approx(base.estimates[0][1].z)
 
 
-@pytest.mark.parametrize("wild", [1e3, 999999999, 1e15])
+@pytest.mark.parametrize("wild", [1e3, 999999999, 1e15, 1e30])
 def test_a_wild_value_on_the_right_side_changes_nothing(wild):
     ours = infer(np.vstack([X_BASE, [wild]]), np.append(Y_BASE, 1))
     slope = ours.estimates[0][1]
@@ -85,6 +85,11 @@ def test_a_term_that_only_certain_rows_inform_gets_no_estimate(level):
     assert ours.estimates[0][2] == Wald()
     slope = ours.estimates[0][1]
     assert (slope.estimate, slope.std_error) == pytest.approx((0.594084, 0.432242), abs=1e-6)
+
+
+def test_a_value_too_wild_to_square_is_refused():
+    with pytest.raises(InputError, match=r"1e\+200 is too far"):
+        infer(np.vstack([X_BASE, [1e200]]), np.append(Y_BASE, 1))
 
 
 def test_raw_powers_of_a_year_fit_as_well_as_centred_ones():
@@ -153,6 +158,15 @@ def test_firth_reaches_the_penalised_maximum_under_complete_separation(rows):
     ours = infer(X, y, firth=True)
     assert table(ours, "estimate")[0] == pytest.approx(best.x, rel=1e-4)
     assert ours.likelihood_ratio.statistic == pytest.approx(2 * (null.fun - best.fun))
+
+
+@pytest.mark.filterwarnings("error")
+def test_firth_with_counts_in_the_millions():
+    counts = np.array([3e8, 1, 2e5, 7])
+    ours = infer(np.eye(4)[:, 1:], np.array([0, 1, 1, 0]), counts, firth=True)
+    log_odds = np.log(2 * counts + 1) * [-1, 1, 1, -1]
+    expected = [log_odds[0], *(log_odds[1:] - log_odds[0])]
+    assert table(ours, "estimate")[0] == pytest.approx(expected, abs=1e-4)
 
 
 def test_firth_is_refused_for_three_classes():

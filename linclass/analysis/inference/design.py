@@ -6,8 +6,11 @@ import numpy as np
 
 from linclass.analysis.inference.roots import gram_root
 from linclass.arrays import Floats
+from linclass.errors import InputError
 
 EPSILON = float(np.finfo(float).eps)
+WILDEST = 1e30
+"""In spreads from the median. Newton's method spends about five steps on each power of ten."""
 REDUNDANT_BELOW = 1e-7
 """A column is redundant when earlier ones leave less than this share of its length unexplained."""
 NEARLY_REDUNDANT_ABOVE = 1000
@@ -39,6 +42,11 @@ def make_design(X: Floats) -> Design:
         offsets[np.abs(offsets) <= 2 * EPSILON * abs(centres[term])] = 0
         if offsets.any():
             spreads[term] = _middle(np.abs(offsets[offsets != 0]))
+        if np.abs(offsets).max() / WILDEST > spreads[term]:
+            raise InputError(
+                f"The value {values[np.abs(offsets).argmax()]:g} is too far from the rest of its "
+                "column for statistics. If it stands for a missing value, make it blank."
+            )
         columns[term] = offsets / spreads[term]
     whole_numbers = np.append(True, np.equal(X, np.round(X)).all(axis=0))
     roundings = np.where(whole_numbers | ~columns.any(axis=1), 0, EPSILON * abs(centres) / spreads)
