@@ -1,0 +1,157 @@
+/**
+ * Brings Python and the picture in line with what the user chose, one short call at a time.
+ * Each turn looks at the latest state, so a change or a Pause takes effect after the current call.
+ */
+
+/** @import {Inputs, Source} from "../types.js" */
+import { batch, effect } from "@preact/signals";
+import { fetchExampleTable } from "../runtime/index.js";
+import { findExample } from "./catalogue.js";
+import { asBytes, ask, currentWorker } from "./python.js";
+import * as store from "./store.js";
+import { asFailure } from "./wire.js";
+
+/** These tabs move with the plot. The others ask for themselves, once it is still. */
+const LIVE_PANELS = /** @type {Record<string, string>} */ ({
+  Scores: "scores",
+  Weights: "weights",
+  Arithmetic: "arithmetic",
+});
+const SLOW_FIT_MS = 250;
+const PANEL_INTERVAL_MS = 150;
+
+/** What this worker has been told. */
+let told = {
+  worker: /** @type {unknown} */ (null),
+  source: /** @type {Source | null} */ (null),
+  inputs: /** @type {Inputs | null} */ (null),
+};
+const due = { slow: 0, glimpse: 0, panel: 0 };
+let turning = false;
+
+export function startEngine() {
+  effect(() => {
+    for (const watched of [store.wanted, store.pointEdits, store.tab, store.mode, store.loading]) {
+      watched.value;
+    }
+    queueMicrotask(turn);
+  });
+}
+
+async function turn() {
+  if (turning) return;
+  turning = true;
+  for (let task = nextTask(); task; task = nextTask()) {
+    const inputs = store.inputs.value;
+    try {
+      await task();
+    } catch (error) {
+      if (store.fatal.value || told.worker !== currentWorker()) continue;
+      told.inputs = inputs;
+      batch(() => {
+        store.pointEdits.value = [];
+        store.setup.value = {
+          ...store.setup.value,
+          problem: null,
+          error: asFailure(error),
+          inputs,
+        };
+      });
+    }
+  }
+  turning = false;
+}
+
+function nextTask() {
+  if (store.loading.value || store.fatal.value) return null;
+  if (told.worker !== currentWorker()) {
+    told = { worker: currentWorker(), source: null, inputs: null };
+    store.shown.value = { ...store.shown.value, answers: null };
+  }
+  if (told.inputs !== store.inputs.value) return configure;
+  if (!store.setup.value.problem) return null;
+  const halted = store.mode.value === "hold" && !store.position.value;
+  const behind = store.shown.value.answers !== store.wanted.value && !halted;
+  // A quick fit is drawn before the next edit, or a long drag would show nothing.
+  const waiting = behind && store.stale.value && !store.progress.value?.slow;
+  if (store.pointEdits.value.length && !waiting) return editPoint;
+  if (behind) return advance;
+  const panelIsDue = store.panel.value.tab !== store.tab.value && !store.stale.value;
+  return panelIsDue ? refreshPanel : null;
+}
+
+async function configure() {
+  const inputs = store.inputs.value;
+  const { source, settings } = inputs;
+  if (told.source !== source) {
+    const example = source.kind === "example" ? findExample(source.id) : undefined;
+    const bytes = example?.served_file
+      ? await fetchExampleTable(example.served_file)
+      : asBytes(source);
+    const name = source.kind === "example" ? null : source.name;
+    await ask("open", { kind: source.kind, example: example?.id, name }, bytes);
+    told.source = source;
+  }
+  const setup = await ask("configure", { settings });
+  told.inputs = inputs;
+  due.slow = due.glimpse = performance.now() + SLOW_FIT_MS;
+  batch(() => {
+    store.progress.value = null;
+    store.setup.value = { ...setup, inputs };
+    if (setup.error) store.pointEdits.value = [];
+  });
+}
+
+async function editPoint() {
+  const [edit, ...rest] = store.pointEdits.value;
+  const before = store.source.value;
+  const { text, settings } = await ask("edit_point", edit);
+  batch(() => {
+    const waiting = store.pointEdits.value;
+    store.pointEdits.value = waiting.length ? waiting.filter((other) => other !== edit) : rest;
+    if (store.source.value !== before) return;
+    store.source.value = { kind: "text", text };
+    store.settings.value = { ...store.settings.value, ...settings };
+  });
+}
+
+async function advance() {
+  const wanted = store.wanted.value;
+  const progress = await ask("advance", { iteration: wanted.position?.iteration });
+  if (wanted.inputs !== store.inputs.value && !progress.reached) return;
+  const now = performance.now();
+  store.progress.value = { ...progress, slow: !progress.reached && now > due.slow };
+  if (progress.reached) return show(wanted, true);
+  if (now > due.glimpse && progress.last >= 0) {
+    await show(wanted, false);
+    // Glimpses of a long fit take at most about a seventh of its time.
+    due.glimpse = performance.now() + Math.max(100, 6 * (performance.now() - now));
+  }
+}
+
+/** @param {typeof store.wanted.value} wanted @param {boolean} reached */
+async function show(wanted, reached) {
+  const rough = wanted.rough || !reached;
+  const { typed, extent, position } = wanted;
+  const frame = await ask("frame", { ...position, typed: reached ? typed : [], extent, rough });
+  const panel = !rough || performance.now() > due.panel ? await askPanel() : null;
+  batch(() => {
+    const classes = store.setup.value.problem?.classes ?? [];
+    store.shown.value = { frame, classes, inputs: wanted.inputs, answers: reached ? wanted : null };
+    if (panel) store.panel.value = { ...panel, inputs: wanted.inputs };
+  });
+}
+
+async function refreshPanel() {
+  const inputs = store.shown.value.inputs;
+  store.panel.value = { ...(await askPanel()), inputs };
+}
+
+async function askPanel() {
+  const tab = store.tab.value;
+  const method = LIVE_PANELS[tab];
+  const began = performance.now();
+  const content = method ? await ask(method) : null;
+  due.panel = performance.now() + Math.max(PANEL_INTERVAL_MS, 8 * (performance.now() - began));
+  return { tab, content };
+}

@@ -1,0 +1,165 @@
+/** A lesson: the table, settings, note and moment, as a link or a file. See docs/formats.md. */
+
+/** @import {Pin, Source} from "../types.js" */
+import { batch } from "@preact/signals";
+import { defaults, findExample, options } from "./catalogue.js";
+import { replaceTable } from "./changes.js";
+import { goTo } from "./playback.js";
+import * as store from "./store.js";
+import { fromBase64, toBase64 } from "./wire.js";
+
+const FORMAT = "linclass-lesson";
+const VERSION = 1;
+export const LONGEST_LINK = 32_000;
+export const LONGEST_NOTE = 4000;
+const LARGEST_UNPACKED_LINK = 8_000_000;
+const DAMAGED = "This lesson is damaged or cut short. Ask for it again; nothing here was changed.";
+
+/** @param {Source} source */
+export function packSource(source) {
+  return source.kind === "file" ? { ...source, bytes: toBase64(source.bytes) } : source;
+}
+
+/** @param {any} packed @returns {Source} */
+export function unpackSource({ kind, id, text, name, bytes }) {
+  if (kind === "example" && findExample(id)) return { kind, id };
+  if (kind === "text" && typeof text === "string") {
+    return { kind, text, name: typeof name === "string" ? name : undefined };
+  }
+  if (kind === "file") return { kind, name: String(name), bytes: fromBase64(bytes) };
+  throw new Error(DAMAGED);
+}
+
+/** Every setting is written out, so that a later change of defaults cannot alter the lesson. */
+export function currentLesson() {
+  return {
+    format: FORMAT,
+    version: VERSION,
+    table: packSource(store.source.value),
+    origin: store.origin.value,
+    settings: store.settings.value,
+    note: store.lessonNote.value,
+    pins: store.pins.value,
+    iteration: store.mode.value === "hold" ? (store.position.value?.iteration ?? null) : null,
+    typed: store.typedWeights.value,
+    tab: store.tab.value,
+    eight_decimals: store.eightDecimals.value,
+  };
+}
+
+/** Checks the shape only; Python checks each setting's value. @param {any} lesson */
+export function openLesson(lesson) {
+  if (lesson?.format !== FORMAT || !Number.isInteger(lesson.version)) throw new Error(DAMAGED);
+  if (lesson.version > VERSION) {
+    throw new Error("This lesson was made by a newer linclass. Open it on the site that made it.");
+  }
+  let source;
+  try {
+    source = unpackSource(lesson.table);
+    if (!isWhole(lesson)) throw new Error();
+  } catch {
+    throw new Error(DAMAGED);
+  }
+  batch(() => {
+    replaceTable(
+      source,
+      { ...defaults, ...lesson.settings },
+      findExample(lesson.origin)?.id ?? null,
+    );
+    if (lesson.iteration !== null) goTo(lesson.iteration);
+    store.typedWeights.value = lesson.typed;
+    store.lessonNote.value = lesson.note;
+    store.pins.value = lesson.pins;
+    store.eightDecimals.value = lesson.eight_decimals === true;
+    if (store.TABS.includes(lesson.tab)) store.tab.value = lesson.tab;
+  });
+}
+
+/** @param {any} lesson */
+function isWhole({ settings, note, pins, iteration, typed }) {
+  const isPin = (/** @type {Pin} */ { label, iterations, loss }) =>
+    typeof label === "string" &&
+    iterations.length === loss.length &&
+    loss.length <= 5000 &&
+    iterations.every(Number.isFinite) &&
+    loss.every(Number.isFinite);
+  return (
+    Object.entries(settings).every(([name, value]) => fitsOption(name, value)) &&
+    typeof note === "string" &&
+    note.length <= LONGEST_NOTE &&
+    pins.length <= 10 &&
+    pins.every(isPin) &&
+    (iteration === null || Number.isInteger(iteration)) &&
+    typed.every(
+      (/** @type {any} */ { output, term, value, ...rest }) =>
+        [output, term, value].every(Number.isFinite) && !Object.keys(rest).length,
+    )
+  );
+}
+
+/** The controls rely on lists being lists, and nothing nested may reach Python's JSON reader. */
+function fitsOption(/** @type {string} */ name, /** @type {unknown} */ value) {
+  if (!Object.hasOwn(options, name)) return false;
+  const isPlain = (/** @type {unknown} */ item) => typeof item !== "object";
+  const kind = options[name]?.kind;
+  if (value === null) return defaults[name] === null;
+  if (kind === "names") return Array.isArray(value) && value.every(isPlain);
+  if (isPlain(value)) return kind !== "levels";
+  return (
+    (kind === "levels" || kind === "class weights") && Object.values(value ?? 0).every(isPlain)
+  );
+}
+
+/** @param {string} text */
+export function openLessonText(text) {
+  let lesson;
+  try {
+    lesson = JSON.parse(text);
+  } catch {
+    throw new Error(DAMAGED);
+  }
+  openLesson(lesson);
+}
+
+/** @param {string} text */
+export async function compress(text) {
+  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  return toBase64(new Uint8Array(await new Response(stream).arrayBuffer()));
+}
+
+/** Stops at the limit, so that a small link cannot unpack to gigabytes. @param {string} packed */
+export async function decompress(packed, limit = Infinity) {
+  const stream = new Blob([fromBase64(packed)]).stream();
+  const reader = stream.pipeThrough(new DecompressionStream("deflate")).getReader();
+  const parts = [];
+  let size = 0;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    size += part.value.length;
+    if (size > limit) throw new RangeError();
+    parts.push(part.value);
+  }
+  return new Blob(parts).text();
+}
+
+/** The fragment for this lesson, or null if it is too large for a link. */
+export async function lessonFragment() {
+  if (sizeOf(store.source.value) > LARGEST_UNPACKED_LINK / 4) return null;
+  const packed = await compress(JSON.stringify(currentLesson()));
+  return packed.length > LONGEST_LINK ? null : `lesson=${packed}`;
+}
+
+/** @param {string} packed */
+export async function openLessonFragment(packed) {
+  const tooLarge = "This link is too large to open. Ask for the lesson as a file.";
+  if (packed.length > LONGEST_LINK) throw new Error(tooLarge);
+  const text = await decompress(packed, LARGEST_UNPACKED_LINK).catch((error) => {
+    throw new Error(error instanceof RangeError ? tooLarge : DAMAGED);
+  });
+  openLessonText(text);
+}
+
+/** @param {Source} source */
+export function sizeOf(source) {
+  if (source.kind === "example") return 0;
+  return source.kind === "text" ? source.text.length : source.bytes.length;
+}

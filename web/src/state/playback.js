@@ -1,0 +1,113 @@
+/** Train, Pause, Step, Back and Reset: each only chooses which iteration is wanted. */
+
+import { batch, signal } from "@preact/signals";
+import * as store from "./store.js";
+
+export const SPEEDS = { Slow: 0.3, Normal: 1, Fast: 3 };
+export const speed = signal(/** @type {keyof typeof SPEEDS} */ ("Normal"));
+
+const SECONDS = 6;
+const FIRST_STEPS_PER_SECOND = 4;
+const MOST_PINS = 4;
+let playing = 0;
+
+/** @param {number} iteration @param {boolean} [later] */
+export function goTo(iteration, later) {
+  batch(() => {
+    store.mode.value = "hold";
+    store.position.value = { iteration: Math.max(0, iteration), later };
+    if (store.typedWeights.value.length) store.typedWeights.value = [];
+  });
+}
+
+export function runToEnd() {
+  batch(() => {
+    store.mode.value = "run";
+    store.position.value = null;
+    if (store.typedWeights.value.length) store.typedWeights.value = [];
+  });
+}
+
+/** Presses count from the last one asked for, even if its picture has not come yet. */
+function current() {
+  const asked = store.position.value?.iteration;
+  return store.settled.value || asked === undefined ? store.shown.value.frame.iteration : asked;
+}
+
+function atEnd() {
+  const { finished, last } = store.shown.value.frame;
+  return store.stale.value ? !store.position.value : finished && current() >= last;
+}
+
+export const step = () => goTo(atEnd() ? 1 : current() + 1, true);
+export const back = () => goTo(Math.min(current(), store.shown.value.frame.last) - 1);
+export const reset = () => goTo(0);
+
+export function pause() {
+  const latest = store.progress.value;
+  if (store.position.value) goTo(store.position.value.iteration);
+  else if (latest && latest.last >= 0 && store.setup.value.inputs === store.inputs.value) {
+    goTo(latest.last);
+  } else store.mode.value = "hold";
+}
+
+export function train() {
+  const unfinished = store.stale.value || !store.shown.value.frame.finished;
+  if (store.mode.value === "hold" && unfinished) return runToEnd();
+  const from = unfinished || atEnd() ? 0 : current();
+  batch(() => {
+    if (unfinished) runToEnd();
+    else goTo(from);
+    store.mishap.value = null;
+    store.mode.value = "play";
+  });
+  play(from, ++playing);
+}
+
+/** Early iterations change most, so playing starts slowly and gathers pace. */
+function iterationAfter(/** @type {number} */ seconds, /** @type {number} */ last) {
+  const rest = Math.max(0, last - FIRST_STEPS_PER_SECOND * SECONDS);
+  return Math.floor(FIRST_STEPS_PER_SECOND * seconds + rest * (seconds / SECONDS) ** 3);
+}
+
+/** @param {number} from @param {number} ticket */
+async function play(from, ticket) {
+  let seconds = 0;
+  let before = performance.now();
+  while (store.mode.value === "play" && ticket === playing) {
+    await new Promise(requestAnimationFrame);
+    const elapsed = Math.min(0.1, (performance.now() - before) / 1000);
+    before = performance.now();
+    const { frame, answers } = store.shown.value;
+    if (store.mode.value !== "play") return;
+    if (store.failure.value) return runToEnd();
+    // The pace depends on the run's length, so wait for the fit.
+    if (store.loading.value || store.stale.value || !frame.finished) continue;
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return runToEnd();
+    while (iterationAfter(seconds, frame.last) < from) seconds += 0.002;
+    seconds += elapsed * SPEEDS[speed.value];
+    const iteration = iterationAfter(seconds, frame.last);
+    if (iteration >= frame.last) return runToEnd();
+    if (answers === store.wanted.value && iteration !== store.position.value?.iteration) {
+      store.position.value = { iteration };
+    }
+  }
+}
+
+export function pinRun() {
+  const { curve, pin_label: label } = store.shown.value.frame;
+  const others = store.pins.value.filter((pin) => pin.label !== label);
+  const pin = { label, iterations: curve.iterations, loss: curve.training };
+  store.pins.value = [...others, pin].slice(-MOST_PINS);
+}
+
+/** @param {import("../types.js").TypedWeight} typed */
+export function typeWeight(typed) {
+  const others = store.typedWeights.value.filter(
+    ({ output, term }) => output !== typed.output || term !== typed.term,
+  );
+  batch(() => {
+    goTo(store.shown.value.frame.iteration);
+    store.typedWeights.value = [...others, typed];
+  });
+}

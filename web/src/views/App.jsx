@@ -1,0 +1,65 @@
+import { useSignal } from "@preact/signals";
+import { licencesUrl } from "../runtime/index.js";
+import { openFile } from "../state/files.js";
+import { offlineStatus } from "../state/offline.js";
+import { embedded } from "../state/store.js";
+import { Accuracy } from "./Accuracy.jsx";
+import { DataPanel } from "./DataPanel.jsx";
+import { Header } from "./Header.jsx";
+import { ModelPanel } from "./ModelPanel.jsx";
+import { Stage } from "./Stage.jsx";
+import { Tabs } from "./Tabs.jsx";
+
+export function App() {
+  const dropping = useSignal(false);
+  const carriesFiles = (/** @type {DragEvent} */ event) =>
+    event.dataTransfer?.types.includes("Files");
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: "Open a file" does the same by keyboard
+    <div
+      class={`app${embedded.value ? " embedded" : ""}${dropping.value ? " dropping" : ""}`}
+      onDragOver={(event) => {
+        if (!carriesFiles(event)) return;
+        event.preventDefault();
+        dropping.value = true;
+      }}
+      onDragLeave={() => {
+        dropping.value = false;
+      }}
+      onDrop={(event) => {
+        dropping.value = false;
+        const file = event.dataTransfer?.files[0];
+        if (!file) return;
+        event.preventDefault();
+        openFile(file);
+      }}
+    >
+      <Header />
+      <main>
+        <div class="bench">
+          {!embedded.value && <DataPanel />}
+          <Stage />
+          {!embedded.value && (
+            <div class="side right">
+              <ModelPanel />
+              <Accuracy />
+            </div>
+          )}
+        </div>
+        {!embedded.value && <Tabs />}
+      </main>
+      {!embedded.value && (
+        <footer>
+          <span>
+            Your data stays here: this page sends nothing, and the browser blocks requests to other
+            sites.
+          </span>
+          <span role="status">{offlineStatus}</span>
+          <a href={licencesUrl} target="_blank" rel="noopener">
+            Licences
+          </a>
+        </footer>
+      )}
+    </div>
+  );
+}

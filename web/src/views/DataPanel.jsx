@@ -1,0 +1,77 @@
+import { count } from "../format.js";
+import { typeText } from "../state/changes.js";
+import { openFile } from "../state/files.js";
+import { keptForReload } from "../state/memory.js";
+import * as store from "../state/store.js";
+import { Columns, LabelChoice } from "./Columns.jsx";
+import { FileButton } from "./fields.jsx";
+import { Grid } from "./Grid.jsx";
+import { Notes } from "./Notes.jsx";
+import { Reading } from "./Reading.jsx";
+import { SettingSlider } from "./Setting.jsx";
+import { TableBox } from "./TableBox.jsx";
+
+/** The Label and Positive class selects already say these. */
+const SAID_BY_CONTROLS = ["label-guess", "positive-class"];
+
+export function DataPanel() {
+  const source = store.source.value;
+  const { table, problem, example_text, inputs } = store.setup.value;
+  const example = source.kind === "example" ? store.example.value : undefined;
+  const text = source.kind === "text" ? source.text : inputs.source === source && example_text;
+  const fileName = source.kind === "file" ? source.name : example?.served_file;
+  const notes = [...(table?.notes ?? []), ...(problem?.notes ?? []), ...fitNotes()];
+  return (
+    <section class="side left" aria-labelledby="data-title">
+      <div class="scrolls">
+        <div class="inline spread">
+          <h2 id="data-title">Your table</h2>
+          <FileButton label="Open a file" onFile={openFile} />
+        </div>
+        <TableBox
+          label="Data"
+          rows={fileName ? 2 : 7}
+          text={text || ""}
+          isSample={source.kind === "example"}
+          placeholder={
+            fileName
+              ? `${fileName}\nPaste here to replace it.`
+              : "Paste rows from a spreadsheet, a CSV\nor a Python list, or drop a file."
+          }
+          onText={(typed) => typeText(typed, text || "")}
+        />
+        {table && (
+          <p class="quiet">
+            {count(table.rows, "row")}, {count(table.columns.length, "column")}.{" "}
+            {example ? "Paste over it, or drop a file. " : ""}
+            {keptForReload.value ? "" : "This table is too large to keep through a reload."}
+          </p>
+        )}
+        {example?.generated && (
+          <>
+            <SettingSlider name="size" step={10} max={1000} />
+            <SettingSlider name="noise" step={0.05} />
+            <SettingSlider name="seed" step={1} max={50} />
+          </>
+        )}
+        {table && <LabelChoice table={table} />}
+        <Notes
+          notes={notes.filter(({ kind, warning }) => !warning && !SAID_BY_CONTROLS.includes(kind))}
+        />
+        {table && <Columns table={table} />}
+        {table && (
+          <details open={Boolean(fileName) && !example}>
+            <summary>Preview</summary>
+            <Grid label="Preview" class="preview" head={table.names} rows={table.preview} />
+          </details>
+        )}
+        <Reading form={table?.form} />
+        {example?.credit && <p class="quiet">{example.credit}</p>}
+      </div>
+    </section>
+  );
+}
+
+function fitNotes() {
+  return store.stale.value ? [] : store.shown.value.frame.notes;
+}

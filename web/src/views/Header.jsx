@@ -1,0 +1,96 @@
+import { batch, useSignal } from "@preact/signals";
+import { percent } from "../format.js";
+import { examples } from "../state/catalogue.js";
+import { openExample, replaceTable } from "../state/changes.js";
+import { applyUpdate } from "../state/offline.js";
+import * as store from "../state/store.js";
+import { ShareDialog } from "./ShareDialog.jsx";
+
+const GROUPS = [...new Set(examples.map((example) => example.group))];
+
+export function Header() {
+  const sharing = useSignal(false);
+  const full = !store.embedded.value;
+  return (
+    <header>
+      <h1>linclass</h1>
+      {full && <ExampleSelect />}
+      <Status />
+      {applyUpdate.value && (
+        <button type="button" title="A newer version is ready" onClick={applyUpdate.value}>
+          Update
+        </button>
+      )}
+      {full ? (
+        <button type="button" onClick={() => (sharing.value = true)}>
+          Share
+        </button>
+      ) : (
+        <button type="button" onClick={() => (store.embedded.value = false)}>
+          Show everything
+        </button>
+      )}
+      {sharing.value && <ShareDialog onClose={() => (sharing.value = false)} />}
+    </header>
+  );
+}
+
+function ExampleSelect() {
+  const source = store.source.value;
+  const aside = store.setAside.value;
+  const choose = (/** @type {string} */ id) => {
+    if (id) openExample(id);
+    else if (aside) batch(() => replaceTable(aside.source, aside.settings, null));
+  };
+  return (
+    <div class="inline example">
+      <label for="example">Example</label>
+      <select
+        id="example"
+        value={source.kind === "example" ? source.id : ""}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
+        {(source.kind !== "example" || aside) && <option value="">Your table</option>}
+        {GROUPS.map((group) => (
+          <optgroup key={group} label={group}>
+            {examples
+              .filter((example) => example.group === group)
+              .map(({ id, title }) => (
+                <option key={id} value={id}>
+                  {title}
+                </option>
+              ))}
+          </optgroup>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function Status() {
+  const state = store.pageState.value;
+  const { frame } = store.shown.value;
+  const work = state === "loading" ? store.loading.value : store.progress.value;
+  const working = state === "loading" || (state === "training" && store.progress.value?.slow);
+  const resting = state === "done" || state === "paused" || state === "ready";
+  const { holdout, training } = frame.accuracy;
+  const result =
+    holdout === null
+      ? `Training accuracy ${percent(training)}.`
+      : `Hold-out accuracy ${percent(holdout)}.`;
+
+  let text = store.mode.value === "play" ? "Training" : "Working";
+  if (working) text = work?.stage ?? "";
+  if (resting) text = store.stale.value ? "Paused" : frame.status;
+  if (state === "error") text = "";
+  return (
+    <div class="status">
+      {working && <progress aria-label="Progress" value={work?.fraction ?? undefined} />}
+      <span aria-hidden={resting}>{text}</span>
+      {/* Only the outcome is announced: every frame would be noise. */}
+      <span role="status" class="unseen">
+        {resting && !store.stale.value ? `${text}. ${result}` : state === "loading" && "Loading"}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { scaleLinear } from "d3-scale";
+import { line as path } from "d3-shape";
+import { Axes, leftMargin } from "./Axes.jsx";
+import { useSize } from "./hooks.js";
+
+/** @typedef {{name: string, x: number[], y: number[], colour: string, dash?: string}} Line */
+
+/**
+ * @param {{label: string, lines: Line[], xDomain: number[], yDomain: number[], xLabel?: string,
+ *   yLabel?: string, wholeX?: boolean, dots?: {x: number, y: number, colour: string}[]}} props
+ */
+export function LineChart({ label, lines, xDomain, yDomain, xLabel, yLabel, wholeX, dots = [] }) {
+  const { ref, width, height } = useSize();
+  const y = scaleLinear(yDomain, [height - (xLabel ? 38 : 19), 6]).nice(3);
+  const x = scaleLinear(xDomain, [leftMargin(y, Boolean(yLabel)), width - 14]);
+  const draw = (/** @type {Line} */ line) =>
+    path()(line.x.map((at, index) => [x(at), Math.max(-9999, y(line.y[index] ?? 0))]));
+  return (
+    <div class="chart" ref={ref}>
+      {width > 0 && (
+        <svg role="img" aria-label={label} width={width} height={height}>
+          <Axes x={x} y={y} xLabel={xLabel} yLabel={yLabel} wholeX={wholeX} spacing={32} />
+          {lines.map((line, index) => (
+            <path
+              key={index}
+              class="line"
+              d={draw(line) ?? ""}
+              stroke-dasharray={line.dash}
+              style={{ stroke: line.colour }}
+            />
+          ))}
+          {dots.map((dot, index) => (
+            <circle key={index} cx={x(dot.x)} cy={y(dot.y)} r={4} style={{ fill: dot.colour }} />
+          ))}
+        </svg>
+      )}
+    </div>
+  );
+}
+
+/** @param {{line: Pick<Line, "name" | "colour" | "dash">}} props */
+export function Key({ line }) {
+  return (
+    <span class="key">
+      <svg width={18} height={8} aria-hidden="true">
+        <path
+          class="line"
+          d="M0 4H18"
+          stroke-dasharray={line.dash}
+          style={{ stroke: line.colour }}
+        />
+      </svg>
+      {line.name}
+    </span>
+  );
+}

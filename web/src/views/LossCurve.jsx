@@ -1,0 +1,69 @@
+import { number } from "../format.js";
+import { pinRun } from "../state/playback.js";
+import { pins, settled, shown, stale } from "../state/store.js";
+import { Key, LineChart } from "./LineChart.jsx";
+
+const PIN_DASHES = ["1 3", "6 3", "8 3 2 3", "12 3"];
+const PIN_COLOURS = ["#b0589a", "#2a9d8f", "#b8860b", "#8073d9"];
+
+export function LossCurve() {
+  const { curve, iteration, last } = shown.value.frame;
+  const reached = curve.iterations.findLastIndex((at) => at <= iteration) + 1;
+  /** @param {string} name @param {number[]} loss @param {string} colour @param {string} [dash] */
+  const own = (name, loss, colour, dash) => ({
+    name: `${name} ${number(loss[reached - 1], 3)}`,
+    x: curve.iterations.slice(0, reached),
+    y: loss.slice(0, reached),
+    colour,
+    dash,
+  });
+  const lines = [own("training", curve.training, "var(--accent)")];
+  if (curve.holdout.length) lines.push(own("hold-out", curve.holdout, "var(--ink)", "4 3"));
+  const pinned = pins.value.map(({ label, iterations, loss }, index) => ({
+    name: label,
+    x: iterations,
+    y: loss,
+    colour: PIN_COLOURS[index % PIN_COLOURS.length] ?? "",
+    dash: PIN_DASHES[index % PIN_DASHES.length],
+  }));
+
+  const losses = [curve.training, curve.holdout, ...pinned.map(({ y }) => y)];
+  const start = Math.max(...losses.map((loss) => loss[0] ?? 0));
+  const highest = Math.max(...losses.flat());
+  return (
+    <div class={`loss${stale.value ? " stale" : ""}`}>
+      <div class="inline keys">
+        <b>Loss</b>
+        {lines.map((line, index) => (
+          <Key key={index} line={line} />
+        ))}
+        <button type="button" class="small" disabled={!settled.value} onClick={pinRun}>
+          Pin this run
+        </button>
+      </div>
+      <LineChart
+        label={`Loss curve: ${lines.map(({ name }) => name).join(", ")} at iteration ${iteration}`}
+        lines={[...pinned, ...lines]}
+        xDomain={[0, Math.max(1, last, ...pinned.map(({ x }) => x.at(-1) ?? 0))]}
+        // A run that blows up leaves through the top, so that the others stay readable.
+        yDomain={[0, (pinned.length ? Math.min(highest, 4 * start) : highest) || 1]}
+        wholeX
+      />
+      {pinned.length > 0 && (
+        <div class="inline keys">
+          {pinned.map((line) => (
+            <button
+              key={line.name}
+              type="button"
+              class="small"
+              aria-label={`Unpin ${line.name}`}
+              onClick={() => (pins.value = pins.value.filter(({ label }) => label !== line.name))}
+            >
+              <Key line={line} /> ×
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

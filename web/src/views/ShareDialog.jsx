@@ -1,0 +1,85 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { download } from "../state/files.js";
+import { currentLesson, LONGEST_NOTE, lessonFragment } from "../state/lesson.js";
+import { lessonNote, source } from "../state/store.js";
+
+/** @param {{onClose: () => void}} props */
+export function ShareDialog({ onClose }) {
+  const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
+  const embed = useSignal(false);
+  const copied = useSignal("");
+  /** Undefined until it is made; null if the table is too large. */
+  const fragment = useSignal(/** @type {string | null | undefined} */ (undefined));
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useEffect(() => {
+    let latest = true;
+    lessonFragment().then((made) => {
+      if (latest) fragment.value = made;
+    });
+    return () => {
+      latest = false;
+    };
+  }, [lessonNote.value]);
+
+  const link = `${location.href.split("#")[0]}#${fragment.value}${embed.value ? "&embed=1" : ""}`;
+  const copy = () =>
+    navigator.clipboard.writeText(link).then(() => {
+      copied.value = link;
+    });
+  return (
+    <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
+      <h2 id="share-title">Send this lesson</h2>
+      <label for="lesson-note">Note for the reader</label>
+      <textarea
+        id="lesson-note"
+        rows={3}
+        maxLength={LONGEST_NOTE}
+        placeholder="What to look at, what to try"
+        value={lessonNote.value}
+        onInput={(event) => (lessonNote.value = event.currentTarget.value)}
+      />
+      {fragment.value === null && (
+        <p class="note warning">
+          This table is too large for a link. Send the lesson as a file instead; the reader drops it
+          on this page. The data is inside the file.
+        </p>
+      )}
+      {fragment.value && (
+        <>
+          <label for="link">Link</label>
+          <input id="link" readOnly value={link} onFocus={(e) => e.currentTarget.select()} />
+          <p class={source.value.kind === "example" ? "quiet" : "note warning"}>
+            {source.value.kind === "example"
+              ? "The example, your settings, pinned runs and note are inside the link."
+              : "Your data is inside the link, with your settings and note. Anyone who has the link can read the whole table."}
+          </p>
+          <label class="check">
+            <input
+              type="checkbox"
+              checked={embed.value}
+              onChange={(event) => (embed.value = event.currentTarget.checked)}
+            />
+            Embed: hide the side panels, for a frame in a course page
+          </label>
+        </>
+      )}
+      <div class="buttons">
+        {fragment.value && navigator.clipboard && (
+          <button type="button" class="primary" onClick={copy}>
+            {copied.value === link ? "Copied" : "Copy"}
+          </button>
+        )}
+        <button
+          type="button"
+          onClick={() => download("lesson.json", JSON.stringify(currentLesson()))}
+        >
+          Save as a file
+        </button>
+        <button type="button" onClick={() => dialog.current?.close()}>
+          Close
+        </button>
+      </div>
+    </dialog>
+  );
+}

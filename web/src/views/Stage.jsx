@@ -1,0 +1,89 @@
+/** The middle of the page: the lesson, the plot, and the controls that play it. */
+
+import { defaults } from "../state/catalogue.js";
+import { change } from "../state/changes.js";
+import { restartPython } from "../state/python.js";
+import * as store from "../state/store.js";
+import { Accuracy } from "./Accuracy.jsx";
+import { LossCurve } from "./LossCurve.jsx";
+import { Alert, Notes } from "./Notes.jsx";
+import { Legend } from "./plot/Legend.jsx";
+import { Plot } from "./plot/Plot.jsx";
+import { Tools } from "./plot/Tools.jsx";
+import { ViewChoice } from "./plot/ViewChoice.jsx";
+import { Results } from "./Results.jsx";
+import { Transport } from "./Transport.jsx";
+
+export function Stage() {
+  const { scene, notes } = store.shown.value.frame;
+  const current = !store.stale.value;
+  const { table, problem } = store.setup.value;
+  const warnings = [...(table?.notes ?? []), ...(problem?.notes ?? []), ...notes];
+  const broken = !current && store.failure.value;
+  return (
+    <section class="stage" aria-label="Plot">
+      <Lesson />
+      <Trouble />
+      <div class="inline spread plot-bar">
+        <Legend />
+        <Tools />
+      </div>
+      <div class={`plot-holder${current ? "" : " stale"}`}>
+        <Plot />
+        {broken && <p class="veil">No current result</p>}
+      </div>
+      <Results current={current} class="under-plot">
+        {scene.equation && <p class="equation">{scene.equation}</p>}
+        <p id="plot-caption" class="quiet">
+          {scene.caption}
+        </p>
+        <Notes notes={warnings.filter((note) => note.warning)} />
+      </Results>
+      <ViewChoice />
+      <div class="player">
+        <Transport />
+        <LossCurve />
+      </div>
+      {store.embedded.value && <Accuracy />}
+    </section>
+  );
+}
+
+function Lesson() {
+  const note = store.lessonNote.value;
+  const example = store.example.value;
+  if (note) return <p class="lesson from-teacher">{note}</p>;
+  return example ? <p class="lesson">{example.about}</p> : null;
+}
+
+function Trouble() {
+  if (store.fatal.value) {
+    return (
+      <Alert failure={{ message: store.fatal.value, fixes: {} }}>
+        <button type="button" onClick={restartPython}>
+          Restart Python
+        </button>
+      </Alert>
+    );
+  }
+  if (store.mishap.value) {
+    return (
+      <Alert failure={store.mishap.value}>
+        <button type="button" class="link" onClick={() => (store.mishap.value = null)}>
+          Dismiss
+        </button>
+      </Alert>
+    );
+  }
+  const usual = store.example.value?.settings ?? defaults;
+  const changed = JSON.stringify(store.settings.value) !== JSON.stringify(usual);
+  return (
+    <Alert failure={store.failure.value}>
+      {changed && (
+        <button type="button" class="link" onClick={() => change(usual)}>
+          Restore the settings
+        </button>
+      )}
+    </Alert>
+  );
+}

@@ -1,0 +1,64 @@
+import { signal } from "@preact/signals";
+import { scaleLinear } from "d3-scale";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { shown } from "../../state/store.js";
+import { Axes, leftMargin } from "../Axes.jsx";
+import { useSize } from "../hooks.js";
+import { Probe } from "./Probe.jsx";
+import { paintImage, paintMarks } from "./paint.js";
+import { heldPoint, pointerHandlers, tool } from "./pointer.js";
+
+const scheme = matchMedia("(prefers-color-scheme: dark)");
+const dark = signal(scheme.matches);
+scheme.addEventListener("change", () => (dark.value = scheme.matches));
+
+export function Plot() {
+  const { ref, width, height } = useSize();
+  const regions = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const marks = useRef(/** @type {HTMLCanvasElement | null} */ (null));
+  const { frame, classes } = shown.value;
+  const { scene } = frame;
+  const [left, right, bottom, top] = scene.extent;
+  const y = scaleLinear([bottom, top], [height - 38, 4]);
+  const x = scaleLinear([left, right], [leftMargin(y, true), width - 8]);
+  const held = heldPoint.value;
+
+  useLayoutEffect(() => {
+    if (regions.current) paintImage(regions.current, scene.image, scene.width);
+  }, [scene]);
+  useLayoutEffect(() => {
+    if (marks.current && width)
+      paintMarks(marks.current, scene, classes, { x, y, width, height }, held);
+  }, [scene, width, height, held, dark.value]);
+
+  const area = {
+    left: `${x(left)}px`,
+    top: `${y(top)}px`,
+    width: `${x(right) - x(left)}px`,
+    height: `${y(bottom) - y(top)}px`,
+  };
+  return (
+    <>
+      <div
+        ref={ref}
+        class={`plot ${tool.value}`}
+        role="img"
+        aria-label="Decision regions"
+        aria-describedby="plot-summary plot-caption"
+        {...pointerHandlers(scene, x, y)}
+      >
+        <canvas ref={regions} class="regions" style={area} />
+        <svg width={width} height={height} aria-hidden="true">
+          {width > 0 && <Axes x={x} y={y} xLabel={scene.x_label} yLabel={scene.y_label} />}
+        </svg>
+        <canvas ref={marks} class="marks" />
+      </div>
+      <p id="plot-summary" hidden>
+        {scene.x_label} across and {scene.y_label} upwards. {scene.labels.length} points of{" "}
+        {classes.length} classes, of which {scene.wrong.reduce((sum, one) => sum + one, 0)} are
+        misclassified. {scene.equation}
+      </p>
+      <Probe width={width} height={height} />
+    </>
+  );
+}

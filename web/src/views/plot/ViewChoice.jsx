@@ -1,0 +1,68 @@
+/** With more than two features: the decision plane, or a slice with a slider for each other column. */
+
+/** @import {Input} from "../../types.js" */
+import { number } from "../../format.js";
+import { change } from "../../state/changes.js";
+import { settings, setup, shown } from "../../state/store.js";
+import { asChoices, SelectField, SliderField } from "../fields.jsx";
+import { Setting } from "../Setting.jsx";
+
+const MOST_SLIDERS = 40;
+
+export function ViewChoice() {
+  const problem = setup.value.problem;
+  if (!problem?.sliceable) return null;
+  const { axes } = shown.value.frame.scene;
+  const slicing = settings.value.view === "slice" && axes.length === 2;
+  const numbers = problem.inputs.filter(({ levels }) => !levels.length).map(({ name }) => name);
+  const others = problem.inputs.filter(({ name }) => !axes.includes(name));
+  /** Choosing the other axis's column swaps the two. */
+  const choose = (/** @type {number} */ axis, /** @type {string} */ name) =>
+    change({ axes: axes.includes(name) ? axes.toReversed() : axes.with(axis, name) });
+  return (
+    <div class="view-choice">
+      <div class="inline">
+        <Setting name="view" />
+        {slicing &&
+          ["Across", "Upwards"].map((label, axis) => (
+            <SelectField
+              key={label}
+              label={label}
+              value={axes[axis]}
+              choices={asChoices(numbers)}
+              onChoose={(name) => choose(axis, name)}
+            />
+          ))}
+      </div>
+      {slicing && (
+        <div class="slice-sliders">
+          {others.slice(0, MOST_SLIDERS).map((input) => (
+            <Position key={input.name} input={input} />
+          ))}
+          {others.length > MOST_SLIDERS && <p class="quiet">The rest stay at typical values.</p>}
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** @param {{input: Input}} props */
+function Position({ input: { name, levels, low, high, typical } }) {
+  const { at } = settings.value;
+  const value = Object.hasOwn(at, name) ? at[name] : typical;
+  const set = (/** @type {unknown} */ next) => change({ at: { ...at, [name]: String(next) } });
+  if (levels.length) {
+    return <SelectField label={name} value={value} choices={asChoices(levels)} onChoose={set} />;
+  }
+  return (
+    <SliderField
+      label={name}
+      min={low}
+      max={high}
+      step="any"
+      value={Number(value)}
+      text={number(Number(value))}
+      onSlide={set}
+    />
+  );
+}

@@ -1,0 +1,78 @@
+/** Puts a scene on the two canvases: the regions below, the lines and points above. */
+
+/** @import {ClassStyle, Scene} from "../../types.js" */
+/** @import {Scale} from "../Axes.jsx" */
+
+/** @param {HTMLCanvasElement} canvas @param {Uint8Array} rgba */
+export function paintImage(canvas, rgba, /** @type {number} */ width) {
+  const image = new ImageData(new Uint8ClampedArray(rgba), width);
+  Object.assign(canvas, { width, height: image.height });
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Scene} scene
+ * @param {ClassStyle[]} classes
+ * @param {{x: Scale, y: Scale, width: number, height: number}} frame
+ * @param {{row: number, x: number, y: number} | null} held a dragged point, which must not lag
+ */
+export function paintMarks(canvas, scene, classes, { x, y, width, height }, held) {
+  const ratio = devicePixelRatio;
+  Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const style = getComputedStyle(canvas);
+  const ink = style.getPropertyValue("--ink");
+  const paper = style.getPropertyValue("--paper");
+  pen.scale(ratio, ratio);
+  pen.lineJoin = pen.lineCap = "round";
+
+  const { boundary, points } = scene;
+  pen.beginPath();
+  for (let at = 0; at < boundary.length; at += 4) {
+    pen.moveTo(x(boundary[at]), y(boundary[at + 1]));
+    pen.lineTo(x(boundary[at + 2]), y(boundary[at + 3]));
+  }
+  const strong = classes.length === 2;
+  stroke(pen, strong ? ink : style.getPropertyValue("--quiet"), strong ? 1.6 : 1);
+
+  const [left, right] = scene.extent;
+  scene.curves.forEach((curve, index) => {
+    pen.beginPath();
+    curve.forEach((value, at) => {
+      pen.lineTo(x(left + ((right - left) * (at + 0.5)) / curve.length), y(value));
+    });
+    stroke(pen, classes[index].colour, 2.5);
+  });
+
+  const radius = markerRadius(scene.labels.length, width);
+  scene.labels.forEach((label, index) => {
+    const moved = held?.row === scene.rows[index] ? held : null;
+    const across = x(moved?.x ?? points[2 * index]);
+    const down = y(moved?.y ?? points[2 * index + 1]);
+    const { colour, outline } = classes[label];
+    pen.beginPath();
+    for (const [dx, dy] of outline) pen.lineTo(across + dx * radius, down - dy * radius);
+    pen.closePath();
+    const hollow = scene.held_out[index];
+    pen.fillStyle = hollow ? paper : colour;
+    pen.fill();
+    stroke(pen, hollow ? colour : paper, hollow ? radius / 2.6 : radius / 6);
+    if (!scene.wrong[index]) return;
+    pen.beginPath();
+    pen.arc(across, down, radius * 1.9, 0, 2 * Math.PI);
+    stroke(pen, ink, radius / 4);
+  });
+}
+
+/** @param {number} points @param {number} width */
+function markerRadius(points, width) {
+  return Math.max(2, Math.min(5, (width < 450 ? 14 : 19) / points ** 0.26));
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width */
+function stroke(pen, colour, width) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.stroke();
+}
