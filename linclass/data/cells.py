@@ -77,7 +77,7 @@ class Draft:
             yield from dict.fromkeys(self._grid.texts(self._rows[rows[start:end]], self._column))
             start = end
 
-    def finish(self, decimal: str, guessed: bool) -> Cells:
+    def finish(self, decimal: str, guessed: bool, unit: str = "") -> Cells:
         numbers, rows, codes = self._scan.numbers, self._odd_rows, self._codes
         words, spelled = self._words, self._spelled
         misread = np.flatnonzero(self._scan.has_comma if decimal == "." else self._scan.has_point)
@@ -90,7 +90,7 @@ class Draft:
             numbers[rows] = np.nan
             return Cells(numbers, rows, codes, words, decimal, ambiguous=ambiguous)
 
-        unit = _commonest_unit(spelled, codes)
+        unit = unit or _commonest_unit(spelled, codes)
         # 5 g among kilograms, or €5 among dollars, is not 5 of the same thing.
         values = np.array(
             [it.value(decimal) if it and it.unit in ("", unit) else np.nan for it in spelled]

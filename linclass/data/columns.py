@@ -32,6 +32,7 @@ class Column:
     reason: str | None = None
     """Why the column is left out by default, if it is."""
     decimal: str | None = None
+    unit: str = ""
     day_first: bool | None = None
     literal: bool = False
     notes: tuple[Note, ...] = field(default=(), repr=False)
@@ -137,7 +138,15 @@ def _number_column(table: Table, index: int, cells: Cells) -> Column:
             message += f" It also has {counted(cells.without_unit, 'number')} with no such sign."
         notes.append(Note("unit", message, name, warning=mixed))
     missing = len(cells.word_rows)
-    return Column(name, "number", cells.numbers, missing, decimal=cells.decimal, notes=tuple(notes))
+    return Column(
+        name,
+        "number",
+        cells.numbers,
+        missing,
+        decimal=cells.decimal,
+        unit=cells.unit,
+        notes=tuple(notes),
+    )
 
 
 def ambiguity_notes(name: str, cells: Cells) -> list[Note]:

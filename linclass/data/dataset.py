@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from linclass.data.columns import Column, Kind, Role, read_column, stray_rows
 from linclass.data.levels import find_levels, spellings
 from linclass.data.options import ColumnChoices
-from linclass.data.roles import REASONS, guess_label, is_continuous, reason_to_leave_out
+from linclass.data.roles import FEW_ROWS, REASONS, guess_label, is_continuous, reason_to_leave_out
 from linclass.data.table import Table
 from linclass.data.targets import Targets, find_targets
 from linclass.data.wording import quote, quoted_list
@@ -156,7 +156,7 @@ def _role(column: Column, label: str | None, choices: ColumnChoices, is_wanted: 
 def _as_classes(table: Table, column: Column) -> Column:
     """The label as a category. A measurement stays as it is, for `targets` to explain."""
     index = table.index(column.name)
-    if column.kind == "text" and table.row_count <= 20:
+    if column.kind == "text" and table.row_count <= FEW_ROWS:
         return read_column(table, index, "category", column.literal)
     if column.kind != "number" or not column.known.size or is_continuous(column):
         return replace(column, reason=None)

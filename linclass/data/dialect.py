@@ -14,7 +14,7 @@ _NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|",
 _HANDICAP = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "，": 0.04, " ": 0.15, "  ": 0.16}
 _SAMPLE_LINES = 40
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|])')
-_NUMBER_LIKE = re.compile(r" *[-+−]?[\d.,]*\d\.?(?:[eE][-+]?\d+)? *")
+_NUMBER_LIKE = re.compile(r"[-+−]?[\d.,\xa0]{0,40}\d\.?(?:[eE][-+]?\d+)?")
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:|+ ]+$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
 
@@ -37,9 +37,9 @@ def split_text(text: str, options: ReadOptions) -> tuple[TextGrid, Form]:
     head = text[: 2**17]
     if len(text) > CELLS.allowed(factor):
         CELLS.check(text.count("\n"), factor, "The table")
+    _refuse_other_formats(head)
     if is_list(head):
         return TextGrid(list_as_csv(text, factor), ",", False, factor), Form("list")
-    _refuse_other_formats(head)
     separator = separator or _likeliest_separator(head)
     markdown = separator == "|" and bool(_MARKDOWN_RULE.search(head))
     form = Form("markdown" if markdown else "text", separator)
@@ -89,6 +89,8 @@ def _fit(lines: list[str], separator: str) -> float:
         return 0.0
     width = Counter(map(len, split)).most_common(1)[0][0]
     regular = sum(len(row) == width for row in rows) / len(rows)
-    cells = [cell for row in split[:8] for cell in row[:20] if cell.strip()]
-    numbers = sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) / max(len(cells), 1)
+    cells = [cell.strip() for row in split[:8] for cell in row[:20]]
+    # Counted in characters, or cutting 1,200,500 in three would pass for finding numbers.
+    in_numbers = sum(len(cell) for cell in cells if _NUMBER_LIKE.fullmatch(cell))
+    numbers = in_numbers / max(sum(map(len, cells)), 1)
     return sum(len(row) > 1 for row in rows) / len(rows) + regular + numbers / 2

@@ -36,6 +36,8 @@ def _input_json(source: Input) -> dict[str, object]:
         saved |= {"levels": list(source.levels), "typical": typical, "literal": source.literal}
     else:
         saved |= {key: getattr(source, key) for key in ("fill", "center", "scale", "low", "high")}
+    if source.unit:
+        saved["unit"] = source.unit
     convention = "day_first" if source.kind == "date" else "decimal"
     return saved | {"position": source.position, convention: getattr(source, convention)}
 
@@ -93,6 +95,7 @@ def _input(saved: Any) -> Input:
         center,
         scale,
         decimal=decimal,
+        unit=_field(saved, "unit", str) if "unit" in saved else "",
         day_first=day_first,
     )
 

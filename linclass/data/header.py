@@ -35,14 +35,17 @@ class Top:
         return holds
 
     def header(self, wanted: bool | None) -> int | None:
-        above = []
+        candidates: list[int] = []
         first_data = None
         for row, cells in self.rows.items():
-            if len(cells) == self.width and self._is_full(cells) and self.is_like_data(row):
-                first_data = row
-                break
-            above.append(row)
-        candidates = [row for row in above if self._may_be_header(row)]
+            if len(cells) == self.width and 2 * filled(cells) > self._usual_fill:
+                for_data, against = self._votes(row)
+                # "x,spam" over rows of spam and ham is a header; "oops,spam" below it is not.
+                if for_data > against or (for_data and for_data == against and candidates):
+                    first_data = row
+                    break
+            if self._may_be_header(row):
+                candidates.append(row)
         if not candidates:
             if not wanted:
                 return None
@@ -57,9 +60,14 @@ class Top:
         return best[0]
 
     def is_like_data(self, row: int) -> bool:
+        for_data, against = self._votes(row)
+        return for_data > against
+
+    def _votes(self, row: int) -> tuple[float, float]:
+        """How many of a row's cells are like those below them, and how many are unlike."""
         cells = self.rows[row]
-        if self._are_numbered_names(cells) or cells[0].endswith(":"):
-            return False
+        if self.are_numbered_names(cells) or cells[0].endswith(":"):
+            return 0, 1
         for_data = against = 0.0
         for column, holds_values in self._holds_values.items():
             if column >= len(cells) or is_missing_number(cells[column]):
@@ -77,26 +85,25 @@ class Top:
                 for_data += 1
             elif len(others) < others.total():
                 against += 0.5  # A word seen once, in a column whose words repeat.
-        return for_data > 0 and for_data >= against
+        return for_data, against
 
     def is_units(self, row: int) -> bool:
         """Whether a row under the header has only words, such as kg, over the numbers."""
         cells = self.rows[row]
-        if len(cells) != self.width or row == max(self.rows) or self.is_like_data(row):
+        if len(cells) != self.width or row == max(self.rows) or self._votes(row)[0]:
             return False
-        over_values = [cells[column] for column, holds in self._holds_values.items() if holds]
-        words = [cell for cell in over_values if not is_missing_number(cell)]
-        return bool(words) and not any(map(_is_value, words))
-
-    def _is_full(self, cells: list[str]) -> bool:
-        return 2 * filled(cells) > self._usual_fill
+        written = {at: cells[at] for at in self._columns if not is_missing_number(cells[at])}
+        words = [cell for at, cell in written.items() if self._holds_values[at]]
+        # One word beside a new class is more likely a row of data with a slip in it.
+        is_one_slip = len(words) == 1 and len(written) > 1 and words[0][0] not in "(["
+        return bool(words) and not is_one_slip
 
     def _may_be_header(self, row: int) -> bool:
         cells = self.rows[row]
         is_title = filled(cells) == 1 and bool(cells[0]) and len(self._columns) > 1
         return not is_title and 2 * filled(cells) >= self._usual_fill and not self.is_like_data(row)
 
-    def _are_numbered_names(self, cells: list[str]) -> bool:
+    def are_numbered_names(self, cells: list[str]) -> bool:
         """Headers such as "0, 1, 2, label", as pandas writes them, or "2022, 2023, 2024"."""
         numbered = [column for column, cell in enumerate(cells) if _PLAIN_NUMBER.fullmatch(cell)]
         names = [cells[column] for column in numbered]
@@ -105,13 +112,17 @@ class Top:
         first = int(names[0])
         if names != [str(first + step) for step in range(len(names))] or cells in self._body:
             return False
-        below = [row[column] for row in self._body for column in numbered if column < len(row)]
+        below = [[row[column] for row in self._body] for column in numbered if column < self.width]
         if 1900 < first < 2100:
-            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below)
-        has_name = any(is_label_name(cell) and len(cell) > 1 for cell in cells)
-        over_fractions = not cells[0] or not any(cell.isdigit() for cell in below)
-        is_long = len(names) >= (3 if any("." in cell for cell in below[:: len(names)]) else 8)
-        return first <= 1 and (has_name or (first == 0 and (over_fractions or is_long)))
+            return not any(re.fullmatch(r"(19|20)\d\d", cell) for part in below for cell in part)
+        if first <= 1 and any(is_label_name(cell) and len(cell) > 1 for cell in cells):
+            return True
+        over_row_numbers = not cells[0] and all(row[0].isdigit() for row in self._body)
+        # The last column may be a label, and so hold whole numbers.
+        over_fractions = len(names) == len(cells) and not any(
+            cell.lstrip("-").isdigit() for part in below[: max(2, len(below) - 1)] for cell in part
+        )
+        return first == 0 and (over_row_numbers or over_fractions or len(names) >= 8)
 
 
 def filled(cells: list[str]) -> int:

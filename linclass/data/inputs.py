@@ -24,6 +24,7 @@ class Input:
     scale: float = 1.0
     levels: tuple[str, ...] = ()
     decimal: str | None = None
+    unit: str = ""
     day_first: bool | None = None
     literal: bool = False
 
@@ -91,6 +92,7 @@ def learn_input(column: Column, position: int, rows: Indices, standardize: bool)
         center,
         scale,
         decimal=column.decimal,
+        unit=column.unit,
         day_first=column.day_first,
     )
 

@@ -14,7 +14,7 @@ from linclass.data.wording import SHOWN, counted, quote, rows_phrase
 from linclass.errors import InputError
 from linclass.notes import Note
 
-_TOP_ROWS = 60
+_TOP_ROWS = 40
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|average|mean|合计|总计|合計)(?: ?\(.*\))?:?"
 )
@@ -42,6 +42,10 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
     header = None
     if header_row is not None and header_wanted is not False:
         header, rows = _header_cells(grid, top, header_row), rows[1:]
+        if header_wanted is None and top.are_numbered_names(top.rows[header_row]):
+            message = f"The numbers in row {start + 1} are taken as the names of the columns."
+            fixes = {"Read them as data": {"header": False}}
+            notes.append(Note("numbered-header", message, rows=(start + 1,), fixes=fixes))
         if rows.size and int(rows[0]) in top.rows and top.is_units(int(rows[0])):
             notes += _left_out(grid, rows[:1], "units", "as a second line of the header")
             rows = rows[1:]

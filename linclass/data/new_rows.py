@@ -136,8 +136,9 @@ def _match_by_position(
 
 def _cells(table: Table, column: int, source: Input) -> Cells:
     cells = table.cells(column)
-    if cells.ambiguous and source.decimal:
-        return table.cells_with_decimal(column, source.decimal)
+    decimal = source.decimal if cells.ambiguous else None
+    if decimal or (source.unit and cells.unit not in ("", source.unit)):
+        return table.cells_read_as(column, decimal or cells.decimal, source.unit)
     return cells
 
 

@@ -9,6 +9,9 @@ from linclass.data.columns import Column
 from linclass.data.table import Table
 from linclass.data.vocabulary import is_label_name, name_words
 
+FEW_ROWS = 20
+"""In a table this short, a class may well have only one row."""
+
 REASONS = {
     "empty": "no values",
     "mostly-blank": "more than half blank",
@@ -66,21 +69,28 @@ def is_continuous(column: Column) -> bool:
     count, rows = len(values), len(column.known)
     if (values != np.round(values)).any():
         return count > 10 or count > max(3, rows / 2)
-    return count > 20 and (4 * count > rows or np.ptp(values) > 2 * count)
+    is_sparse = bool(count) and values[-1] / 2 - values[0] / 2 > count
+    if count > 20:
+        return is_sparse or 4 * count > rows
+    return is_sparse and count > max(4, 0.8 * rows)
 
 
 def guess_label(columns: Sequence[Column], table: Table) -> Column | None:
     if table.form.label_sheet and columns and columns[-1].name == table.names[-1]:
         return columns[-1]
     # A row number before the first column, or a remark after the last, does not move them inward.
-    proper = [it for it in columns if it.reason in (None, "constant") or is_label_name(it.name)]
+    plausible = (None, "constant", "text") if table.row_count <= FEW_ROWS else (None, "constant")
+    proper = [it for it in columns if it.reason in plausible or is_label_name(it.name)]
     varied = [it for it in proper if it.reason is None] or proper
     best, best_score = None, 0.0
     for column in reversed(proper):
-        is_last = column is proper[-1] or column is varied[-1]
-        score = _name_score(column, table) + (3 if is_last else 1.5 if column is varied[0] else 0)
+        place = 3 if column is proper[-1] else 2.25 if column is varied[-1] else 0
+        score = _name_score(column, table) + (place or float(column is varied[0]))
+        if place == 3 and column.reason == "constant":
+            # Most likely a label with one class, which the user should hear about.
+            score += 4 if column.name in table.unnamed else 2
         if score + 3 > best_score:
-            score += _value_score(column, is_named=score >= 5 and is_label_name(column.name))
+            score += _value_score(column, is_named=score >= 6 and is_label_name(column.name))
             if score > best_score:
                 best, best_score = column, score
     return best
@@ -96,8 +106,8 @@ def _name_score(column: Column, table: Table) -> float:
         return 0 if is_coordinate else 6
     if is_label_name(column.name):
         return 6
-    if vocabulary.ATTRIBUTES.intersection(words):
-        return -2
+    if vocabulary.ATTRIBUTES.intersection(words) or words in (("x",), ("feature",)):
+        return -2.5
     if words[-1] in vocabulary.LABELS - {"y"} or column.name.casefold() in vocabulary.OUTCOMES:
         return 3.5
     return 2 if vocabulary.OUTCOMES.intersection(words) or words[0] in ("is", "has") else 0
@@ -107,8 +117,10 @@ def _value_score(column: Column, is_named: bool) -> float:
     """At most 3. A column plainly named as the label stays it, so that its fault is explained."""
     unfit = -2.0 if is_named else -100.0
     known = column.known
-    if not known.size or column.kind in ("date", "text"):
+    if not known.size or column.kind == "date":
         return unfit
+    if column.kind == "text":
+        return -2.5 if len(known) <= FEW_ROWS else unfit
     if column.is_numeric:
         # A glance at the first rows rules out most measurements.
         if len(np.unique(known[:1000])) > 200 or is_continuous(column):
@@ -118,10 +130,12 @@ def _value_score(column: Column, is_named: bool) -> float:
         count = len(column.levels)
     if count == 1:
         return -1
+    if count == len(known):
+        return -2.5 if column.is_numeric else 0
     if count == 2:
-        return 3 if count < len(known) else 1
-    if column.is_numeric and count == len(known):
-        return -2.5
+        return 3
     if not column.is_numeric:
         return 2 if count <= 20 else 0.5
-    return 0.5 if count <= 12 and 2 * count <= len(known) else -1.5
+    if count > 12:
+        return -1.5
+    return 1.5 if 2 * count <= len(known) else 0

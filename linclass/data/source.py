@@ -29,8 +29,13 @@ _ACCEPTED = "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods)."
 def file_bytes(path: Path, factor: float) -> bytes:
     try:
         BYTES.check(path.stat().st_size, factor, "The file")
+        content = io.BytesIO()
         with path.open("rb") as file:
-            return _read_within_limit(file, factor, "The file")
+            # A pipe does not know its size.
+            while block := file.read(2**20):
+                content.write(block)
+                BYTES.check(content.tell(), factor, "The file")
+        return content.getvalue()
     except OSError as error:
         raise InputError(f"Cannot open {quote(path.name)}: {error.strerror}.") from error
 
@@ -49,15 +54,6 @@ def unpacked(data: bytes, factor: float) -> bytes:
         raise InputError("This gzip file is damaged or cut short.") from error
 
 
-def _read_within_limit(file: io.BufferedIOBase, factor: float, subject: str) -> bytes:
-    """A pipe does not know its size."""
-    content = io.BytesIO()
-    while block := file.read(2**20):
-        content.write(block)
-        BYTES.check(content.tell(), factor, subject)
-    return content.getvalue()
-
-
 def decode(data: bytes, chosen: str | None) -> tuple[str, str, list[Note]]:
     """The text, the encoding's name, and a note when that encoding is a guess."""
     encoding = chosen or _detect(data)
@@ -70,8 +66,10 @@ def decode(data: bytes, chosen: str | None) -> tuple[str, str, list[Note]]:
     except (LookupError, ValueError) as error:
         message = f"There is no text encoding called {quote(encoding)}."
         raise InputError(message, _other_encodings(encoding)) from error
-    if chosen or encoding.startswith("utf") or text.isascii():
+    if chosen or encoding.startswith("utf"):
         return text, encoding, []
+    if text.isascii():
+        return text, "utf-8", []  # Nothing was guessed, since these encodings agree on ASCII.
     name = next((name for name, codec in _OFFERED.items() if codec == encoding), encoding)
     message = (
         f"The file does not name its encoding. It was read as {name}, which gives "

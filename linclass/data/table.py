@@ -59,9 +59,9 @@ class Table:
     def cells(self, column: int) -> Cells:
         return self.grid_cells[self.grid_columns[column]]
 
-    def cells_with_decimal(self, column: int, decimal: str) -> Cells:
+    def cells_read_as(self, column: int, decimal: str, unit: str) -> Cells:
         draft = Draft(self.grid, self.grid_rows, self.grid_columns[column])
-        return draft.finish(decimal, guessed=False)
+        return draft.finish(decimal, guessed=False, unit=unit)
 
     def distinct_texts(self, column: int) -> tuple[list[str], Indices]:
         return distinct_texts(self.grid, self.grid_rows, self.grid_columns[column])

@@ -30,7 +30,7 @@ class _Sheets:
         with _damage_as_input_error():
             if data.startswith(b"PK"):
                 check_archive(data, factor)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         sheets = [it for it in self._book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
         self.visible = [it.name for it in sheets if it.visible == SheetVisibleEnum.Visible]
