@@ -1,0 +1,86 @@
+"""Every plot as a Matplotlib figure. No other package imports Matplotlib."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from linclass.errors import InputError
+from linclass.experiment.pictures import make_pictures
+from linclass.experiment.run import Run
+from linclass.figures import progress, regions, scores, weights
+from linclass.figures.forest import draw_forest
+from linclass.figures.output import FORMATS, check_output, produce
+from linclass.figures.sheet import Sheet
+
+if TYPE_CHECKING:
+    from linclass.experiment.statistics import Statistics
+
+__all__ = ["FORMATS", "PLOTS", "available_plots", "check_output", "render", "render_forest"]
+
+
+class Plot(NamedTuple):
+    title: str
+    draw: Callable[[Sheet, Run], None]
+    applies: Callable[[Run], object] = lambda run: True
+    needs: str = ""
+
+
+def _forest(sheet: Sheet, run: Run) -> None:
+    from linclass.experiment.statistics import statistics
+
+    draw_forest(sheet, statistics(run.problem.dataset, run.settings))
+
+
+def _has_misread(run: Run) -> bool:
+    pictures = make_pictures(run)
+    return bool(pictures and pictures.captions)
+
+
+_CURVES = "few classes, and rows of at least two of them to judge by"
+_PIXELS = "columns that are the pixels of a square image"
+PLOTS = {
+    "regions": Plot("Decision regions", regions.draw_regions),
+    "loss": Plot("Loss", progress.draw_loss),
+    "confusion": Plot("Confusion matrix", scores.draw_confusion),
+    "roc": Plot("ROC curve", scores.draw_roc, lambda run: run.curves, _CURVES),
+    "precision-recall": Plot(
+        "Precision and recall", scores.draw_precision_recall, lambda run: run.curves, _CURVES
+    ),
+    "weights": Plot("Weights", weights.draw_weights),
+    "weight-pictures": Plot("Weights as pictures", weights.draw_pictures, make_pictures, _PIXELS),
+    "misread": Plot("Misread rows", weights.draw_misread, _has_misread, f"errors, and {_PIXELS}"),
+    "choice-of-C": Plot(
+        "Choice of C",
+        progress.draw_choice,
+        lambda run: run.training.choice,
+        "C to be chosen by cross-validation",
+    ),
+    "forest": Plot("Odds ratios", _forest),
+}
+
+
+def available_plots(run: Run) -> dict[str, str]:
+    """Titles by id. The forest plot needs a fit of its own, made only when it is drawn."""
+    return {name: plot.title for name, plot in PLOTS.items() if plot.applies(run)}
+
+
+def render(
+    run: Run, plot: str, format: str, width: float = 7, height: float = 5, dpi: float = 200
+) -> bytes:
+    """The file's content. `format` is svg, png or pdf, and the size is in inches."""
+    if plot not in PLOTS:
+        raise InputError(f"There is no plot called {plot[:40]!r}. Choose from {', '.join(PLOTS)}.")
+    chosen = PLOTS[plot]
+    if not chosen.applies(run):
+        raise InputError(
+            f"The plot {plot!r} needs {chosen.needs}. "
+            f"This run has {', '.join(available_plots(run))}."
+        )
+    return produce(lambda sheet: chosen.draw(sheet, run), chosen.title, format, width, height, dpi)
+
+
+def render_forest(
+    statistics: "Statistics", format: str, width: float = 7, height: float = 5, dpi: float = 200
+) -> bytes:
+    """The forest plot of statistics that are already at hand."""
+    title = PLOTS["forest"].title
+    return produce(lambda sheet: draw_forest(sheet, statistics), title, format, width, height, dpi)

@@ -1,0 +1,61 @@
+"""Loss against the iteration, and against C."""
+
+import numpy as np
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
+from linclass.experiment import describe
+from linclass.experiment.run import Run
+from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, plain_numbers
+
+# A diverging run's last losses would overflow the axis's own arithmetic.
+_LARGEST_LOSS = 1e100
+
+
+def draw_loss(sheet: Sheet, run: Run) -> None:
+    curve = run.training.curve
+    sheet.caption(f"{describe.method(run)} {describe.status(run)}.")
+    what = "log loss" if run.model.rule.has_probabilities else "squared-error loss"
+    axes = sheet.axes("Iteration", f"Mean {what}, without the penalty")
+    marker = "o" if len(curve.iterations) <= 30 else ""
+    keys: list[Key] = []
+    for name, losses, colour, dashes in (
+        ("Training rows", curve.training, ACCENT, "-"),
+        ("Held-out rows", curve.holdout, INK, "--"),
+    ):
+        if losses:
+            shown = np.minimum(losses, _LARGEST_LOSS)
+            (line,) = axes.plot(
+                curve.iterations, shown, dashes, color=colour, marker=marker, ms=sheet.em / 3
+            )
+            keys.append((line, name))
+    if run.step.ending is None and not run.typed:
+        line = axes.axvline(run.step.iteration, color=GREY, ls=":")
+        keys.append((line, "The model shown"))
+
+    losses = curve.training + curve.holdout
+    if 0 < 100 * min(losses) < max(losses):
+        axes.set_yscale("log")
+        axes.yaxis.set(major_formatter=plain_numbers(), minor_locator=NullLocator())
+    else:
+        axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5], min_n_ticks=1))
+    axes.grid(axis="y")
+    sheet.legend(axes, keys)
+
+
+def draw_choice(sheet: Sheet, run: Run) -> None:
+    choice = run.training.choice
+    assert choice is not None
+    sheet.caption("Cross-validated on the training rows. A smaller C is a stronger penalty.")
+    axes = sheet.axes("C", "Mean loss on the rows left out")
+    losses = np.minimum(choice.losses, _LARGEST_LOSS)
+    axes.plot(choice.candidates, losses, "o-", color=ACCENT, ms=sheet.em / 2.5)
+    chosen = axes.axvline(choice.C, color=INK, ls=":")
+    axes.set_xscale("log")
+    axes.xaxis.set(
+        major_locator=LogLocator(numticks=int(sheet.width / 6)),
+        major_formatter=plain_numbers(),
+        minor_locator=NullLocator(),
+    )
+    axes.grid(axis="y")
+    sheet.legend(axes, [(chosen, f"Chosen: C = {choice.C:g}")])

@@ -1,0 +1,126 @@
+"""What every figure shares: its style, title, caption, legend and class markers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.ticker import FuncFormatter
+
+from linclass.analysis.palette import class_style
+from linclass.figures.lettering import FONT, shortened, wrapped
+
+INK, GREY, FAINT = "#1c2430", "#5a6472", "#e3e6ea"
+ACCENT = "#1f5fa8"
+Key = tuple[Artist, str]
+"""A line of a legend."""
+
+
+def style(width: float, height: float) -> dict[str, Any]:
+    """Text is 9 points at ordinary sizes, and follows the figure when that is small or huge."""
+    scale = min(1, width / 4.5, height / 3.2) * max(1, min(width / 10, height / 7))
+    return {
+        "font.size": 9 * scale,
+        "font.sans-serif": [FONT, "Helvetica", "Arial"],
+        "text.parse_math": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "linclass",
+        "axes.formatter.useoffset": False,
+        "axes.formatter.limits": (-4, 9),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.linewidth": 0.7 * scale,
+        "lines.linewidth": 1.5 * scale,
+        "lines.markersize": 5.5 * scale,
+        "lines.markeredgewidth": 0.9 * scale,
+        "grid.color": FAINT,
+        "grid.linewidth": 0.6 * scale,
+        "legend.frameon": False,
+        "legend.handlelength": 1.6,
+        "legend.handletextpad": 0.5,
+        "figure.constrained_layout.w_pad": 0.07 * scale,
+        "figure.constrained_layout.h_pad": 0.06 * scale,
+        **dict.fromkeys(("text.color", "axes.labelcolor"), INK),
+        **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), GREY),
+        **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), INK),
+    }
+
+
+class Sheet:
+    """Room is measured in ems, so that text fits at any size of figure."""
+
+    def __init__(self, figure: Figure, title: str) -> None:
+        self.figure = figure
+        self.em = float(matplotlib.rcParams["font.size"])
+        self.width, self.height = (float(it) * 72 / self.em for it in figure.get_size_inches())
+        self.plot_height = self.height - 7.5
+        """Roughly what the title, the lower axis and the caption leave."""
+        self._margin = 0.6 / self.width
+        figure.suptitle(title, x=self._margin, ha="left", fontsize=1.2 * self.em)
+
+    def name(self, text: str, share: float = 0.24) -> str:
+        """A user's text, within a share of the figure's width."""
+        return shortened(text, share * self.width)
+
+    def axes(self, x_label: str = "", y_label: str = "") -> Axes:
+        axes = self.figure.add_subplot()
+        axes.set_xlabel("\n".join(wrapped(x_label, 0.6 * self.width, 2)))
+        axes.set_ylabel("\n".join(wrapped(y_label, 0.85 * self.plot_height, 2)))
+        return axes
+
+    def caption(self, *paragraphs: str) -> None:
+        """Call it before `axes`, since it takes from their room."""
+        size, most = 0.88, 2 if self.height < 32 else 4
+        ems = (self.width - 2) / size
+        lines = [line for text in paragraphs if text for line in wrapped(text, ems, most)]
+        self.plot_height -= 1.2 * len(lines)
+        self.figure.supxlabel(
+            "\n".join(lines),
+            x=self._margin,
+            ha="left",
+            fontsize=size * self.em,
+            color=GREY,
+            linespacing=1.35,
+        )
+
+    def legend(
+        self, axes: Axes, keys: Sequence[Key], last: Sequence[Key] = (), share: float = 0.32
+    ) -> None:
+        """Beside the plot, where it hides nothing. If `keys` are too many, it says how many."""
+        room = max(2, int(self.plot_height / 1.4) - len(last))
+        if len(keys) > room:
+            keys = [*keys[: room - 1], (Line2D([], [], ls=""), f"and {len(keys) - room + 1} more")]
+        handles, labels = zip(*keys, *last, strict=True)
+        legend = axes.legend(
+            handles,
+            ["?"] * len(handles),
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            borderpad=0,
+            borderaxespad=0.6,
+            labelspacing=0.35,
+        )
+        # Set afterwards, because a legend may drop a label that starts with an underscore.
+        for text, label in zip(legend.get_texts(), labels, strict=True):
+            text.set_text(self.name(label, share))
+
+
+def class_marker(index: int, size: float = 1) -> dict[str, Any]:
+    """Arguments for a line that is only this class's markers."""
+    look = class_style(index)
+    corners = np.array(look.outline)
+    # Matplotlib scales a marker to a unit box, which would undo the outlines' equal areas.
+    points = size * np.abs(corners).max() * matplotlib.rcParams["lines.markersize"]
+    outline = Path(np.vstack([corners, corners[:1]]), closed=True)
+    return {"marker": outline, "markersize": points, "color": look.colour, "linestyle": ""}
+
+
+def plain_numbers() -> FuncFormatter:
+    """For a logarithmic axis, whose usual labels need mathematical text."""
+    return FuncFormatter(lambda value, position: f"{value:g}")

@@ -1,0 +1,80 @@
+"""The weights: along an axis or, for images, as pictures beside the rows that were misread."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linclass.experiment import describe
+from linclass.experiment.pictures import make_pictures
+from linclass.experiment.run import Run
+from linclass.figures.lettering import shortened
+from linclass.figures.sheet import FAINT, GREY, Key, Sheet, class_marker
+
+
+def draw_weights(sheet: Sheet, run: Run) -> None:
+    model = run.model
+    # In their own units, the weights of an income and of an age cannot share an axis.
+    weights = model.encoded_coef
+    room = max(3, int((sheet.plot_height - 3) / min(1.1 + 0.3 * len(weights), 2.2)))
+    shown = np.sort(np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:room])
+    cut = f" The {room} largest of {len(model.terms):,} terms are shown."
+    scaled = run.settings.standardize and any(it.kind != "category" for it in model.encoder.inputs)
+    units = describe.units(run)
+    if scaled and run.settings.degree == 1:
+        units = "A number's weight is per standard deviation, so that columns can be compared."
+    sheet.caption(f"{describe.method(run)} {units}" + cut * (len(model.terms) > room))
+
+    axes = sheet.axes("Standardised weight" if scaled else "Weight")
+    places = np.arange(len(shown))
+    keys: list[Key] = []
+    for output, name in enumerate(model.output_names):
+        marker = class_marker(model.classes.index(name), 1 if len(weights) < 5 else 0.7)
+        heights = places + 0.7 * ((output + 0.5) / len(weights) - 0.5)
+        axes.hlines(heights, 0, weights[output, shown], color=marker["color"], lw=sheet.em / 10)
+        keys.append((axes.plot(weights[output, shown], heights, **marker)[0], name))
+    for place in places[1:]:
+        axes.axhline(place - 0.5, color=FAINT, lw=sheet.em / 15, zorder=0)
+    axes.axvline(0, color=GREY, lw=sheet.em / 12, zorder=1)
+    axes.set_yticks(places, [sheet.name(model.terms[at], 0.3) for at in shown])
+    axes.set_ylim(len(shown) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    sheet.legend(axes, keys, share=0.2)
+
+
+def draw_pictures(sheet: Sheet, run: Run) -> None:
+    pictures = make_pictures(run)
+    assert pictures is not None
+    sheet.caption("Ink on a blue pixel speaks for the class, and on a red pixel against it.")
+    _tile(sheet, pictures.weights, run.model.output_names)
+
+
+def draw_misread(sheet: Sheet, run: Run) -> None:
+    pictures = make_pictures(run)
+    assert pictures is not None
+    sheet.caption(pictures.summary)
+    _tile(sheet, pictures.misread, pictures.captions)
+
+
+def _tile(sheet: Sheet, images: NDArray[np.uint8], names: Sequence[str]) -> None:
+    """All on one pair of axes, in ems, since a grid of axes takes seconds to lay out."""
+    width, height = sheet.width - 1.5, sheet.plot_height + 3
+
+    def cell(columns: int) -> float:
+        return min(width / columns, height / math.ceil(len(images) / columns) / 1.15)
+
+    columns = max(range(1, len(images) + 1), key=cell)
+    rows, room = math.ceil(len(images) / columns), cell(columns)
+    size = min(1, room / 7)
+    axes = sheet.axes()
+    for index, (image, name) in enumerate(zip(images, names, strict=True)):
+        x, y = index % columns, 1.15 * (index // columns)
+        left, right, top, bottom = x + 0.05, x + 0.95, y + 0.2, y + 1.1
+        axes.imshow(image, extent=(left, right, bottom, top), interpolation="none")
+        frame = [left, right, right, left, left], [top, top, bottom, bottom, top]
+        axes.plot(*frame, color=GREY, lw=sheet.em / 20)
+        text = shortened(name, 0.95 * room / size)
+        axes.text(x + 0.5, top - 0.04, text, ha="center", size=size * sheet.em, in_layout=False)
+    axes.set(xlim=(0, columns), ylim=(1.15 * rows, 0))
+    axes.set_axis_off()
