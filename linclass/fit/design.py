@@ -21,7 +21,8 @@ ROUNDING = 4 * np.finfo(np.float64).eps
 NARROW = 64
 # Transposing this many rows at a time stays within the processor's cache.
 BLOCK = 1024
-MOST_ROWS_TO_ROTATE = 300
+# In multiplications: rows^2 x columns.
+CHEAP_ROTATION, DEAREST_ROTATION = 3e7, 1e10
 
 
 class Design:
@@ -29,7 +30,7 @@ class Design:
         X, shares = problem.X, problem.shares
         self.offset = np.zeros(X.shape[1])
         self.axes: Floats | None = None
-        if len(X) < X.shape[1] and len(X) <= MOST_ROWS_TO_ROTATE and problem.l1 == 0 < problem.l2:
+        if problem.l1 == 0 < problem.l2 and _worth_rotating(X):
             X = self._onto_span_of_rows(X, shares)
 
         layout: Literal["C", "F"] = "C" if X.shape[1] < NARROW else "F"
@@ -46,7 +47,7 @@ class Design:
         low, high = columns.min(axis=1), columns.max(axis=1)
         half_range = high / 2 - low / 2
         constant = half_range <= ROUNDING * np.maximum(np.abs(low), np.abs(high))
-        self.centre = self.correlate(shares[None])[0, 1:]
+        self.centre = self._typical_values(shares)
         columns -= self.centre[:, None]
         # Counting the penalty keeps a tiny column from being blown up, and its penalty with it.
         self.scale = np.where(constant, 1.0, np.hypot(half_range, np.sqrt(problem.l2)))
@@ -73,6 +74,13 @@ class Design:
         own: Floats = gradient[:, 1:] * self.scale + gradient[:, :1] * self.centre
         return own
 
+    def _typical_values(self, shares: Floats) -> Floats:
+        if len(self.by_term) > NARROW:
+            return self.correlate(shares[None])[0, 1:]
+        # One wild value drags a mean away, and the other rows then look like a second intercept.
+        sample = np.sort(self.by_term[1:, :: 1 + len(shares) // 256], axis=1)
+        return sample[:, sample.shape[1] // 2]
+
     def _onto_span_of_rows(self, X: Floats, shares: Floats) -> Floats:
         """With more columns than rows, the same problem in only as many columns as rows.
 
@@ -89,3 +97,13 @@ class Design:
         self.axes = axes
         rotated: Floats = coordinates.T
         return rotated
+
+
+def _worth_rotating(X: Floats) -> bool:
+    rows, columns = X.shape
+    cost = rows * rows * columns
+    if rows >= columns or cost > DEAREST_ROTATION:
+        return False
+    # Columns in mixed units leave the penalty so uneven that iterating would cost more still.
+    ranges = np.ptp(X / 2, axis=0)
+    return cost <= CHEAP_ROTATION or bool(((ranges > 0) & (ranges < ranges.max() / 1000)).any())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.arrays import Floats, Indices, Mask
 from linclass.fit.objective import Objective, Point
 from linclass.fit.products import gram
 from linclass.fit.steps import Working
@@ -13,10 +13,13 @@ DAMPING = 1e-14
 SLICE = 20_000_000
 
 
-def hessian(objective: Objective, point: Point) -> Working[Floats]:
+def hessian(
+    objective: Objective, point: Point, terms: Indices | slice = slice(None)
+) -> Working[Floats]:
     """Second derivatives of the smooth part, with the weights flattened output by output."""
-    outputs, terms = objective.shape
-    size = outputs * terms
+    by_term, l2 = objective.design.by_term, objective.l2[terms]
+    outputs = len(point.weights)
+    size = outputs * len(l2)
     if objective.loss.couples_outputs:
         factors = (point.error + objective.targets) * np.sqrt(objective.shares)
     else:
@@ -25,28 +28,25 @@ def hessian(objective: Objective, point: Point) -> Working[Floats]:
     chunk = min(max(SLICE // size**2, 128), 2048)
     for start in range(0, factors.shape[1], chunk):
         rows = slice(start, start + chunk)
-        matrix += gram(
-            (factors[:, None, rows] * objective.design.by_term[:, rows]).reshape(size, -1)
-        )
+        matrix += gram((factors[:, None, rows] * by_term[terms, rows]).reshape(size, -1))
         yield None
     if objective.loss.couples_outputs:
-        _finish_softmax(objective, matrix.reshape(outputs, terms, outputs, terms))
-    matrix.reshape(-1)[:: size + 1] += np.tile(objective.l2, outputs)
+        _finish_softmax(matrix.reshape(outputs, len(l2), outputs, -1), objective.l1[terms])
+    matrix.reshape(-1)[:: size + 1] += np.tile(l2, outputs)
     return matrix
 
 
-def _finish_softmax(objective: Objective, blocks: Floats) -> None:
+def _finish_softmax(blocks: Floats, l1: Floats) -> None:
     """Turn the blocks X' diag(p_k p_l) X into the Hessian, in place."""
-    outputs, terms = objective.shape
-    own, term = np.arange(outputs), np.arange(terms)
+    own, term = np.arange(len(blocks)), np.arange(len(l1))
     # Block (k, l) is minus that. Block (k, k) has p_k (1 - p_k), the sum of p_k p_l over l != k.
     blocks *= -1
     blocks[own, :, own, :] = 0
     blocks[own, :, own, :] = -blocks.sum(axis=2)
     # Adding one number to a term's weight in every class changes no probability. Curvature put
     # along those directions keeps the weights centred. An L1 penalty has its own use for them.
-    stiffness = blocks[own[:, None], term, own[:, None], term].min(axis=0) * (objective.l1 == 0)
-    blocks[:, term, :, term] += stiffness[:, None, None] / outputs
+    stiffness = blocks[own[:, None], term, own[:, None], term].min(axis=0) * (l1 == 0)
+    blocks[:, term, :, term] += stiffness[:, None, None] / len(blocks)
 
 
 def solve(matrix: Floats, right_side: Floats, free: Mask | None = None) -> Floats:

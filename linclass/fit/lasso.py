@@ -8,36 +8,57 @@ So guess the signs, solve, hold at exactly zero the weights that would cross it,
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.hessian import solve
-from linclass.fit.objective import steepest_slope
+from linclass.arrays import Floats, Indices
+from linclass.fit.hessian import hessian, solve
+from linclass.fit.objective import Objective, Point, steepest_slope
 from linclass.fit.steps import Working
 
 
-def lasso_direction(
-    matrix: Floats, gradient: Floats, weights: Floats, l1: Floats
-) -> Working[Floats]:
-    moved = weights
-    settled = True
-    for _ in range(20 + 2 * len(weights)):
+FEWEST_CANDIDATES = 40
+# In multiplications. A step that is cut short still gains, and the next one carries on.
+MOST_WORK = 1_000_000_000
+
+
+def lasso_direction(objective: Objective, point: Point, gradient: Floats) -> Working[Floats]:
+    terms = _terms_in_play(objective, point, gradient)
+    matrix = yield from hessian(objective, point, terms)
+    l1 = np.tile(objective.l1[terms], len(gradient))
+    step = yield from _minimum(
+        matrix, gradient[:, terms].ravel(), point.weights[:, terms].ravel(), l1
+    )
+    direction = np.zeros_like(gradient)
+    direction[:, terms] = step.reshape(len(gradient), -1)
+    return direction
+
+
+def _terms_in_play(objective: Objective, point: Point, gradient: Floats) -> Indices:
+    """Those in use, and the unused ones that pull hardest. In a wide table most are neither."""
+    in_use = point.weights.any(axis=0) | (objective.l1 == 0)
+    pull = np.abs(steepest_slope(gradient, point.weights, objective.l1)).max(axis=0)
+    pull[in_use] = np.inf
+    count = int(in_use.sum()) * 5 // 4 + FEWEST_CANDIDATES
+    return np.sort(np.argsort(-pull)[:count])
+
+
+def _minimum(matrix: Floats, gradient: Floats, weights: Floats, l1: Floats) -> Working[Floats]:
+    moved, settled = weights, False
+    for _ in range(20 + min(2 * len(weights), MOST_WORK // len(weights) ** 3)):
         slope = steepest_slope(gradient + matrix @ (moved - weights), moved, l1)
         held = (moved == 0) & (l1 > 0)
-        # Weights are let go from zero only once the others have found their minimum.
-        released = held & (slope != 0) & settled
-        if settled and moved is not weights and not released.any():
-            break
+        # Weights leave zero only once the others have found their minimum, and a few at a time.
+        pull = np.abs(slope) * held * settled
+        released = pull > np.sort(pull)[-min(len(pull), 9 + int((~held).sum()) // 4)]
         signs = np.where(held, -np.sign(slope), np.sign(moved)) * (l1 > 0)
         while True:
+            if settled and not released.any():
+                return moved - weights
             step = solve(matrix, -slope, ~held | released)
             yield None
             backwards = released & (step * signs < 0)
             if not backwards.any():
                 break
             released &= ~backwards
-        was_settled = settled and moved is not weights
         moved, settled = _advance(matrix, slope, moved, step, signs)
-        if was_settled and settled and not released.any():
-            break
     return moved - weights
 
 

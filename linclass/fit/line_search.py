@@ -30,21 +30,17 @@ def line_search(
         weights = start.weights + length * direction
         point = objective.at(weights, start.scores + length * score_change)
         no_higher = point.value <= start.value * (1 + ROUNDING)
-        if objective.has_l1:
-            # Only the whole step lands on exact zeros, so shorten it only if it fails.
-            if point.value <= start.value * (1 + ROUNDING) - 0.01 * length * fall:
-                return point
-            length /= 2
-            yield None
-            continue
-        slope = dot(point.error, weighted_change) + dot(objective.l2 * weights, direction)
+        slope = dot(point.error, weighted_change) + objective.penalty_slope(weights, direction)
         if no_higher and abs(slope) <= FLAT_ENOUGH * fall:
+            return point
+        # Only the whole step lands on exact zeros, so under L1 it is never lengthened.
+        if no_higher and objective.has_l1 and length == 1 and slope < 0:
             return point
         if no_higher and slope < 0:
             short, short_slope, best = length, slope, point
         else:
             long, long_slope = length, slope
-        if short >= LONGEST:
+        if short >= LONGEST or long - short <= 1e-3 * short:
             break
         length = _next_length(short, short_slope, long, long_slope, fall)
         yield None

@@ -13,13 +13,15 @@ from linclass.fit.design import Design
 from linclass.fit.lbfgs import Lbfgs
 from linclass.fit.line_search import line_search
 from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE, Newton
-from linclass.fit.objective import Objective, Point, steepest_slope
+from linclass.fit.objective import Objective, Point
 from linclass.fit.preconditioner import Preconditioners
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step, Verdict, Working
-from linclass.fit.stopping import Attempt, StoppingRule
+from linclass.fit.stopping import Attempt, StoppingRule, distance_to_optimum
 
 LBFGS_PATIENCE = 100
+# Under L1 each Newton step solves many systems.
+MOST_L1_WEIGHTS = 600
 
 
 class Progress(NamedTuple):
@@ -73,31 +75,40 @@ def _run(
 ) -> Iterator[Progress | None]:
     newton = Newton(objective, preconditioners)
     method = Lbfgs(objective, preconditioners) if solver == "lbfgs" else newton
-    point = objective.origin()
+    point, distance = objective.origin(), math.inf
     for iteration in itertools.count(1):
         gradient = objective.gradient(point)
         yield None
         direction = yield from method.direction(point, gradient)
         score_change = objective.design.scores(direction)
         fall = objective.promised_fall(point, gradient, direction)
-        distance = math.sqrt(abs(fall) / max(point.value, 1e-300))
-        if objective.has_l1:
-            gradient = steepest_slope(gradient, point.weights, objective.l1)
+        previous_distance, distance = (
+            distance,
+            distance_to_optimum(objective, point, gradient, fall),
+        )
         lower = None
         if fall > 0:
             lower = yield from line_search(objective, point, direction, score_change, fall)
-        point = lower or point
 
-        attempt = Attempt(iteration, gradient, distance, score_change, stuck=lower is None)
-        verdict = rule.judge(objective, point, attempt)
-        if method is not newton and _needs_newton(objective, point, rule, attempt):
-            method, verdict = newton, steps.GOING_ON
+        attempt = Attempt(
+            iteration, point, gradient, score_change, distance, previous_distance, lower is None
+        )
+        point = lower or point
+        verdict = rule.judge(objective, attempt)
+        if method is not newton and _needs_newton(objective, rule, attempt):
+            method, verdict, distance = newton, steps.GOING_ON, math.inf
+            newton.outright = True
         yield Progress(point.weights, point.loss, verdict)
 
 
-def _needs_newton(objective: Objective, point: Point, rule: StoppingRule, attempt: Attempt) -> bool:
+def _needs_newton(objective: Objective, rule: StoppingRule, attempt: Attempt) -> bool:
     """Whether L-BFGS should leave the rest to Newton's method."""
-    if objective.may_lack_optimum and rule.is_met(objective, attempt):
+    if objective.may_lack_optimum and attempt.distance <= max(rule.tol, 1e-3):
         return True  # Only a Newton step tells an optimum from a slope that flattens for ever.
-    struggling = attempt.iteration >= LBFGS_PATIENCE or attempt.stuck
-    return struggling and point.weights.size <= MOST_WEIGHTS_TO_SOLVE
+    weights = attempt.start.weights
+    in_use = len(weights) * int(weights.any(axis=0).sum())
+    if in_use > (MOST_L1_WEIGHTS if objective.has_l1 else MOST_WEIGHTS_TO_SOLVE):
+        return False
+    if objective.has_l1 and attempt.distance <= max(rule.tol, 1e-4):
+        return True  # It settles which weights are exactly zero.
+    return attempt.iteration >= LBFGS_PATIENCE or attempt.stuck

@@ -2,55 +2,78 @@
 
     Hessian @ direction = -gradient
 
-Small systems are solved outright, and large ones roughly, by conjugate gradients.
+A small system is solved outright. A large one is solved roughly, by conjugate gradients, which
+need only products with the Hessian; this is "truncated" Newton.
 """
 
 import numpy as np
 
 from linclass.arrays import Floats
-from linclass.fit.hessian import hessian, solve
+from linclass.fit.hessian import DAMPING, hessian, solve
 from linclass.fit.lasso import lasso_direction
 from linclass.fit.objective import Objective, Point
-from linclass.fit.preconditioner import Preconditioners
+from linclass.fit.preconditioner import Preconditioner, Preconditioners
 from linclass.fit.products import dot
 from linclass.fit.steps import Working
 
-MOST_WEIGHTS_TO_SOLVE = 600
+MOST_WEIGHTS_TO_SOLVE = 1200
+CHEAP_HESSIAN = 20_000_000
+"""In multiplications: rows x weights^2."""
+MOST_GRADIENTS = 100
 
 
 class Newton:
     def __init__(self, objective: Objective, preconditioners: Preconditioners) -> None:
         self.objective = objective
         self.preconditioners = preconditioners
+        outputs, terms = objective.shape
+        self.outright = len(objective.shares) * (outputs * terms) ** 2 <= CHEAP_HESSIAN
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
-        objective = self.objective
-        if gradient.size > MOST_WEIGHTS_TO_SOLVE and not objective.has_l1:
-            return (yield from self._conjugate_gradients(point, gradient))
-        matrix = yield from hessian(objective, point)
-        if objective.has_l1:
-            l1 = np.tile(objective.l1, len(gradient))
-            flat = yield from lasso_direction(matrix, gradient.ravel(), point.weights.ravel(), l1)
-        else:
-            flat = solve(matrix, -gradient.ravel())
-        return flat.reshape(gradient.shape)
-
-    def _conjugate_gradients(self, point: Point, gradient: Floats) -> Working[Floats]:
+        if self.objective.has_l1:
+            return (yield from lasso_direction(self.objective, point, gradient))
+        if self.outright and gradient.size <= MOST_WEIGHTS_TO_SOLVE:
+            return (yield from self._solve_outright(point, gradient))
         precondition = yield from self.preconditioners.at(self.objective, point)
+        direction, solved = yield from self._conjugate_gradients(point, gradient, precondition)
+        self.outright |= not solved
+        return direction
+
+    def _solve_outright(self, point: Point, gradient: Floats) -> Working[Floats]:
+        matrix = yield from hessian(self.objective, point)
+
+        def divide(vector: Floats) -> Floats:
+            return solve(matrix, vector.ravel()).reshape(vector.shape)
+
+        direction = divide(-gradient)
+        # Forming the Hessian loses half the digits of nearly dependent columns, such as high
+        # powers. Where the damping has then held the step back, products recover them.
+        fall = -dot(gradient, direction)
+        held_back = DAMPING * dot(matrix.diagonal(), direction.ravel() ** 2)
+        if held_back > 0.1 * fall > 1e-14 * point.value:
+            direction, _ = yield from self._conjugate_gradients(point, gradient, divide)
+        return direction
+
+    def _conjugate_gradients(
+        self, point: Point, gradient: Floats, precondition: Preconditioner
+    ) -> Working[tuple[Floats, bool]]:
+        """The direction, and whether it cut the residual as far as was wanted."""
         direction, residual = np.zeros_like(gradient), -gradient
         search = precondition(residual)
         size = dot(residual, search)
-        goal = 0.01 * size
-        for _ in range(250):
+        # A rough direction will do far from the optimum.
+        goal = size * min(max(size / point.value, 1e-3), 0.1)
+        for _ in range(MOST_GRADIENTS):
             bent = self.objective.hessian_times(point, search)
-            if not (curvature := dot(search, bent)) > 0:
-                break
+            curvature = dot(search, bent)
+            if not curvature > 0:
+                return (direction if direction.any() else search), False
             direction += size / curvature * search
             residual = residual - size / curvature * bent
             preconditioned = precondition(residual)
             size, previous = dot(residual, preconditioned), size
             if size <= goal:
-                break
+                return direction, True
             search = preconditioned + size / previous * search
             yield None
-        return direction
+        return direction, False

@@ -53,6 +53,14 @@ class Objective:
         change = self.loss.error_change(point.error, self.targets, self.design.scores(direction))
         return self.design.correlate(self.shares * change) + self.l2 * direction
 
+    def penalty_slope(self, weights: Floats, direction: Floats) -> float:
+        """How fast the penalty is rising as a step along `direction` arrives at `weights`."""
+        slope = dot(self.l2 * weights, direction)
+        if self.has_l1:
+            signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))
+            slope += dot(self.l1 * signs, direction)
+        return slope
+
     def promised_fall(self, point: Point, gradient: Floats, direction: Floats) -> float:
         """How far the objective would fall over the whole step, if the loss did not curve."""
         fall = -dot(gradient, direction)

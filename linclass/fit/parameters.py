@@ -7,7 +7,7 @@ from typing import Any
 
 from linclass.errors import InputError
 from linclass.fit.losses import LOSSES
-from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE
+from linclass.fit.newton import CHEAP_HESSIAN, MOST_WEIGHTS_TO_SOLVE
 from linclass.fit.problem import Problem
 from linclass.fit.stopping import TIGHT, StoppingRule
 
@@ -35,7 +35,7 @@ ITERATION_LIMITS = {"gd": 1000, "sgd": 100, "lbfgs": 2000, "newton": 200}
 DESCENT_TOL = 1e-5
 FEW_WEIGHTS = 600
 # In multiplications.
-CHEAP_HESSIAN, CHEAP_GRADIENT = 20_000_000, 1_000_000
+CHEAP_GRADIENT = 1_000_000
 
 
 def check_parameters(parameters: Mapping[str, Any]) -> None:

@@ -24,7 +24,6 @@ ROWS_PER_AXIS = 10
 TYPICAL_CURVATURE = 0.02
 # Of the directions left to the diagonal, the steepest are a few times steeper than the mean.
 CAUTION = 4.0
-DAMPING = 1e-12
 
 
 class MainAxes(NamedTuple):
@@ -76,7 +75,8 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     residual = sample - combine(inner(sample, axes[1:, 1:]), axes[1:, 1:])
     # A column that the sample happens to miss still has its variance.
     missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * (sample**2).mean(axis=0), 0)
-    leftover = np.append(0.0, (residual**2).mean(axis=0) + missed)
+    floor = _damping(objective) * variance[1:] * scale[1:] ** 2
+    leftover = np.append(0.0, (residual**2).mean(axis=0) + missed + floor)
     penalty = gram(axes * scale * np.sqrt(l2))
     return MainAxes(scale, axes, coordinates, penalty, leftover, _novelty(coordinates))
 
@@ -90,11 +90,11 @@ def _preconditioner(objective: Objective, main: MainAxes, point: Point) -> Worki
     for inverse, curvature in zip(inverses, curvatures, strict=True):
         chosen, stands_for = _sample(curvature * main.novelty, sample_size)
         weighted = main.coordinates[:, chosen] * np.sqrt(curvature[chosen] * stands_for)
-        scale, balanced = balance(gram(weighted) + main.penalty, DAMPING)
+        scale, balanced = balance(gram(weighted) + main.penalty, _damping(objective))
         inverse[:] = np.linalg.inv(balanced) * scale * scale[:, None]
         yield None
     diagonal = CAUTION * curvatures.sum(axis=1, keepdims=True) * main.leftover
-    across = _reciprocal(diagonal + objective.l2 * main.scale**2 + 1e-6 * diagonal.max())
+    across = _reciprocal(diagonal + objective.l2 * main.scale**2)
 
     def precondition(gradient: Floats) -> Floats:
         if main.axes is None:
@@ -110,6 +110,11 @@ def _preconditioner(objective: Objective, main: MainAxes, point: Point) -> Worki
         return direction
 
     return precondition
+
+
+def _damping(objective: Objective) -> float:
+    """An L1 penalty slopes even where the loss is flat, and would send the step far along there."""
+    return 0.01 if objective.has_l1 else 1e-12
 
 
 def _sample(importance: Floats, size: int) -> tuple[Indices, Floats]:

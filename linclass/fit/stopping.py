@@ -5,13 +5,14 @@ the gradient in units set by the curvature, so no choice of units for the column
 objective is above its minimum by about distance^2 / 2 of itself.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from linclass.arrays import Floats
 from linclass.fit import steps
-from linclass.fit.objective import Objective, Point
+from linclass.fit.objective import Objective, Point, steepest_slope
 from linclass.fit.steps import Verdict
 
 TIGHT = 1e-7
@@ -21,19 +22,32 @@ ROUNDING_DISTANCE = 3e-6
 # By default a large fit may stop at this distance, once its plain gradient is small as well.
 LOOSE, SMALL_GRADIENT, PATIENCE = 0.02, 1e-4, 100
 SEPARATED_LOSS = 1e-6
-PERFECT_SQUARED_LOSS = 1e-24
 
 
 class Attempt(NamedTuple):
-    """What one iteration found."""
+    """What one iteration found at the point it started from."""
 
     iteration: int
+    start: Point
     gradient: Floats
-    distance: float
     score_change: Floats
     """Over the whole proposed step."""
+    distance: float
+    previous_distance: float
     stuck: bool
     """The line search found no lower point."""
+
+
+def distance_to_optimum(objective: Objective, point: Point, gradient: Floats, fall: float) -> float:
+    """`fall` is what the solver's step promises: gradient . inverse Hessian . gradient."""
+    # A squared loss can reach 0, and with it all relative precision.
+    floor = 1e-300 if objective.loss.rewards_certainty else 1e-9
+    if objective.has_l1:
+        # A step cut short at a zero promises little. The curvature along a scaled term is about 1
+        # at most, so moving down the slope itself would gain about its square at least.
+        slope = steepest_slope(gradient, point.weights, objective.l1)
+        fall = max(abs(fall), float(np.abs(slope).max()) ** 2)
+    return math.sqrt(abs(fall) / (point.value + floor))
 
 
 class StoppingRule(NamedTuple):
@@ -47,25 +61,27 @@ class StoppingRule(NamedTuple):
             return False
         if attempt.iteration >= PATIENCE and attempt.distance <= LOOSE / 20:
             return True
-        own_gradient = objective.design.gradient_in_own_units(attempt.gradient)
-        return bool(np.abs(own_gradient).max() <= SMALL_GRADIENT)
+        slope = steepest_slope(attempt.gradient, attempt.start.weights, objective.l1)
+        return bool(np.abs(objective.design.gradient_in_own_units(slope)).max() <= SMALL_GRADIENT)
 
-    def judge(self, objective: Objective, point: Point, attempt: Attempt) -> Verdict:
+    def judge(self, objective: Objective, attempt: Attempt) -> Verdict:
         near = attempt.distance <= ROUNDING_DISTANCE
         if objective.may_lack_optimum:
-            if point.loss < SEPARATED_LOSS and _all_right(objective, point):
+            if attempt.start.loss < SEPARATED_LOSS and _all_right(objective, attempt.start):
                 return steps.SEPARATED
             # Near an optimum the steps vanish. Steps that gain nothing, yet still move some scores
             # by about 1, are pushing separable rows towards certainty.
             if np.abs(attempt.score_change).max() > 0.25:
                 unfinished = steps.STALLED if attempt.stuck else steps.GOING_ON
                 return steps.SEPARATED if near else unfinished
-        perfect = not objective.loss.rewards_certainty and point.value < PERFECT_SQUARED_LOSS
-        if perfect or self.is_met(objective, attempt):
+        if self.is_met(objective, attempt) or (near and _only_rounding_is_left(attempt)):
             return steps.CONVERGED
-        if attempt.stuck:
-            return steps.CONVERGED if near else steps.STALLED
-        return steps.GOING_ON
+        return steps.STALLED if attempt.stuck else steps.GOING_ON
+
+
+def _only_rounding_is_left(attempt: Attempt) -> bool:
+    no_nearer = attempt.distance > 0.9 * attempt.previous_distance
+    return attempt.stuck or (no_nearer and bool(np.abs(attempt.score_change).max() < 1e-6))
 
 
 def _all_right(objective: Objective, point: Point) -> bool:
