@@ -30,7 +30,7 @@ class _Sheets:
         with _damage_as_input_error():
             if data.startswith(b"PK"):
                 check_archive(data, factor)
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [it for it in self._book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
         self.visible = [it.name for it in sheets if it.visible == SheetVisibleEnum.Visible]
@@ -47,7 +47,7 @@ class _Sheets:
     def grid(self, name: str) -> ValueGrid:
         if name not in self._grids:
             with _damage_as_input_error():
-                sheet = self._book.get_sheet_by_name(name)
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
                 height, width = (last + 1 for last in sheet.end or (-1, -1))
                 CELLS.check(height * width, self._factor, f"Sheet {quote(name)}")
                 COLUMNS.check(width, self._factor, f"Sheet {quote(name)}")
