@@ -94,7 +94,7 @@ class Settings:
         "The share of rows kept aside for testing.", low=0, high=0.9)
     seed: int = setting(0, "integer", "model", "Seed",
         "Fixes the hold-out, folds, shuffling and generated data.", low=0, high=2**31 - 1)
-    max_iter: int | None = setting(None, "integer", "model", "Iteration limit",
+    max_iter: int | None = setting(None, "integer", "model", "Step limit",
         "The most iterations; for gd and sgd, passes over the rows.", low=1, high=1_000_000)
     tol: float | None = setting(None, "number", "model", "Tolerance",
         "Stop when the scaled gradient is this small. With 0, descent runs every pass.",

@@ -17,7 +17,7 @@ export function decimals(value, places = 4) {
   if (value === null) return NOTHING;
   const size = Math.abs(value);
   const hidden = size !== 0 && (size < 10 ** (-places / 2 - 1) || size >= 1e9);
-  return hidden ? value.toExponential(places - 1) : value.toFixed(places);
+  return hidden ? value.toExponential(places > 4 ? places : 2) : value.toFixed(places);
 }
 
 /** @param {number | null | undefined} share */

@@ -4,6 +4,7 @@
 import { batch, signal } from "@preact/signals";
 import { defaults, findExample, optionFor } from "./catalogue.js";
 import { runToEnd } from "./playback.js";
+import { sizeOf } from "./sources.js";
 import * as store from "./store.js";
 
 const GROUPS_THAT_NEED_NO_REFIT = ["scores", "statistics", "view"];
@@ -27,8 +28,6 @@ export function change(patch) {
 /** @param {Source} source @param {Settings} settings @param {string | null} origin */
 export function replaceTable(source, settings, origin) {
   batch(() => {
-    if (source.kind !== "example") store.setAside.value = null;
-    else if (store.source.value.kind !== "example") store.setAside.value = store.inputs.value;
     store.source.value = source;
     store.settings.value = settings;
     store.origin.value = origin;
@@ -42,11 +41,28 @@ export function replaceTable(source, settings, origin) {
   });
 }
 
+/** Keeps the user's own table within reach, before something else takes its place. */
+export function setTableAside() {
+  if (sizeOf(store.source.value) > 0) store.setAside.value = store.inputs.value;
+}
+
+export function bringTableBack() {
+  const aside = store.setAside.value;
+  if (!aside) return;
+  batch(() => {
+    store.setAside.value = null;
+    setTableAside();
+    replaceTable(aside.source, aside.settings, null);
+    store.lessonNote.value = "";
+  });
+}
+
 /** @param {string} id */
 export function openExample(id) {
   const example = findExample(id);
   if (!example) throw new Error(`There is no example called “${id.slice(0, 40)}”.`);
   batch(() => {
+    setTableAside();
     replaceTable({ kind: "example", id }, example.settings, id);
     store.lessonNote.value = "";
     store.eightDecimals.value = example.group === "Tutorial runs";
@@ -60,7 +76,11 @@ export function openOwnTable(/** @type {Source} */ source) {
     ([name, value]) =>
       optionFor(name).group === "model" && typeof value !== "object" && value !== brought[name],
   );
-  replaceTable(source, { ...defaults, ...Object.fromEntries(chosen) }, null);
+  batch(() => {
+    // Typed and dragged rows exist nowhere else, so a file must not wipe them out.
+    if (source.kind === "file" && store.source.value.kind === "text") setTableAside();
+    replaceTable(source, { ...defaults, ...Object.fromEntries(chosen) }, null);
+  });
 }
 
 /** @param {string} text @param {string} before what the box held */

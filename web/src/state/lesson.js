@@ -1,34 +1,20 @@
 /** A lesson: the table, settings, note and moment, as a link or a file. See docs/formats.md. */
 
-/** @import {Pin, Source} from "../types.js" */
+/** @import {Pin} from "../types.js" */
 import { batch } from "@preact/signals";
 import { defaults, findExample, options } from "./catalogue.js";
-import { replaceTable } from "./changes.js";
+import { replaceTable, setTableAside } from "./changes.js";
 import { goTo } from "./playback.js";
+import { packSource, sizeOf, unpackSource } from "./sources.js";
 import * as store from "./store.js";
 import { fromBase64, toBase64 } from "./wire.js";
 
 const FORMAT = "linclass-lesson";
 const VERSION = 1;
-export const LONGEST_LINK = 32_000;
+const LONGEST_LINK = 32_000;
 export const LONGEST_NOTE = 4000;
 const LARGEST_UNPACKED_LINK = 8_000_000;
 const DAMAGED = "This lesson is damaged or cut short. Ask for it again; nothing here was changed.";
-
-/** @param {Source} source */
-export function packSource(source) {
-  return source.kind === "file" ? { ...source, bytes: toBase64(source.bytes) } : source;
-}
-
-/** @param {any} packed @returns {Source} */
-export function unpackSource({ kind, id, text, name, bytes }) {
-  if (kind === "example" && findExample(id)) return { kind, id };
-  if (kind === "text" && typeof text === "string") {
-    return { kind, text, name: typeof name === "string" ? name : undefined };
-  }
-  if (kind === "file") return { kind, name: String(name), bytes: fromBase64(bytes) };
-  throw new Error(DAMAGED);
-}
 
 /** Every setting is written out, so that a later change of defaults cannot alter the lesson. */
 export function currentLesson() {
@@ -61,6 +47,7 @@ export function openLesson(lesson) {
     throw new Error(DAMAGED);
   }
   batch(() => {
+    setTableAside();
     replaceTable(
       source,
       { ...defaults, ...lesson.settings },
@@ -122,20 +109,20 @@ export function openLessonText(text) {
 }
 
 /** @param {string} text */
-export async function compress(text) {
+async function compress(text) {
   const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
   return toBase64(new Uint8Array(await new Response(stream).arrayBuffer()));
 }
 
 /** Stops at the limit, so that a small link cannot unpack to gigabytes. @param {string} packed */
-export async function decompress(packed, limit = Infinity) {
+async function decompress(packed) {
   const stream = new Blob([fromBase64(packed)]).stream();
   const reader = stream.pipeThrough(new DecompressionStream("deflate")).getReader();
   const parts = [];
   let size = 0;
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     size += part.value.length;
-    if (size > limit) throw new RangeError();
+    if (size > LARGEST_UNPACKED_LINK) throw new RangeError();
     parts.push(part.value);
   }
   return new Blob(parts).text();
@@ -152,14 +139,8 @@ export async function lessonFragment() {
 export async function openLessonFragment(packed) {
   const tooLarge = "This link is too large to open. Ask for the lesson as a file.";
   if (packed.length > LONGEST_LINK) throw new Error(tooLarge);
-  const text = await decompress(packed, LARGEST_UNPACKED_LINK).catch((error) => {
+  const text = await decompress(packed).catch((error) => {
     throw new Error(error instanceof RangeError ? tooLarge : DAMAGED);
   });
   openLessonText(text);
-}
-
-/** @param {Source} source */
-export function sizeOf(source) {
-  if (source.kind === "example") return 0;
-  return source.kind === "text" ? source.text.length : source.bytes.length;
 }

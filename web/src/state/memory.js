@@ -5,7 +5,8 @@
 
 import { effect, signal } from "@preact/signals";
 import { openAddress, writeAddress } from "./address.js";
-import { currentLesson, openLesson, packSource, sizeOf, unpackSource } from "./lesson.js";
+import { currentLesson, openLesson } from "./lesson.js";
+import { packSource, sizeOf, unpackSource } from "./sources.js";
 import * as store from "./store.js";
 import { asFailure } from "./wire.js";
 
@@ -18,14 +19,7 @@ const SAVE_DELAY_MS = 200;
 export const keptForReload = signal(true);
 
 export async function startMemory() {
-  const saved = recall();
-  if (saved) {
-    openLesson(saved.lesson);
-    const aside = saved.aside;
-    if (aside) store.setAside.value = { ...aside, source: unpackSource(aside.source) };
-    store.embedded.value = saved.embedded;
-  }
-  if (saved?.hash !== location.hash) await followAddress();
+  if (restore() !== location.hash) await followAddress();
   addEventListener("hashchange", followAddress);
   addEventListener("pagehide", save);
   addEventListener("beforeunload", (event) => {
@@ -54,11 +48,16 @@ async function followAddress() {
   writeAddress();
 }
 
-function recall() {
+/** Returns the address that the restored work had. */
+function restore() {
   try {
-    return JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+    const { lesson, aside, embedded, hash } = JSON.parse(sessionStorage.getItem(KEY) ?? "");
+    openLesson(lesson);
+    store.setAside.value = aside && { ...aside, source: unpackSource(aside.source) };
+    store.embedded.value = embedded;
+    return hash;
   } catch {
-    // Storage is switched off, as it often is in an embedded frame.
+    // Nothing was saved, or storage is switched off, as it often is in an embedded frame.
     return null;
   }
 }

@@ -14,7 +14,7 @@ export function Accuracy() {
         </p>
         <p class="quiet">
           {tested
-            ? `95% interval ${percent(low, 0)} to ${percent(high, 0)}, on ${count(holdout_rows, "row")}`
+            ? `95% interval ${percent(low, 0)}–${percent(high, 0)}, ${count(holdout_rows, "row")}`
             : "No rows are held out, so expect less on new ones."}
         </p>
         <dl>

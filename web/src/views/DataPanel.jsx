@@ -43,7 +43,7 @@ export function DataPanel() {
         {table && (
           <p class="quiet">
             {count(table.rows, "row")}, {count(table.columns.length, "column")}.{" "}
-            {example ? "Paste over it, or drop a file. " : ""}
+            {example ? "Paste your own over it. " : ""}
             {keptForReload.value ? "" : "This table is too large to keep through a reload."}
           </p>
         )}

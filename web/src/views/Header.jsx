@@ -1,11 +1,12 @@
-import { batch, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { percent } from "../format.js";
 import { examples } from "../state/catalogue.js";
-import { openExample, replaceTable } from "../state/changes.js";
+import { bringTableBack, openExample } from "../state/changes.js";
 import { applyUpdate } from "../state/offline.js";
 import * as store from "../state/store.js";
 import { ShareDialog } from "./ShareDialog.jsx";
 
+const ASIDE = "*";
 const GROUPS = [...new Set(examples.map((example) => example.group))];
 
 export function Header() {
@@ -39,8 +40,8 @@ function ExampleSelect() {
   const source = store.source.value;
   const aside = store.setAside.value;
   const choose = (/** @type {string} */ id) => {
-    if (id) openExample(id);
-    else if (aside) batch(() => replaceTable(aside.source, aside.settings, null));
+    if (id === ASIDE) bringTableBack();
+    else if (id) openExample(id);
   };
   return (
     <div class="inline example">
@@ -50,7 +51,8 @@ function ExampleSelect() {
         value={source.kind === "example" ? source.id : ""}
         onChange={(event) => choose(event.currentTarget.value)}
       >
-        {(source.kind !== "example" || aside) && <option value="">Your table</option>}
+        {source.kind !== "example" && <option value="">Your table</option>}
+        {aside && <option value={ASIDE}>Your earlier table</option>}
         {GROUPS.map((group) => (
           <optgroup key={group} label={group}>
             {examples

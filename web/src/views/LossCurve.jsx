@@ -44,7 +44,10 @@ export function LossCurve() {
       <LineChart
         label={`Loss curve: ${lines.map(({ name }) => name).join(", ")} at iteration ${iteration}`}
         lines={[...pinned, ...lines]}
-        xDomain={[0, Math.max(1, last, ...pinned.map(({ x }) => x.at(-1) ?? 0))]}
+        xDomain={[
+          0,
+          Math.max(1, Math.min(10, last), iteration, ...pinned.map(({ x }) => x.at(-1) ?? 0)),
+        ]}
         // A run that blows up leaves through the top, so that the others stay readable.
         yDomain={[0, (pinned.length ? Math.min(highest, 4 * start) : highest) || 1]}
         wholeX

@@ -46,6 +46,8 @@ export function paintMarks(canvas, scene, classes, { x, y, width, height }, held
   });
 
   const radius = markerRadius(scene.labels.length, width);
+  // Many rings would hide the points.
+  const ringOpacity = scene.wrong.reduce((sum, one) => sum + one, 0) > 60 ? 0.45 : 0.9;
   scene.labels.forEach((label, index) => {
     const moved = held?.row === scene.rows[index] ? held : null;
     const across = x(moved?.x ?? points[2 * index]);
@@ -61,7 +63,9 @@ export function paintMarks(canvas, scene, classes, { x, y, width, height }, held
     if (!scene.wrong[index]) return;
     pen.beginPath();
     pen.arc(across, down, radius * 1.9, 0, 2 * Math.PI);
+    pen.globalAlpha = ringOpacity;
     stroke(pen, ink, radius / 4);
+    pen.globalAlpha = 1;
   });
 }
 

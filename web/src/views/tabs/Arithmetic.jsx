@@ -1,3 +1,4 @@
+import { back, step } from "../../state/playback.js";
 import { Grid } from "../Grid.jsx";
 import { Results } from "../Results.jsx";
 import { Explorer } from "./Explorer.jsx";
@@ -9,14 +10,22 @@ import { asWeight, DecimalsChoice } from "./Weights.jsx";
  * @param {{content: {summary: string, blocks: Block[]} | null, current: boolean}} props
  */
 export function Arithmetic({ content, current }) {
-  const show = (/** @type {number | null} */ value) =>
-    Number.isInteger(value) && Math.abs(value ?? 0) < 1e9 ? String(value) : asWeight(value);
   return (
     <>
       {content && (
         <Results current={current}>
           <p>{content.summary}</p>
-          <DecimalsChoice />
+          <div class="inline">
+            <div class="buttons">
+              <button type="button" onClick={back}>
+                Previous
+              </button>
+              <button type="button" onClick={step}>
+                Next
+              </button>
+            </div>
+            <DecimalsChoice />
+          </div>
           <ol class="blocks">
             {content.blocks.map(({ title, formula, columns, rows, values }) => (
               <li key={title}>
@@ -25,7 +34,7 @@ export function Arithmetic({ content, current }) {
                 <Grid
                   label={title}
                   head={["", ...columns]}
-                  rows={rows.map((name, row) => [name, ...values[row].map(show)])}
+                  rows={rows.map((name, row) => [name, ...asText(values, row)])}
                 />
               </li>
             ))}
@@ -34,5 +43,12 @@ export function Arithmetic({ content, current }) {
       )}
       <Explorer />
     </>
+  );
+}
+
+/** A column of whole numbers, such as X's ones, needs no decimals. */
+function asText(/** @type {Block["values"]} */ values, /** @type {number} */ row) {
+  return values[row].map((value, column) =>
+    values.every((other) => Number.isSafeInteger(other[column])) ? String(value) : asWeight(value),
   );
 }

@@ -19,7 +19,7 @@ export function Scores({ content, current }) {
   if (main.by_class.length !== classes.length) return null;
   const rows = holdout ? "hold-out rows" : "training rows";
   return (
-    <div class="cards">
+    <div class="cards fitted">
       <div class="card">
         <h3>How well it predicts</h3>
         <Results current={current}>
@@ -107,7 +107,7 @@ function Confusion({ matrix, classes }) {
     <Grid
       label="Confusion matrix"
       class="confusion"
-      head={["True ↓ Predicted →", ...classes.map(({ name }) => name)]}
+      head={["True ↓\nPredicted →", ...classes.map(({ name }) => name)]}
       rows={matrix.map((row, index) => {
         const total = row.reduce((sum, cell) => sum + cell, 0) || 1;
         return [
