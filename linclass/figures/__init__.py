@@ -14,11 +14,21 @@ from linclass.figures.sheet import Sheet
 if TYPE_CHECKING:
     from linclass.experiment.statistics import Statistics
 
-__all__ = ["FORMATS", "PLOTS", "available_plots", "check_output", "render", "render_forest"]
+__all__ = [
+    "FORMATS",
+    "PLOTS",
+    "available_plots",
+    "check_output",
+    "describe_plot",
+    "find_plot",
+    "render",
+    "render_forest",
+]
 
 
 class Plot(NamedTuple):
     title: str
+    shows: str
     draw: Callable[[Sheet, Run], None]
     applies: Callable[[Run], object] = lambda run: True
     needs: str = ""
@@ -38,24 +48,64 @@ def _has_misread(run: Run) -> bool:
 _CURVES = "few classes, and rows of at least two of them to judge by"
 _PIXELS = "columns that are the pixels of a square image"
 PLOTS = {
-    "regions": Plot("Decision regions", regions.draw_regions),
-    "loss": Plot("Loss", progress.draw_loss),
-    "confusion": Plot("Confusion matrix", scores.draw_confusion),
-    "roc": Plot("ROC curve", scores.draw_roc, lambda run: run.curves, _CURVES),
-    "precision-recall": Plot(
-        "Precision and recall", scores.draw_precision_recall, lambda run: run.curves, _CURVES
+    "regions": Plot(
+        "Decision regions",
+        "the rows as points, over the region in which each class is predicted",
+        regions.draw_regions,
     ),
-    "weights": Plot("Weights", weights.draw_weights),
-    "weight-pictures": Plot("Weights as pictures", weights.draw_pictures, make_pictures, _PIXELS),
-    "misread": Plot("Misread rows", weights.draw_misread, _has_misread, f"errors, and {_PIXELS}"),
+    "loss": Plot("Loss", "the mean loss at each iteration", progress.draw_loss),
+    "confusion": Plot(
+        "Confusion matrix", "rows counted by true and predicted class", scores.draw_confusion
+    ),
+    "roc": Plot(
+        "ROC curve",
+        "the true positive rate against the false positive rate",
+        scores.draw_roc,
+        lambda run: run.curves,
+        _CURVES,
+    ),
+    "precision-recall": Plot(
+        "Precision and recall",
+        "precision against recall as the threshold falls",
+        scores.draw_precision_recall,
+        lambda run: run.curves,
+        _CURVES,
+    ),
+    "weights": Plot("Weights", "each term's weight, as a line from zero", weights.draw_weights),
+    "weight-pictures": Plot(
+        "Weights as pictures",
+        "the pixels that speak for and against each class",
+        weights.draw_pictures,
+        make_pictures,
+        _PIXELS,
+    ),
+    "misread": Plot(
+        "Misread rows",
+        "images that were given the wrong class",
+        weights.draw_misread,
+        _has_misread,
+        f"misread rows, and {_PIXELS}",
+    ),
     "choice-of-C": Plot(
         "Choice of C",
+        "the cross-validated loss at each C",
         progress.draw_choice,
         lambda run: run.training.choice,
         "C to be chosen by cross-validation",
     ),
-    "forest": Plot("Odds ratios", _forest),
+    "forest": Plot("Odds ratios", "each term's odds ratio with its 95% interval", _forest),
 }
+
+
+def find_plot(plot: str) -> Plot:
+    if plot not in PLOTS:
+        raise InputError(f"There is no plot called {plot[:40]!r}. Choose from {', '.join(PLOTS)}.")
+    return PLOTS[plot]
+
+
+def describe_plot(plot: str) -> str:
+    """For a reader who cannot see it."""
+    return f"{PLOTS[plot].title}: {PLOTS[plot].shows}."
 
 
 def available_plots(run: Run) -> dict[str, str]:
@@ -67,9 +117,7 @@ def render(
     run: Run, plot: str, format: str, width: float = 7, height: float = 5, dpi: float = 200
 ) -> bytes:
     """The file's content. `format` is svg, png or pdf, and the size is in inches."""
-    if plot not in PLOTS:
-        raise InputError(f"There is no plot called {plot[:40]!r}. Choose from {', '.join(PLOTS)}.")
-    chosen = PLOTS[plot]
+    chosen = find_plot(plot)
     if not chosen.applies(run):
         raise InputError(
             f"The plot {plot!r} needs {chosen.needs}. "

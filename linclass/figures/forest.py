@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 
 from linclass.analysis.scores import Z_95
 from linclass.data.wording import counted, quote
+from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Sheet, class_marker
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _TICK_SERIES = (
     *([1 + step * k for k in range(-9, 10)] for step in (1e-5, 1e-4, 1e-3, 0.005, 0.02, 0.1)),
     [0.25, 0.33, 0.5, 0.67, 1, 1.5, 2, 3, 4],
     [digit * 10.0**power for power in range(-3, 4) for digit in (1, 2, 5)],
+    [digit * 10.0**power for power in range(-3, 4) for digit in (1, 3)],
     *([10.0**power for power in range(-6, 7, step)] for step in (1, 2, 3, 6)),
 )
 
@@ -65,8 +67,9 @@ def _caption(statistics: "Statistics") -> str:
     which = quote(modelled[0]) if len(modelled) == 1 else "each class"
     method = "Firth's correction" if statistics.firth else "maximum likelihood"
     return (
-        f"Odds of {which} against {quote(statistics.reference_class)}, per unit or against the "
-        f"reference level, with 95% intervals. By {method}, on "
+        f"Odds of {quote(statistics.label)} being {which} against "
+        f"{quote(statistics.reference_class)}, per unit or against the reference level, "
+        f"with 95% intervals. By {method}, on "
         f"{counted(statistics.rows_used, 'complete row')}."
     )
 
@@ -78,16 +81,19 @@ def _interval(it: "Estimate") -> str:
         return "too extreme to show"
     # Near 1, three digits would print the ratio and both its ends alike.
     digits = 3 - min(0, math.floor(math.log10(2 * (it.std_error or 1))) + 1)
-    ratio, low, high = (f"{x:.{min(digits, 7)}g}" for x in (it.odds_ratio, it.ci_low, it.ci_high))
+    ratio, low, high = (
+        f"{x:#.{min(digits, 7)}g}".rstrip(".") for x in (it.odds_ratio, it.ci_low, it.ci_high)
+    )
     return f"{ratio} ({low} to {high})"
 
 
 def _ratio_axis(sheet: Sheet, axes: Axes, low: float, high: float) -> None:
     """The axis runs in log-odds. Its ticks are the finest round ratios that have room."""
-    gap = (high - low) * 4.5 / (0.42 * sheet.width)
+    room = (high - low) / (0.4 * sheet.width)
     best = [1.0]
     for series in _TICK_SERIES:
         inside = [ratio for ratio in series if low <= math.log(ratio) <= high]
+        gap = room * (0.8 + max((width_of(f"{ratio:g}") for ratio in inside), default=0))
         spaced = all(math.log(b / a) >= gap for a, b in pairwise(inside))
         if spaced and len(inside) > len(best):
             best = inside

@@ -60,13 +60,14 @@ class _SvgRenderer(RendererSVG):
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return super().get_text_width_height_descent(with_stand_ins(s), prop, ismath)
+        measure: Callable[..., tuple[float, float, float]] = super().get_text_width_height_descent
+        return measure(with_stand_ins(s), prop, ismath)
 
 
 class _SvgCanvas(FigureCanvasSVG):
     def get_renderer(self) -> RendererSVG:
         """The layout engine measures with this one."""
-        return _SvgRenderer(*self.figure.bbox.size, io.StringIO())
+        return _SvgRenderer(*self.figure.bbox.size, io.StringIO())  # type: ignore[no-untyped-call]
 
 
 def _svg(figure: Figure, dpi: float) -> bytes:
@@ -74,7 +75,7 @@ def _svg(figure: Figure, dpi: float) -> bytes:
     _SvgCanvas(figure)
     file = io.StringIO()
     width, height = figure.bbox.size
-    renderer = _SvgRenderer(width, height, file, image_dpi=dpi, metadata={"Date": None})
+    renderer = _SvgRenderer(width, height, file, image_dpi=dpi, metadata={"Date": None})  # type: ignore[no-untyped-call]
     figure.draw(renderer)
     renderer.finalize()  # type: ignore[no-untyped-call]
     return file.getvalue().encode()

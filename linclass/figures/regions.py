@@ -37,11 +37,11 @@ def draw_regions(sheet: Sheet, run: Run) -> None:
         # Such ticks have many digits.
         axes.xaxis.set_major_locator(MaxNLocator(max(2, int(sheet.width / 14)), steps=[1, 2, 5]))
     classes = [(Line2D([], [], **class_marker(k)), name) for k, name in enumerate(run.classes)]
-    sheet.legend(axes, classes, explained)
+    sheet.legend(axes, classes, explained, run.model.label)
 
 
 def _draw_points(axes: Axes, scene: Scene) -> list[Key]:
-    size = float(np.clip((150 / len(scene.points)) ** 0.2, 0.55, 1))
+    size = float(np.clip((200 / len(scene.points)) ** 0.2, 0.6, 1.25))
     edge = size * matplotlib.rcParams["lines.markeredgewidth"]
     filled: dict[str, Any] = {"markeredgecolor": "white", "markeredgewidth": 0.45 * edge}
     hollow: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 1.2 * edge}

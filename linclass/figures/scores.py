@@ -55,13 +55,15 @@ def _count(count: float) -> str:
 
 
 def draw_roc(sheet: Sheet, run: Run) -> None:
-    axes = _unit_square(sheet, run, "False positive rate", "True positive rate", "area under it")
+    axes = _unit_square(
+        sheet, run, "False positive rate", "True positive rate", "area under the curve"
+    )
     (chance,) = axes.plot([0, 1], [0, 1], ":", color=GREY)
     keys = [
         _curve(sheet, axes, run, index, it.false_positive_rate, it.true_positive_rate, it.auc)
         for index, it in run.curves.items()
     ]
-    sheet.legend(axes, keys, [(chance, "Chance")])
+    sheet.legend(axes, keys, [(chance, "Chance")], run.model.label)
 
 
 def draw_precision_recall(sheet: Sheet, run: Run) -> None:
@@ -74,14 +76,14 @@ def draw_precision_recall(sheet: Sheet, run: Run) -> None:
     if len(run.classes) == 2:
         share = float(np.average(run.judged.y == 1, weights=run.judged.weights))
         chance.append((axes.axhline(share, ls=":", color=GREY), "Chance"))
-    sheet.legend(axes, keys, chance)
+    sheet.legend(axes, keys, chance, run.model.label)
 
 
 def _unit_square(sheet: Sheet, run: Run, x_label: str, y_label: str, summary: str) -> Axes:
     which = "Each class is set against the rest."
     if len(run.classes) == 2:
         which = f"The positive class is {quote(run.classes[1])}."
-    sheet.caption(f"{_judged_rows(run)} {which} The number beside a curve's name is the {summary}.")
+    sheet.caption(f"{_judged_rows(run)} {which} In brackets: the {summary}.")
     axes = sheet.axes(x_label, y_label)
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
     axes.grid()
@@ -105,5 +107,5 @@ def _curve(
     at = np.searchsorted(travelled, places)
     marker = class_marker(index, 0.8)
     axes.plot(np.take(x, at), np.take(y, at), **marker)
-    label = f"{sheet.name(run.classes[index], 0.18)}: {summary:.3f}"
-    return Line2D([], [], **marker | {"linestyle": "-"}), label
+    marker["linestyle"] = "-"
+    return Line2D([], [], **marker), f"{sheet.name(run.classes[index], 0.18)} ({summary:.3f})"

@@ -90,16 +90,23 @@ class Sheet:
         )
 
     def legend(
-        self, axes: Axes, keys: Sequence[Key], last: Sequence[Key] = (), share: float = 0.32
+        self,
+        axes: Axes,
+        keys: Sequence[Key],
+        last: Sequence[Key] = (),
+        title: str = "",
+        share: float = 0.32,
     ) -> None:
         """Beside the plot, where it hides nothing. If `keys` are too many, it says how many."""
-        room = max(2, int(self.plot_height / 1.4) - len(last))
+        room = max(2, int(self.plot_height / 1.45) - len(last) - bool(title))
         if len(keys) > room:
             keys = [*keys[: room - 1], (Line2D([], [], ls=""), f"and {len(keys) - room + 1} more")]
         handles, labels = zip(*keys, *last, strict=True)
         legend = axes.legend(
             handles,
             ["?"] * len(handles),
+            title=self.name(title, 0.2) or None,
+            alignment="left",
             loc="upper left",
             bbox_to_anchor=(1, 1),
             borderpad=0,

@@ -40,7 +40,7 @@ def draw_weights(sheet: Sheet, run: Run) -> None:
     axes.set_yticks(places, [sheet.name(model.terms[at], 0.3) for at in shown])
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
-    sheet.legend(axes, keys, share=0.2)
+    sheet.legend(axes, keys, title=model.label, share=0.2)
 
 
 def draw_pictures(sheet: Sheet, run: Run) -> None:

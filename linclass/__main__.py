@@ -1,0 +1,5 @@
+"""`python -m linclass` is the `linclass` command."""
+
+from linclass.cli import main
+
+main(prog_name="linclass")

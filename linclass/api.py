@@ -1,0 +1,118 @@
+"""The Python door: a table and the page's Settings in, a run or statistics out.
+
+The page imports this module too, so statistics, figures and exports are imported on use.
+"""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from linclass.data import Dataset, Source
+from linclass.data.source import file_bytes
+from linclass.errors import InputError
+from linclass.experiment.examples import find_example
+from linclass.experiment.files import write_whole
+from linclass.experiment.model import Model
+from linclass.experiment.run import Run, run_to_end
+from linclass.experiment.settings import OPTIONS, Settings
+from linclass.experiment.sources import as_source, read_dataset
+from linclass.fit import ConvergenceWarning
+from linclass.notes import Note
+
+if TYPE_CHECKING:
+    from linclass.experiment.statistics import Statistics
+
+FilePath = str | os.PathLike[str]
+
+
+def train(table: Source | None = None, *, example: str | None = None, **settings: Any) -> Run:
+    """Fits a classifier to a path, text, bytes or DataFrame, or to a built-in example."""
+    dataset, chosen = prepare(table, example, settings)
+    run = run_to_end(dataset, chosen)
+    _warn([*idle_settings(settings, chosen), *run.notes])
+    return run
+
+
+def stats(
+    table: Source | None = None, *, example: str | None = None, **settings: Any
+) -> "Statistics":
+    """Estimates, standard errors and odds ratios, from an unpenalised fit on all complete rows."""
+    from linclass.experiment.statistics import statistics
+
+    found = statistics(*prepare(table, example, settings))
+    _warn(found.notes)
+    return found
+
+
+def load(path: FilePath) -> Model:
+    """Opens a model that the page, the command line or `run.save` saved."""
+    return Model.from_text(file_bytes(Path(path), factor=4))
+
+
+def save_figure(
+    run: Run,
+    path: FilePath,
+    plot: str = "regions",
+    *,
+    width: float = 7,
+    height: float = 5,
+    dpi: float = 200,
+) -> None:
+    """The path's ending chooses SVG, PNG or PDF. The size is in inches."""
+    from linclass.figures import render
+
+    write_whole(path, render(run, plot, figure_format(path), width, height, dpi))
+
+
+def save_report(run: Run, path: FilePath, title: str | None = None) -> None:
+    """Writes one self-contained HTML file."""
+    from linclass.export.report import report
+
+    write_whole(path, report(run, title or f"Predicting {run.model.label}").encode())
+
+
+def figure_format(path: FilePath) -> str:
+    return Path(path).suffix.removeprefix(".").lower()
+
+
+def prepare(
+    table: Source | None, example: str | None, changes: Mapping[str, Any]
+) -> tuple[Dataset, Settings]:
+    """The typed table, and the defaults or the example's settings with these changes."""
+    if table is not None and example is None:
+        settings = Settings().updated(changes)
+        return read_dataset(as_source(table), settings), settings
+    if example is not None and table is None:
+        found = find_example(example)
+        settings = found.settings.updated(changes)
+        return read_dataset(found.source(settings), settings), settings
+    raise InputError(
+        "Give either a table or an example" + ("." if table is None else ", not both.")
+    )
+
+
+def idle_settings(given: Iterable[str], settings: Settings) -> list[Note]:
+    """The page hides a control that does nothing. Here it can be set, so it gets a warning."""
+    notes = []
+    for name in given:
+        option = OPTIONS[name]
+        unmet = {key: it for key, it in option.when.items() if getattr(settings, key) not in it}
+        if unmet:
+            needs = " and ".join(f"the {key} is {' or '.join(it)}" for key, it in unmet.items())
+            message = f'The setting "{option.label}" has no effect unless {needs}.'
+            fixes = {"Put it to use": {key: values[0] for key, values in unmet.items()}}
+            notes.append(Note("idle-setting", message, warning=True, fixes=fixes))
+    return notes
+
+
+def _warn(notes: Iterable[Note]) -> None:
+    for note in notes:
+        if note.warning:
+            ways = [
+                f" {label}: {', '.join(f'{name}={value!r}' for name, value in patch.items())}."
+                for label, patch in note.fixes.items()
+            ]
+            category = ConvergenceWarning if note.kind == "not-converged" else UserWarning
+            warnings.warn(note.message + "".join(ways), category, stacklevel=3)

@@ -1,0 +1,131 @@
+"""Settings as flags, and back again. Each flag is made from the setting's own description."""
+
+import csv
+import re
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import click
+
+from linclass.data.writing import quoted_cell
+from linclass.errors import InputError
+from linclass.experiment.settings import OPTIONS, Settings
+
+_METAVARS = {
+    "integer": "N",
+    "number": "X",
+    "text": "TEXT",
+    "names": "A,B",
+    "levels": "COL=LEVEL",
+    "class weights": "balanced|CLASS=W",
+}
+_REPEATABLE = ("names", "levels", "class weights")
+_QUOTED_NAME = re.compile(r'"((?:[^"]|"")*)"=(.*)', re.DOTALL)
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+class SettingFlag(click.Option):
+    def __init__(self, setting: str) -> None:
+        self.setting, self.option = setting, OPTIONS[setting]
+        kind, flag, choices = self.option.kind, flag_of(setting), self.option.choices
+        super().__init__(
+            [f"{flag}/--no-{flag[2:]}" if kind == "flag" else flag],
+            default=None,
+            multiple=kind in _REPEATABLE,
+            metavar=f"[{'|'.join(choices)}]" if choices else _METAVARS.get(kind),
+            help=self.option.help + _default_text(getattr(Settings(), setting)),
+        )
+
+    def parsed(self, given: Any) -> object:
+        parse: Callable[[Any], object] = _PARSERS.get(self.option.kind, lambda text: text)
+        try:
+            return self.option.check(parse(given))
+        except InputError as error:
+            raise InputError(f"{flag_of(self.setting)}: {error}") from None
+
+
+def setting_flags(*wanted: str) -> list[click.Parameter]:
+    """Each of `wanted` is a group of settings, or one setting."""
+    return [SettingFlag(name) for name, it in OPTIONS.items() if {name, it.group} & set(wanted)]
+
+
+def given_settings() -> dict[str, object]:
+    """Only those on the command line, so that the rest can come from an example."""
+    context = click.get_current_context()
+    return {
+        flag.setting: flag.parsed(value)
+        for flag in context.command.params
+        if isinstance(flag, SettingFlag)
+        and (value := context.params[str(flag.name)]) not in (None, ())
+    }
+
+
+def as_flags(patch: Mapping[str, object]) -> str:
+    """What to type, quoted for a shell, to give settings these values."""
+    return " ".join(_as_flag(name, value) for name, value in patch.items())
+
+
+def _as_flag(name: str, value: object) -> str:
+    flag = flag_of(name)
+    if isinstance(value, bool):
+        return flag if value else f"--no-{flag[2:]}"
+    if value is None or value == {}:
+        return f"(leave out {flag})"
+    if isinstance(value, Mapping):
+        texts = [f"{quoted_cell(key, '=')}={it}" for key, it in value.items()]
+    elif isinstance(value, list | tuple):
+        texts = [",".join(quoted_cell(it, ",") for it in value)]
+    else:
+        texts = [f"{value:.12g}" if isinstance(value, float) else str(value)]
+    return " ".join(f"{flag} {shlex.quote(text)}" for text in texts)
+
+
+def _default_text(default: object) -> str:
+    if isinstance(default, bool):
+        return "  [default: on]" if default else ""
+    if isinstance(default, float):
+        return f"  [default: {default:g}]"
+    return f"  [default: {default}]" if isinstance(default, int | str) else ""
+
+
+def _names(texts: Sequence[str]) -> list[str]:
+    """Each is a line of CSV, so a name that holds a comma goes in double quotes."""
+    try:
+        cells = [cell for text in texts for cell in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error:
+        raise InputError(
+            "Put commas between the names, and double quotes around any that need them."
+        ) from None
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _pair(text: str, split: Callable[[str, str], tuple[str, str, str]]) -> tuple[str, str]:
+    if quoted := _QUOTED_NAME.fullmatch(text):
+        return quoted[1].replace('""', '"'), quoted[2]
+    name, equals, value = split(text, "=")
+    if not equals:
+        raise InputError(f"Write a name, an equals sign and a value, not {text[:40]!r}.")
+    return name.strip(), value.strip()
+
+
+def _levels(texts: Sequence[str]) -> dict[str, str]:
+    return dict(_pair(text, str.partition) for text in texts)
+
+
+def _class_weights(texts: Sequence[str]) -> object:
+    if len(texts) == 1 and "=" not in texts[0]:
+        return texts[0]
+    # A comma parts two weights only where it follows one, so a class's name may hold commas.
+    pairs = [it for text in texts for it in re.findall(r".*?=[\d.eE+-]+(?=,.*=|$)|.+", text)]
+    return dict(_pair(pair.removeprefix(","), str.rpartition) for pair in pairs)
+
+
+_PARSERS: dict[str, Callable[[Any], object]] = {
+    "names": _names,
+    "levels": _levels,
+    "class weights": _class_weights,
+}

@@ -1,0 +1,55 @@
+"""The file that is read, and the files that will be written."""
+
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from linclass.data.limits import BYTES
+from linclass.errors import InputError
+
+STDIN = "-"
+
+
+def source_of(file: str, limit_factor: float) -> Path | bytes:
+    if file != STDIN:
+        return Path(file)
+    content = bytearray()
+    while block := sys.stdin.buffer.read(2**20):
+        content += block
+        BYTES.check(len(content), limit_factor, "The input")
+    return bytes(content)
+
+
+def check_outputs(outputs: Iterable[str], file: str | None) -> None:
+    """Refuses, before any slow work, a path that would lose data or cannot be written."""
+    taken = set()
+    for output in outputs:
+        if output in ("", STDIN):
+            raise InputError(f"An output needs a file's name, not {output!r}.")
+        try:
+            target = Path(output).resolve()
+            if file and _is_input(target, file):
+                raise InputError(f"{output} is the table being read. Choose another name.")
+            if target in taken:
+                raise InputError(f"{output} is named for two outputs. Give each its own name.")
+            if target.is_dir() or output.endswith(("/", os.sep)):
+                raise InputError(f"{output} is a folder. Name a file in it.")
+            if target.exists() and not os.access(target, os.W_OK):
+                raise InputError(f"{output} cannot be saved: it is read-only.")
+            if target.is_file() or not Path(output).exists():
+                tempfile.TemporaryFile(dir=target.parent).close()
+        except OSError as error:
+            raise InputError(f"{output} cannot be saved: {error.strerror}.") from error
+        taken.add(target)
+
+
+def _is_input(target: Path, file: str) -> bool:
+    """Under any name: through a link, or redirected to standard input."""
+    with suppress(OSError):
+        read = os.fstat(sys.stdin.fileno()) if file == STDIN else Path(file).stat()
+        return stat.S_ISREG(read.st_mode) and os.path.samestat(read, target.stat())
+    return False

@@ -1,0 +1,138 @@
+"""Printing. Every piece of text passes through `printable`, so a table cannot steer a terminal."""
+
+import json
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from linclass.cli.flags import SettingFlag, as_flags
+from linclass.export.blocks import Block, Grid, Section
+from linclass.notes import Note
+from linclass.text import printable
+
+_INDENT, _GAP = "  ", "  "
+_WIDEST_PROSE, _WIDEST_NAME = 100, 60
+Progress = Callable[[str, float | None], None]
+
+
+def show(sections: Iterable[Section]) -> None:
+    """Lines are wrapped only for a terminal. In a pipe each sentence and row is one line."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    parts = []
+    for section in sections:
+        lines = [click.style(printable(section.title), bold=True)]
+        for before, block in zip([None, *section.blocks], section.blocks, strict=False):
+            if before and (isinstance(before, Grid) or isinstance(block, Grid)):
+                lines.append("")
+            lines += [(_INDENT + line).rstrip() for line in _lines(block, width)]
+        if section.blocks:
+            parts.append("\n".join(lines))
+    click.echo("\n\n".join(parts))
+
+
+def show_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def tell(notes: Iterable[Note]) -> None:
+    """On stderr, where they cannot mix with JSON or CSV."""
+    for note in notes:
+        heading = "Warning" if note.warning else "Note"
+        complain(f"{heading}: {note.message}", note.fixes)
+
+
+def complain(message: str, fixes: Mapping[str, Mapping[str, object]]) -> None:
+    click.echo("\n".join([*map(printable, message.split("\n")), *_fix_lines(fixes)]), err=True)
+
+
+@contextmanager
+def progress(stage: str) -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield lambda stage, fraction: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeElapsedColumn()
+    with bars.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        bar.add_task(stage, total=None)
+        (task,) = bar.tasks
+
+        def update(stage: str, fraction: float | None) -> None:
+            # Without a total the bar pulses. `bar.update` cannot take a total away again.
+            task.description, task.completed = stage, fraction or 0
+            task.total = None if fraction is None else 1
+
+        yield update
+
+
+def _lines(block: Block, width: int | None) -> list[str]:
+    if isinstance(block, Grid):
+        return _grid_lines(block, width)
+    if isinstance(block, str):
+        return _prose(block, width)
+    lines = _prose(("Warning: " if block.warning else "- ") + block.message, width, _INDENT)
+    if block.warning:
+        lines = [click.style(line, bold=True) for line in lines]
+    return lines + _fix_lines(block.fixes)
+
+
+def _prose(text: str, width: int | None, hang: str = "") -> list[str]:
+    if width is None:
+        return [printable(text)]
+    room = max(min(width, _WIDEST_PROSE) - len(_INDENT), 20)
+    return textwrap.wrap(
+        printable(text),
+        room,
+        subsequent_indent=hang,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _fix_lines(fixes: Mapping[str, Mapping[str, object]]) -> list[str]:
+    """Only the fixes that this command has flags for."""
+    parameters = click.get_current_context().command.params
+    known = {flag.setting for flag in parameters if isinstance(flag, SettingFlag)}
+    return [
+        printable(f"    {label}: {as_flags(patch)}")
+        for label, patch in fixes.items()
+        if known.issuperset(patch)
+    ]
+
+
+def _grid_lines(grid: Grid, width: int | None) -> list[str]:
+    """A table too wide for the terminal continues below, so that no number is ever cut."""
+    first, *others = (
+        _padded(cells, at in grid.words)
+        for at, cells in enumerate(zip(grid.header, *grid.rows, strict=True))
+    )
+    bands = [[first]]
+    for at, column in enumerate(others, start=1):
+        used = len(_INDENT) + sum(cell_len(it[0]) + len(_GAP) for it in bands[-1])
+        is_last_words = at == len(others) and at in grid.words
+        if width and used + cell_len(column[0]) > width and bands[-1][1:] and not is_last_words:
+            bands.append([first])
+        bands[-1].append(column)
+    lines = []
+    for band in bands:
+        header, *rows = (_GAP.join(row).rstrip() for row in zip(*band, strict=True))
+        lines += ["", click.style(header, dim=True), *rows]
+    return lines[1:]
+
+
+def _padded(cells: Sequence[str], is_words: bool) -> list[str]:
+    texts = [printable(cell) for cell in cells]
+    for at in range(len(texts) if is_words else 1):
+        if cell_len(texts[at]) > 2 * _WIDEST_NAME:
+            texts[at] = set_cell_size(texts[at], _WIDEST_NAME) + "..." + texts[at][-20:]
+    width = max(map(cell_len, texts))
+    pads = [" " * (width - cell_len(text)) for text in texts]
+    return [text + pad if is_words else pad + text for text, pad in zip(texts, pads, strict=True)]

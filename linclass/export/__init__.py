@@ -1,0 +1,1 @@
+"""Results to take away: the tables that the terminal and the report share, and a script."""

@@ -1,0 +1,143 @@
+"""One HTML file that holds a whole run. It has no scripts and makes no requests."""
+
+import base64
+import html
+from collections.abc import Iterator
+from pathlib import Path
+
+from linclass.errors import InputError
+from linclass.experiment.run import Run
+from linclass.experiment.settings import OPTIONS
+from linclass.experiment.statistics import statistics
+from linclass.export import run_sections
+from linclass.export.blocks import Block, Grid, Section
+from linclass.export.statistics_sections import statistics_section
+from linclass.export.table_sections import columns_section, notes_section
+from linclass.figures import available_plots, describe_plot, render, render_forest
+from linclass.notes import Note
+from linclass.text import printable
+
+_MOST_TERMS = 100
+_FIGURE_INCHES = 7, 4.4
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def report(run: Run, title: str) -> str:
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    body = "\n".join(_body(run))
+    return f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{_text(title)}: linclass report</title>
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+<p class="maker">linclass report</p>
+<h1>{_text(title)}</h1>
+{body}
+</main>
+</body>
+</html>
+"""
+
+
+def _body(run: Run) -> Iterator[str]:
+    plots = available_plots(run)
+
+    def figures(*names: str) -> list[str]:
+        return [_figure(run, name) for name in names if name in plots]
+
+    yield _section(run_sections.method_section(run))
+    yield _section(run_sections.scores_section(run))
+    yield _section(notes_section(run.notes))
+    yield from figures("regions")
+    yield from map(_section, run_sections.class_sections(run))
+    yield from figures("confusion", "roc", "precision-recall", "misread")
+    yield from map(_section, run_sections.validation_sections(run))
+    yield from figures("choice-of-C")
+    yield _section(run_sections.weights_section(run, _MOST_TERMS))
+    yield from figures("weights", "weight-pictures", "loss")
+    yield from _statistics(run)
+    yield _section(columns_section(run.problem.dataset))
+    yield _section(_settings_section(run))
+
+
+def _statistics(run: Run) -> Iterator[str]:
+    try:
+        found = statistics(run.problem.dataset, run.settings)
+    except InputError as error:
+        yield _section(Section("Statistics", ["They could not be computed.", str(error)]))
+        return
+    section, told = statistics_section(found), run.notes
+    apart = "This is a fit of its own, which asks what each column does."
+    notes = [note for note in found.notes if note not in told]
+    yield _section(Section(section.title, [apart, *notes, *section.blocks]))
+    yield _image(render_forest(found, "svg", *_FIGURE_INCHES), describe_plot("forest"))
+
+
+def _settings_section(run: Run) -> Section:
+    rows = [[OPTIONS[name].label, _setting(it)] for name, it in run.settings.changes().items()]
+    if not rows:
+        return Section("Settings", ["Every setting has its default."])
+    grid = Grid(["Setting", "Value"], rows, words=(0, 1))
+    return Section("Settings", [grid, "The others have their defaults."])
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={_setting(it)}" for name, it in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) if isinstance(value, tuple) else str(value)
+
+
+def _figure(run: Run, plot: str) -> str:
+    return _image(render(run, plot, "svg", *_FIGURE_INCHES), describe_plot(plot))
+
+
+def _image(svg: bytes, description: str) -> str:
+    address = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    return f'<figure><img alt="{_text(description)}" src="{address}"></figure>'
+
+
+def _section(section: Section) -> str:
+    if not section.blocks:
+        return ""
+    blocks = "\n".join(map(_block, section.blocks))
+    return f"<section>\n<h2>{_text(section.title)}</h2>\n{blocks}\n</section>"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Grid):
+        return _table(block)
+    if isinstance(block, Note) and block.warning:
+        return f'<p class="note warning"><b>Warning.</b> {_text(block.message)}</p>'
+    if isinstance(block, Note):
+        return f'<p class="note">{_text(block.message)}</p>'
+    return f"<p>{_text(block)}</p>"
+
+
+def _table(grid: Grid) -> str:
+    def cell(at: int, text: str, scope: str) -> str:
+        look = ' class="words"' if at in grid.words else ""
+        if scope and text:
+            return f'<th scope="{scope}"{look}>{_text(text)}</th>'
+        return f"<td{look}>{_text(text)}</td>"
+
+    head = "".join(cell(at, text, "col") for at, text in enumerate(grid.header))
+    body = "\n".join(
+        f"<tr>{''.join(cell(at, text, '' if at else 'row') for at, text in enumerate(row))}</tr>"
+        for row in grid.rows
+    )
+    width = ' class="wide"' if len(grid.header) > 7 else ""
+    table = f"<table{width}><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
+    return f'<div class="table" tabindex="0">{table}</div>'
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))

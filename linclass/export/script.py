@@ -1,0 +1,70 @@
+"""A short Python script that repeats a run.
+
+Whatever came from the user enters it through `repr` alone, and never in a comment.
+"""
+
+from linclass.experiment.examples import find_example
+from linclass.experiment.run import Run
+
+_RESULTS = """
+print("Hold-out accuracy:", run.holdout_accuracy)
+print("Training accuracy:", run.train_accuracy)
+print("Baseline accuracy:", run.baseline_accuracy)
+{cv}print("Weights for", run.model.output_names)
+print("intercept", run.intercept)
+for term, weights in zip(run.terms, run.coef.T):
+    print(repr(term), weights)
+
+# To keep the results:
+# run.save("model.json")
+# linclass.save_figure(run, "regions.svg")
+# linclass.save_report(run, "report.html")
+"""
+
+
+def script(
+    run: Run,
+    example: str | None = None,
+    file_name: str | None = None,
+    text: str | bytes | None = None,
+) -> str:
+    """The table is the example or, failing that, `text` written into the script, or the file."""
+    lines = ['"""Repeats a linclass run. It needs the linclass package."""', ""]
+    changes = run.settings.changes(find_example(example).settings if example else None)
+    if example:
+        lines += ["import linclass", ""]
+        source = f"example={example!r}"
+    elif text is not None:
+        lines += ["import linclass", "", "TABLE = (", *_literal_lines(text), ")", ""]
+        source = "TABLE"
+    else:
+        lines += ["from pathlib import Path", "", "import linclass", ""]
+        lines.append("# Change this path if the table is somewhere else.")
+        lines += [f"TABLE = Path({file_name or 'table.csv'!r})", ""]
+        source = "TABLE"
+    if not example:
+        # Named, so that the script means the same when the table has more rows.
+        changes = {"label": run.model.label} | changes
+
+    if run.typed:
+        lines.append(
+            "# Some weights had been typed over. This script gives the fitted ones instead."
+        )
+    elif run.step.ending is None:
+        at = run.step.iteration
+        lines.append(f"# The run was paused at iteration {at:,}. This script trains to the end.")
+    arguments = [source, *(f"{name}={_literal(name, value)}" for name, value in changes.items())]
+    lines += ["run = linclass.train(", *(f"    {argument}," for argument in arguments), ")"]
+    cv = 'print("Cross-validated accuracy:", run.cv_accuracy)\n' if run.settings.cv else ""
+    return "\n".join(lines) + "\n" + _RESULTS.format(cv=cv)
+
+
+def _literal(name: str, value: object) -> str:
+    return 'float("inf")' if (name, value) == ("C", "inf") else repr(value)
+
+
+def _literal_lines(text: str | bytes) -> list[str]:
+    # A string of one line would be taken for a file's name.
+    if isinstance(text, str) and "\n" not in text:
+        text += "\n"
+    return [f"    {line!r}" for line in text.splitlines(keepends=True)]

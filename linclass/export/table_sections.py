@@ -1,0 +1,65 @@
+"""A table as it was read: its form, its columns and the notes on it."""
+
+from collections.abc import Sequence
+
+from linclass.data import Column, Dataset, Form
+from linclass.data.wording import counted, listed, quote
+from linclass.export.blocks import Grid, Section
+from linclass.notes import Note
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes"}
+_FORMATS = {
+    "text": "text",
+    "markdown": "a Markdown table",
+    "list": "a Python list",
+    "workbook": "a workbook",
+    "dataframe": "a DataFrame",
+}
+
+
+def columns_section(dataset: Dataset) -> Section:
+    size = (
+        f"{counted(dataset.table.row_count, 'row')} and {counted(len(dataset.columns), 'column')}"
+    )
+    label = f"The label is {quote(dataset.label.name)}." if dataset.label else "No label was found."
+    rows = [[it.name, it.kind, it.role, f"{it.missing:,}", _values(it)] for it in dataset.columns]
+    grid = Grid(["Column", "Kind", "Role", "Missing", "Values"], rows, words=(0, 1, 2, 4))
+    return Section("Columns", [f"{size}, {_form(dataset.table.form)}. {label}", grid])
+
+
+def preview_section(dataset: Dataset, rows: int = 5, columns: int = 12) -> Section:
+    names = dataset.table.names[:columns]
+    cells = [row[:columns] for row in dataset.table.preview(rows)]
+    cut = f", first {columns} columns" if len(dataset.table.names) > columns else ""
+    return Section(f"First rows{cut}", [Grid(names, cells, words=range(columns))])
+
+
+def notes_section(notes: Sequence[Note]) -> Section:
+    return Section("Notes", sorted(notes, key=lambda note: not note.warning))
+
+
+def _form(form: Form) -> str:
+    parts = [f"read as {_FORMATS[form.format]}"]
+    if form.encoding:
+        parts.append(f"in {form.encoding}")
+    if form.format == "text" and form.separator:
+        other = quote(form.separator) if form.separator.strip() else "spaces"
+        parts.append(f"separated by {_SEPARATORS.get(form.separator, other)}")
+    if form.sheet:
+        parts.append(f"from sheet {quote(form.sheet)}")
+    if form.label_sheet:
+        parts.append(f"and label sheet {quote(form.label_sheet)}")
+    header = "a header" if form.header else "no header"
+    return f"{' '.join(parts)}, with {header}" + " and decimal commas" * (form.decimal == ",")
+
+
+def _values(column: Column) -> str:
+    described = column.to_json()
+    if not column.is_numeric:
+        names = [it if len(it) <= 20 else it[:17] + "..." for it in column.levels[:3]]
+        return f"{counted(len(column.levels), 'level')}: {listed(names, len(column.levels))}"
+    if described["min"] is None:
+        return "no values"
+    if column.kind == "date":
+        return f"{described['first']} to {described['last']}"
+    return f"{described['min']:.9g} to {described['max']:.9g}"
