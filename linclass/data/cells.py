@@ -61,7 +61,9 @@ class Draft:
             elif spelled and spelled.ambiguous:
                 self.example = self.example or word
         for mark, marked in ((".", self._scan.has_point), (",", self._scan.has_comma)):
-            for text in self._texts(np.flatnonzero(marked)):
+            first = np.flatnonzero(marked)[:1]
+            rows = np.concatenate([first, np.flatnonzero(marked & ~self._scan.like_thousands)])
+            for text in self._texts(rows):
                 spelled = spelled_number(text)
                 if spelled and spelled.proves:
                     votes[mark] += int(marked.sum())

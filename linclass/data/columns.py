@@ -209,7 +209,7 @@ def _category_column(
     notes = ambiguity_notes(name, cells)
     if levels.merged:
         groups = "; ".join(quoted_list(group) for group in levels.merged[:3])
-        message = f"In column {quote(name)}, spellings that differ in case are one level: {groups}."
+        message = f"In column {quote(name)}, these spellings are one level: {groups}."
         notes.append(Note("merged-levels", message, name))
     if markers := sorted(
         {text for text, blank in zip(texts, is_blank, strict=True) if blank} - {""}

@@ -86,14 +86,9 @@ def type_columns(table: Table, choices: ColumnChoices | None = None) -> Dataset:
 
     notes = list(table.notes)
     label = choices.label
-    if label is None:
-        taken = {choices.weight_column, *(choices.features or ()), *choices.ignore}
-        candidates = [column for name, column in columns.items() if name not in taken]
-        if guess := guess_label(candidates, table):
-            label = guess.name
-            notes.append(
-                Note("label-guess", f"Column {quote(label)} is taken as the label.", label)
-            )
+    if label is None and (guess := _free_label(list(columns.values()), table, choices)):
+        label = guess.name
+        notes.append(Note("label-guess", f"Column {quote(label)} is taken as the label.", label))
     if label is not None and label not in kinds.keys() - choices.numeric:
         columns[label] = _as_classes(table, columns[label])
 
@@ -109,6 +104,15 @@ def type_columns(table: Table, choices: ColumnChoices | None = None) -> Dataset:
         notes += _left_out_notes(it for it in columns.values() if it.name not in choices.ignore)
     notes = [replace(note, fixes=_added_to(choices, note.fixes)) for note in notes]
     return Dataset(table, tuple(columns.values()), tuple(notes), choices)
+
+
+def _free_label(columns: list[Column], table: Table, choices: ColumnChoices) -> Column | None:
+    """Leaving out some other column must not move the guess."""
+    taken = {choices.weight_column, *(choices.features or ()), *choices.ignore}
+    guess = guess_label(columns, table)
+    if guess is None or guess.name in taken:
+        return guess_label([column for column in columns if column.name not in taken], table)
+    return guess
 
 
 def _with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
@@ -195,10 +199,13 @@ def _added_to(
     choices: ColumnChoices, fixes: Mapping[str, Mapping[str, object]]
 ) -> dict[str, dict[str, object]]:
     """A fix replaces a setting, so one that names a column must repeat those already named."""
-    return {
-        label: {
-            field: (*getattr(choices, field), *value) if isinstance(value, tuple) else value
-            for field, value in patch.items()
-        }
-        for label, patch in fixes.items()
-    }
+    patches = {}
+    for label, patch in fixes.items():
+        patches[label] = whole = dict(patch)
+        for field, names in patch.items():
+            if isinstance(names, tuple):
+                whole[field] = (*getattr(choices, field), *names)
+                for rival in ("numeric", "dates") if field == "categorical" else ():
+                    if set(names) & set(chosen := getattr(choices, rival)):
+                        whole[rival] = tuple(name for name in chosen if name not in names)
+    return patches

@@ -18,6 +18,8 @@ class Scan(NamedTuple):
     """NaN for the cells that need a closer look."""
     has_point: Mask
     has_comma: Mask
+    like_thousands: Mask
+    """Cells known to look like 1.500 or 1,500, which therefore say nothing about the mark."""
 
 
 class Grid(Protocol):
@@ -61,7 +63,7 @@ class ValueGrid:
 
     def scan(self, rows: Indices, column: int) -> Scan:
         unmarked = np.zeros(len(rows), dtype=bool)
-        return Scan(self._numbers[column][rows], unmarked, unmarked)
+        return Scan(self._numbers[column][rows], unmarked, unmarked, unmarked)
 
     def empty_rows(self) -> Mask:
         empty = np.ones(len(self.widths), dtype=bool)

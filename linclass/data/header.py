@@ -96,7 +96,8 @@ class Top:
         words = [cell for at, cell in written.items() if self._holds_values[at]]
         # One word beside a new class is more likely a row of data with a slip in it.
         is_one_slip = len(words) == 1 and len(written) > 1 and words[0][0] not in "(["
-        return bool(words) and not is_one_slip
+        only_dashes = all(cell in ("", "-", "–", "—") for cell in cells)
+        return only_dashes or (bool(words) and not is_one_slip)
 
     def _may_be_header(self, row: int) -> bool:
         cells = self.rows[row]

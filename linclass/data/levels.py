@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from linclass.arrays import Indices
 from linclass.data.cells import Cells
 from linclass.data.spelling import MISSING, number_text, spelled_number
 from linclass.data.table import Table, tidy
+
+BLANK = "(blank)"
+"""The name of the level that missing values form in a model."""
 
 _SHORT_WORDS = frozenset({"no", "ok", "ja", "si", "sí", "on", "up"})
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
@@ -68,7 +72,7 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
             counts[text] += times
     alike = defaultdict(list)
     for text in counts:
-        alike[text.casefold()].append(text)
+        alike[_folded(text)].append(text)
 
     name_of = {text: text for text in counts}
     merged = []
@@ -84,9 +88,14 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
     return Levels(tuple(names), recode[codes], merged)
 
 
+def _folded(text: str) -> str:
+    """Without the differences that typing makes: case, full-width letters, a closing period."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
+
+
 def _case_has_meaning(group: Sequence[str]) -> bool:
     """True of short codes, and of genotypes such as AaBb."""
-    folded = group[0].casefold()
+    folded = _folded(group[0])
     if folded in _SHORT_WORDS:
         return False
     return len(folded) <= 2 or bool(re.fullmatch(r"(?:([a-z])[/ ]?\1[/ ]?)+", folded))
@@ -97,14 +106,11 @@ def match_levels(texts: Sequence[str], levels: Sequence[str]) -> list[int]:
     exact = {level: at for at, level in enumerate(levels)}
     are_initials = {level.casefold() for level in levels if level != BLANK} in _INITIALS
     folded = {
-        level.casefold(): at
+        _folded(level): at
         for at, level in enumerate(levels)
         if are_initials or not _case_has_meaning([level])
     }
-    return [exact.get(text, folded.get(text.casefold(), -1)) for text in texts]
-
-
-BLANK = "(blank)"
+    return [exact.get(text, folded.get(_folded(text), -1)) for text in texts]
 
 
 def in_order(names: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ _LIST_OF_ROWS = re.compile(
 _ROW_PER_LINE = re.compile(r"\s*+(?:[\[(][^\[\]()\n]+[\])] *(?:,\s*|\n\s*|$)){2}")
 _ONE_ROW = re.compile(r"\s*+\[[^\[\]()\n]+\]\s*$")
 _TOKEN = re.compile(
-    r"""(?P<skip>\#.*|Out\[\d+\]:|\b(?:shape|dtype)=(?:\([^()]*\)|[^\s,()]+))
+    r"""(?P<skip>\#.*|\\\n|Out\[\d+\]:|\b(?:shape|dtype)=(?:\([^()]*\)|[^\s,()]+))
     |(?P<string>'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")
     |(?P<call>[A-Za-z_][\w.]*+\()|(?P<open>[\[(])|(?P<close>[\])])|(?P<word>[^\s,;\[\]()]+)""",
     re.VERBOSE,

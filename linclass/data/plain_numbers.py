@@ -5,8 +5,9 @@ hold go to NumPy's parser together; the others are left as NaN for a closer look
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linclass.arrays import Floats
+from linclass.arrays import Floats, Mask
 from linclass.data.boundaries import Bytes, Offsets
 from linclass.data.grid import Scan
 
@@ -24,15 +25,21 @@ _FOR_PARSER = bytes.maketrans(b'\0\t",', b"   .")
 _KEEP = np.tri(WIDEST + 1, WIDEST, -1, dtype=np.uint8) * np.uint8(255)
 
 
+def cell_bytes(buffer: Bytes, starts: Offsets, lengths: Offsets) -> Bytes:
+    """A cell per line, padded with zeros to a multiple of eight. `lengths` go up to WIDEST."""
+    width = min(int(lengths.max()) // 8 * 8 + 8, WIDEST)
+    # Seen as overlapping records, one starting at every byte, a cell is copied in one move.
+    records = np.ndarray((len(buffer) - width + 1,), f"V{width}", buffer, strides=(1,))
+    cells: Bytes = records[starts].view(np.uint8).reshape(-1, width)
+    words = cells.view(np.uint64)
+    words &= _KEEP[:, :width].copy().view(np.uint64).take(lengths, axis=0)
+    return cells
+
+
 def plain_numbers(buffer: Bytes, starts: Offsets, ends: Offsets) -> Scan:
     lengths = np.minimum(ends - starts, WIDEST)
     longest = min(int(lengths.max()), WIDEST - 1)
-    width = longest // 8 * 8 + 8
-    # Seen as overlapping records, one starting at every byte, a cell is copied in one move.
-    records = np.ndarray((len(buffer) - width + 1,), f"V{width}", buffer, strides=(1,))
-    cells = records[starts].view(np.uint8).reshape(-1, width)
-    words = cells.view(np.uint64)
-    words &= _KEEP[:, :width].copy().view(np.uint64).take(lengths, axis=0)
+    cells = cell_bytes(buffer, starts, lengths)
 
     # The kinds of byte in each cell, gathered eight bytes at a time.
     kinds = np.frombuffer(cells.tobytes().translate(_KINDS), np.uint64).reshape(len(cells), -1)
@@ -51,7 +58,20 @@ def plain_numbers(buffer: Bytes, starts: Offsets, ends: Offsets) -> Scan:
         numbers[plain] = _parse(chosen[:, : longest + 1])
     numbers[np.isinf(numbers)] = np.nan
     parsed = ~np.isnan(numbers)
-    return Scan(numbers, point & parsed, comma & parsed)
+    marked = (point | comma) & parsed
+    like_thousands = marked & (np.abs(numbers) >= 1) & (np.abs(numbers) < 1000)
+    if not (like_thousands == marked).all() or not _all_end_in_three_digits(kinds, marked):
+        like_thousands[:] = False
+    return Scan(numbers, point & parsed, comma & parsed, like_thousands)
+
+
+def _all_end_in_three_digits(kinds: NDArray[np.uint64], marked: Mask) -> bool:
+    def count(cells: NDArray[np.uint64]) -> int:
+        text = cells.tobytes()
+        return sum(text.count(bytes([mark, *[_DIGIT] * 3, 0])) for mark in (_POINT, _COMMA))
+
+    rows = np.flatnonzero(marked)
+    return all(count(kinds[part]) == len(part) for part in (rows[:8], rows))
 
 
 def _parse(cells: Bytes, attempts: int = 4) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from linclass.data import vocabulary
 from linclass.data.columns import Column
 from linclass.data.table import Table
-from linclass.data.vocabulary import is_label_name, name_words
+from linclass.data.vocabulary import is_counter_name, is_id_name, is_label_name, name_words
 
 FEW_ROWS = 20
 """In a table this short, a class may well have only one row."""
@@ -41,26 +41,24 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
     """Values alone cannot tell row numbers from x = 1 to 8, so the name has a say."""
     unnamed = column.name in table.unnamed
     words = () if unnamed else name_words(column.name)
-    is_first = column.name == table.names[0]
-    named_id = "".join(words) in vocabulary.IDENTIFIERS or (
-        bool(words) and (words[-1] in ("id", "uuid", "guid") or words[0] == "id")
-    )
-    named_counter = column.name == "#" or (
-        bool(words) and set(words) <= vocabulary.COUNTERS | {"names", "s", "sr", "sl"}
-    )
+    named_id, named_counter = is_id_name(words), column.name == "#" or is_counter_name(words)
     values = column.known
-    if not (named_id or named_counter or is_first) or (values != np.round(values)).any():
+    if not (named_id or named_counter or column.name == table.names[0]):
         return False
-    if named_id:
-        return 2 * len(np.unique(values)) > len(values)
-    if is_only_candidate:
+    if (values != np.round(values)).any() or np.abs(values).max() > 1e30:
         return False
-    if named_counter or (unnamed and table.form.header and table.form.label_sheet is None):
-        return len(np.unique(values)) == len(values)
     steps = np.diff(np.sort(values))
-    if len(values) < 20 or steps.min() == 0 or vocabulary.MEASUREMENTS.intersection(words):
+    if named_id:
+        return bool(2 * np.count_nonzero(steps) >= len(values))
+    if is_only_candidate or not steps.all():
         return False
-    return bool(np.mean(steps == 1) > 0.9 and values.min() <= 1)
+    if unnamed and table.form.header and table.form.label_sheet is None:
+        return True
+    counts_up = bool(np.mean(steps == 1) > 0.8)
+    if named_counter:
+        return counts_up or (len(values) >= FEW_ROWS and bool((np.diff(values) > 0).all()))
+    is_measurement = bool(vocabulary.MEASUREMENTS.intersection(words))
+    return counts_up and len(values) >= FEW_ROWS and values.min() <= 1 and not is_measurement
 
 
 def is_continuous(column: Column) -> bool:

@@ -9,7 +9,7 @@ from linclass.arrays import Indices, Mask
 from linclass.data.boundaries import NEWLINE, Offsets, cell_ends
 from linclass.data.grid import Scan
 from linclass.data.limits import COLUMNS
-from linclass.data.plain_numbers import WIDEST, plain_numbers
+from linclass.data.plain_numbers import WIDEST, cell_bytes, plain_numbers
 
 _BLOCK = 2**14
 # Stands in for a separator of several bytes.
@@ -57,8 +57,12 @@ class TextGrid:
 
     def texts(self, rows: Indices, column: int) -> list[str]:
         starts, ends = self._spans(rows, column)
-        data = self._data
-        cells = [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        if len(rows) > 50 and (ends - starts).max() <= WIDEST:
+            padded = cell_bytes(self._buffer, starts, ends - starts)
+            cells = padded.view(f"S{padded.shape[1]}").ravel().tolist()
+        else:
+            spans = zip(starts.tolist(), ends.tolist(), strict=True)
+            cells = [self._data[start:end] for start, end in spans]
         contents = {cell: self._content(cell.decode()) for cell in set(cells)}
         return list(map(contents.__getitem__, cells))
 
@@ -102,7 +106,7 @@ class TextGrid:
         return starts, np.where(column < widths, ends, starts)
 
     def _content(self, cell: str) -> str:
-        cell = cell.strip().strip("\0")
+        cell = cell.strip().strip("\0").strip()
         if self._mark == _UNIT_SEPARATOR:
             cell = cell.replace(_UNIT_SEPARATOR, self.separator)
         if self.markdown:

@@ -19,13 +19,10 @@ OUTCOMES = _words(
 )
 # These describe a case, and are seldom what is to be predicted.
 ATTRIBUTES = _words("sex gender age year month day rank region country city id 性别 年龄")
-IDENTIFIERS = _words(
-    "id uuid guid index idx key rowid rownames rownumber unnamed serial 编号 序号 学号"
-)
-# These name an ID only over whole numbers that count up.
-COUNTERS = _words(
-    "no nr num number row rows obs observation case record sample subject patient participant "
-    "respondent student person customer item"
+_IDENTIFIERS = _words("id uuid guid idx rowid rownames rownumber unnamed 编号 序号 学号")
+_COUNTERS = _words(
+    "index key serial no nr num number row obs observation case record sample subject patient "
+    "participant respondent student person customer passenger user item order"
 )
 MEASUREMENTS = _words(
     "x t n age dose time day days week weeks month months year years hour hours score size length "
@@ -41,3 +38,15 @@ def name_words(name: str) -> tuple[str, ...]:
 
 def is_label_name(name: str) -> bool:
     return name.strip().casefold() in LABELS
+
+
+def is_id_name(words: tuple[str, ...]) -> bool:
+    joined = "".join(words)
+    if joined in _IDENTIFIERS or (joined.endswith("id") and joined[:-2] in _COUNTERS):
+        return True
+    return bool(words) and (words[-1] in ("id", "uuid", "guid") or words[0] == "id")
+
+
+def is_counter_name(words: tuple[str, ...]) -> bool:
+    """Names such as "No." or "Case number", which mean an ID only over numbers that count up."""
+    return bool(words) and words[-1] in _COUNTERS

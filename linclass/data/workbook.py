@@ -26,6 +26,7 @@ class _Sheets:
 
     def __init__(self, data: bytes, factor: float) -> None:
         self._factor = factor
+        self._cells_read = 0
         self._grids: dict[str, ValueGrid] = {}
         with _damage_as_input_error():
             if data.startswith(b"PK"):
@@ -49,7 +50,8 @@ class _Sheets:
             with _damage_as_input_error():
                 sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
                 height, width = (last + 1 for last in sheet.end or (-1, -1))
-                CELLS.check(height * width, self._factor, f"Sheet {quote(name)}")
+                self._cells_read += height * width
+                CELLS.check(self._cells_read, self._factor, "The workbook")
                 COLUMNS.check(width, self._factor, f"Sheet {quote(name)}")
                 rows = sheet.to_python(skip_empty_area=False) if height else []
             self._grids[name] = ValueGrid(list(np.array(rows, dtype=object).T))

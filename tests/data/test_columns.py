@@ -78,6 +78,8 @@ def test_a_sorted_measurement_is_a_feature(x):
         ("paid", 8, False),
         ("id", 8, True),
         ("PatientID", 8, True),
+        ("PASSENGERID", 8, True),
+        ("s", 8, False),
         ("No.", 8, True),
         ("", 8, True),
         ("Unnamed: 0", 8, True),
@@ -131,6 +133,7 @@ def test_useless_columns_are_left_out_with_a_note_and_can_be_brought_back():
         (["None", "Mild", "Severe"] * 2, ("Mild", "None", "Severe")),
         (["café", "cafe\u0301", "a  b", "a b"], ("a b", "café")),
         (["2", "2.0", " 2", "few", "many", "lots", "few"], ("2", "few", "lots", "many")),
+        (["north", "north.", "ｎｏｒｔｈ", "north", "east"], ("east", "north")),
         (["c10", "c9", "c10", "c1"], ("c1", "c9", "c10")),
     ],
 )
@@ -249,8 +252,14 @@ def test_rows_without_a_label_or_weight_are_counted():
     assert (note_of(dataset, "stray-word").rows, feature_names(dataset)) == ((6,), ["x"])
 
 
+def test_a_fix_takes_back_the_choice_that_it_contradicts():
+    cells, chosen = ["1", "2", "few", "many"], {"numeric": ("v",)}
+    (fix,) = note_of(column_of(cells, **chosen), "stray-word").fixes.values()
+    assert column_of(cells, **chosen | fix).columns[0].levels == tuple(cells)
+
+
 def test_an_unknown_column_is_named():
-    with pytest.raises(InputError, match='no column "z".*"x" and "y"'):
+    with pytest.raises(InputError, match=r'no column "z".*"x" and "y"'):
         dataset_of(base(), label="z")
 
 

@@ -47,6 +47,7 @@ WITH_ROWS_LEFT_OUT = {
     "export details": ("Exported,2024-01-05\nRows:,4\nBy,Ann\n" + CLEAN, "title", (1, 2, 3)),
     "group names": ("Patient,Patient,Result\n" + CLEAN, "title", (1,)),
     "units": (f"{HEADER}\nyears,mg,\n{BODY}", "units", (2,)),
+    "dashes for units": (f"{HEADER}\n-,-,\n{BODY}", "units", (2,)),
     "totals": (CLEAN + "Total,4.75,\n", "footer", (6,)),
     "remark": (CLEAN + "\nSource: our ward\n", "footer", (7,)),
     "comment": (CLEAN.replace("53", "# second day\n53"), "comment", (4,)),
@@ -55,11 +56,13 @@ WITH_ROWS_LEFT_OUT = {
 WITHOUT_HEADER = {
     "csv": BODY,
     "title": "Trial 7\n" + BODY,
-    "list": "data = [[31, 0.5, 'yes'], # [first]\n [42, -1.25, \"no\"],\n[53,2,'yes'],[64,3.5,'no'],]",
+    "list": "data = [[31, 0.5, 'yes'], # [first]\n [42, -1.25, \"no\"],\\\n"
+    "[53,2,'yes'],[64,3.5,'no'],]",
     "tuples": "[(31, .5, 'yes'), (42, -1.25, 'no'), (53, 2, 'yes'), (64, 3.5, 'no')]",
     "pairs": "[([31, .5], 'yes'), ([42, -1.25], 'no'), ([53, 2], 'yes'), ([64, 3.5], 'no')]",
     "a row per line": "[31, .5, 'yes'],\n[42, -1.25, 'no'],\n[53, 2, 'yes'],\n[64, 3.5, 'no']",
-    "printed array": "[[31.  0.5 'yes']\n [42. -1.25\n  'no']\n [53. 2e+00 'yes']\n [64. 3.5 'no']]",
+    "printed array": "[[31.  0.5 'yes']\n [42. -1.25\n  'no']\n"
+    " [53. 2e+00 'yes']\n [64. 3.5 'no']]",
     "array repr": "array([['31', '0.5', 'yes'],\n ['42', '-1.25', 'no'], ['53', '2', 'yes'],\n"
     " ['64', '3.5', 'no']], dtype='<U5')",
     "X and y": "import numpy as np\nX = np.array([[31, np.float64(.5)], [42, -1.25], [53, 2],"
@@ -101,6 +104,7 @@ def test_columns_without_a_header_are_numbered(name):
         (",,a\n3,4,b\n5,6,a", "col1 col2 col3", 3),
         ("sun,hot,no\nsun,mild,no\nrain,hot,yes\nrain,mild,yes", "col1 col2 col3", 4),
         ("sky,air,play\nfog,cold,maybe\nsun,hot,no\nsun,hot,no\nrain,hot,yes", "sky air play", 4),
+        ("x,spam\n1,spam\n2,ham\n3,spam", "x spam", 3),
         ("sky,air\nsun,hot", "sky air", 1),
         ("x,y\nabc,no\n2,yes\n3,no\n4,yes", "x y", 4),
         ("x,y\nabc,maybe\n2,yes\n3,no\n4,yes\n5,no", "x y", 5),

@@ -96,6 +96,9 @@ def test_columns_that_disagree_settle_nothing_for_a_third():
 
 
 def test_the_last_cell_of_a_long_column_can_settle_its_mark():
+    assert warnings_of(column_of(["1.500", "2.500"] * 1500)) == ["ambiguous-number"]
+    for last in ("2.5", "2.5000", "0.500", "1234.500"):
+        assert not warnings_of(column_of(["1.500"] * 3000 + [last]))
     assert contents(column_of(["1.500"] * 3000 + ["2,5"]))["v"][::3000] == [1500, 2.5]
 
 
