@@ -31,7 +31,7 @@ def train(table: Source | None = None, *, example: str | None = None, **settings
     """Fits a classifier to a path, text, bytes or DataFrame, or to a built-in example."""
     dataset, chosen = prepare(table, example, settings)
     run = run_to_end(dataset, chosen)
-    _warn([*idle_settings(settings, chosen), *run.notes])
+    _warn([*idle_settings(settings, chosen, example), *run.notes])
     return run
 
 
@@ -93,17 +93,23 @@ def prepare(
     )
 
 
-def idle_settings(given: Iterable[str], settings: Settings) -> list[Note]:
+def idle_settings(given: Iterable[str], settings: Settings, example: str | None) -> list[Note]:
     """The page hides a control that does nothing. Here it can be set, so it gets a warning."""
     notes = []
     for name in given:
         option = OPTIONS[name]
         unmet = {key: it for key, it in option.when.items() if getattr(settings, key) not in it}
         if unmet:
-            needs = " and ".join(f"the {key} is {' or '.join(it)}" for key, it in unmet.items())
-            message = f'The setting "{option.label}" has no effect unless {needs}.'
-            fixes = {"Put it to use": {key: values[0] for key, values in unmet.items()}}
-            notes.append(Note("idle-setting", message, warning=True, fixes=fixes))
+            needs = (f"the {key} is {' or '.join(values)}" for key, values in unmet.items())
+            reason = "unless " + " and ".join(needs)
+        elif name == "C" and settings.choose_C:
+            reason = "when C is chosen by cross-validation"
+        elif option.group == "example" and not (example and find_example(example).shape):
+            reason = "except on a generated example"
+        else:
+            continue
+        message = f'The setting "{option.label}" has no effect {reason}.'
+        notes.append(Note("idle-setting", message, warning=True))
     return notes
 
 

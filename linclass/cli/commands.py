@@ -92,7 +92,7 @@ def train(file: str | None, example: str | None, as_json: bool, **given: Any) ->
         with terminal.progress("Saving"):
             _save_run(run, source, example, given, figures)
     finally:
-        terminal.tell(api.idle_settings(changes, settings))
+        terminal.tell(api.idle_settings(changes, settings, example))
         _print(run.to_json() if as_json else _run_sections(run, given), run.notes)
 
 

@@ -119,9 +119,12 @@ def _levels(texts: Sequence[str]) -> dict[str, str]:
 def _class_weights(texts: Sequence[str]) -> object:
     if len(texts) == 1 and "=" not in texts[0]:
         return texts[0]
-    # A comma parts two weights only where it follows one, so a class's name may hold commas.
-    pairs = [it for text in texts for it in re.findall(r".*?=[\d.eE+-]+(?=,.*=|$)|.+", text)]
-    return dict(_pair(pair.removeprefix(","), str.rpartition) for pair in pairs)
+    pairs = []
+    for text in texts:
+        pieces = text.split(",")
+        is_list = '"' not in text and all("=" in piece for piece in pieces)
+        pairs += pieces if is_list else [text]
+    return dict(_pair(pair, str.rpartition) for pair in pairs)
 
 
 _PARSERS: dict[str, Callable[[Any], object]] = {

@@ -1,0 +1,79 @@
+"""The real program, with real pipes and terminals."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+import linclass
+from tests.awkward import table_text
+
+LINCLASS = [sys.executable, "-m", "linclass"]
+
+
+def in_terminal(*arguments):
+    """What an 80-column terminal is sent."""
+    screen, device = pytest.importorskip("pty").openpty()
+    environment = os.environ | {"COLUMNS": "80", "TERM": "xterm", "PYTHONIOENCODING": "utf-8"}
+    command = [*LINCLASS, *map(str, arguments)]
+    with subprocess.Popen(command, stdout=device, stderr=device, env=environment) as process:
+        os.close(device)
+        sent = b""
+        with suppress(OSError):
+            while block := os.read(screen, 65536):
+                sent += block
+    os.close(screen)
+    assert process.returncode == 0, sent
+    return sent.decode().replace("\r\n", "\n")
+
+
+def test_a_terminal_gets_progress_and_whole_numbers_within_its_width(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text(table_text(["a", "b"], [f"class {k}" for k in range(12)], "y", 240))
+    progress, summary = in_terminal("train", path, "--decimals", 8).split("Method", 1)
+    assert "Training" in progress
+    summary = re.sub(r"\x1b\[\d*m", "", summary)
+    assert max(map(len, summary.splitlines())) <= 80
+    assert {f"{it:.8f}" for it in linclass.train(path).coef.ravel()} < set(summary.split())
+
+
+def test_a_table_cannot_steer_the_terminal(tmp_path):
+    (tmp_path / "table.csv").write_text(table_text(), encoding="utf-8")
+    model = tmp_path / "model.json"
+    sent = in_terminal("train", tmp_path / "table.csv", "--save", model)
+    sent += in_terminal("predict", model, tmp_path / "table.csv")
+    assert sent.count("x[/] [31m") >= 2
+    assert not set(sent) & set("\x07\x9b\u202e")
+
+
+def test_a_closed_pipe_is_quiet_and_loses_no_file(tmp_path):
+    command = [*LINCLASS, "train", "--example", "iris", "--save", tmp_path / "model.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert len(linclass.load(tmp_path / "model.json").classes) == 3
+
+
+def test_a_pipe_gets_no_progress_and_an_old_encoding_no_crash():
+    result = subprocess.run(
+        [*LINCLASS, "train", "-"],
+        input=table_text(["密度", "b"], ["no", "yes"], "y").encode(),
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert b"\\u5bc6" in result.stdout
+    assert b"\x1b" not in result.stdout
+
+
+def test_a_redirected_table_is_not_overwritten(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text(table_text(), encoding="utf-8")
+    with path.open() as table:
+        command = [*LINCLASS, "train", "-", "--save", path]
+        result = subprocess.run(command, stdin=table, capture_output=True)
+    assert result.returncode == 2
+    assert path.read_text(encoding="utf-8") == table_text()

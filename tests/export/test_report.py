@@ -1,0 +1,60 @@
+import base64
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import linclass
+from linclass.export.blocks import percent
+from linclass.export.report import report
+from tests.awkward import CLASSES, table_text
+
+INERT = """html head meta title style body main p b h1 h2 section figure img
+    div table thead tbody tr th td"""
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+    def after(self, text, count):
+        at = self.texts.index(text) + 1
+        return self.texts[at : at + count]
+
+
+def test_a_report_holds_the_whole_run():
+    run = linclass.train(example="penguins", label="sex", cv=3)
+    page = Page(report(run, "Penguins"))
+    headings = {"Method", "Scores", "Notes", "Weights", "Statistics", "Columns", "Settings"}
+    assert headings < set(page.texts)
+    assert all(note.message in "".join(page.texts) for note in run.notes)
+    assert page.after("Hold-out", 2)[1] == f"{run.holdout_accuracy:.2%}"
+    assert page.after("Cross-validation", 2)[1] == f"{run.cv_accuracy:.2%}"
+    assert page.after("intercept", 1) == [f"{run.intercept[0]:.6g}"]
+    assert f"{linclass.stats(example='penguins', label='sex').log_likelihood:.6f}" in page.texts
+
+    images = [attributes for tag, attributes in page.tags if tag == "img"]
+    assert len({image["alt"] for image in images}) == 7
+    for image in images:
+        kind, content = image["src"].split(",")
+        assert kind == "data:image/svg+xml;base64"
+        assert ElementTree.fromstring(base64.b64decode(content)).tag.endswith("svg")
+
+
+def test_names_stay_text_and_statistics_give_their_reason():
+    title = "<img src=x>\x1b"
+    page = Page(report(linclass.train(table_text(), firth=True), title))
+    assert {tag for tag, _ in page.tags} <= set(INERT.split())
+    assert all(it["src"].startswith("data:") for tag, it in page.tags if tag == "img")
+    assert {CLASSES[2], "<img src=x> "} < set(page.texts)
+    assert "two classes" in page.after("They could not be computed.", 2)[1]
+
+
+def test_only_a_perfect_score_prints_as_one():
+    assert [percent(it) for it in (1, 0.999999, 0.5, None)] == ["100.00%", "99.99%", "50.00%", "-"]

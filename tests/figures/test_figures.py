@@ -1,0 +1,221 @@
+"""These also run inside Pyodide, on its older Matplotlib: see test_figures_in_pyodide.py."""
+
+import io
+import logging
+from dataclasses import replace
+from functools import cache
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
+from PIL import Image
+
+import linclass
+from linclass.analysis.palette import class_rgb
+from linclass.experiment.scene import make_scene
+from linclass.figures import PLOTS, available_plots, lettering, render
+from tests.awkward import COLUMNS, picture_table, table_text
+
+pytestmark = pytest.mark.filterwarnings("error")
+BASE = "x,y\n" + "\n".join(f"{x},{y}" for x, y in enumerate("00101011", start=1))
+
+
+@pytest.fixture(autouse=True)
+def no_log_noise(caplog):
+    yield
+    assert [it for it in caplog.get_records("call") if it.levelno >= logging.WARNING] == []
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Each figure with its renderer, as it was last drawn."""
+    found, draw = [], Figure.draw
+
+    def spy(figure, renderer):
+        draw(figure, renderer)
+        found[:] = figure, renderer
+
+    monkeypatch.setattr(Figure, "draw", spy)
+    return found
+
+
+@cache
+def awkward():
+    return linclass.train(table_text(), view="slice", axes=COLUMNS[1:], choose_C=True)
+
+
+@cache
+def chinese():
+    return linclass.train(table_text(["密度", "含糖率"], ["否", "这是一个很好的瓜"], "好瓜"))
+
+
+def svg_texts(run, plot, **size):
+    root = ElementTree.fromstring(render(run, plot, "svg", **size))
+    return [it.text for it in root.iter("{http://www.w3.org/2000/svg}text")]
+
+
+def pixels(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=float)
+
+
+def assert_nothing_is_cut_off(figure, renderer):
+    box, (width, height) = figure.get_tightbbox(renderer), figure.get_size_inches()
+    assert min(box.x0, box.y0, width - box.x1, height - box.y1) > -0.02
+
+
+def test_each_format_has_the_size_asked_for():
+    run = linclass.train(example="iris")
+    assert pixels(render(run, "regions", "png", 4, 3, 110)).shape == (330, 440, 3)
+    pdf = render(run, "regions", "pdf", 4, 3)
+    assert b"/MediaBox [ 0 0 288 216 ]" in pdf
+    assert b"/Type3" not in pdf
+    svg = render(run, "regions", "svg", 4, 3)
+    assert ElementTree.fromstring(svg).get("viewBox") == "0 0 288 216"
+    assert svg == render(run, "regions", "svg", 4, 3)
+
+
+def test_regions_have_the_colour_of_the_class_that_the_model_predicts(drawn):
+    run = linclass.train(example="penguin-bills")
+    image = pixels(render(run, "regions", "png", dpi=100))
+    to_pixels = drawn[0].axes[0].transData.transform
+    names = [it.name for it in run.model.encoder.inputs]
+    seen = set()
+    for place in [(33, 14.5), (57, 21.3), (57, 13.5)]:
+        column, row = to_pixels(place).astype(int)
+        tint = 255 - image[len(image) - row, column]
+        inks = 255 - np.array([class_rgb(k) for k in range(3)])
+        nearest = np.argmax(inks @ tint / np.linalg.norm(inks, axis=1))
+        assert [run.classes[nearest]] == run.predict(dict(zip(names, place, strict=True)))
+        seen.add(nearest)
+    assert len(seen) == 3
+
+
+def test_held_out_rows_are_hollow_and_wrong_ones_ringed(drawn):
+    run = linclass.train(example="penguin-bills")
+    render(run, "regions", "svg")
+    scene, lines = make_scene(run), drawn[0].axes[0].lines
+    for face, chosen in (("white", scene.held_out), ("none", scene.wrong)):
+        marked = np.vstack([it.get_xydata() for it in lines if it.get_markerfacecolor() == face])
+        assert sorted(marked.tolist()) == sorted(scene.points[chosen].tolist())
+
+
+@pytest.mark.parametrize(
+    ("table", "settings", "kind"),
+    [
+        (BASE, {"holdout": 0}, "curves"),
+        (None, {"example": "boundary-line"}, "features"),
+        (None, {"example": "iris"}, "plane"),
+        (None, {"example": "iris", "view": "slice"}, "slice"),
+    ],
+)
+def test_every_view_carries_its_words(table, settings, kind):
+    run = linclass.train(table, **settings)
+    scene, words = make_scene(run), " ".join(svg_texts(run, "regions"))
+    assert scene.kind == kind
+    for text in (scene.x_label, scene.y_label, scene.caption, scene.equation, *run.classes):
+        assert text in words
+
+
+def test_the_plots_on_offer_follow_the_run():
+    usual = ["regions", "loss", "confusion", "roc", "precision-recall", "weights", "forest"]
+    run = linclass.train(example="iris")
+    assert list(available_plots(run)) == usual
+    with pytest.raises(linclass.InputError, match="needs C to be chosen"):
+        render(run, "choice-of-C", "svg")
+
+    run = linclass.train(picture_table())
+    assert available_plots(run).keys() - usual == {"weight-pictures", "misread"}
+    assert {"right"} < set(svg_texts(run, "weight-pictures"))
+    wrong = round(20 * (1 - run.holdout_accuracy))
+    assert sum(" read as " in text for text in svg_texts(run, "misread")) == wrong > 0
+
+
+@pytest.mark.parametrize(
+    "plot", [name for name in PLOTS if name not in ("weight-pictures", "misread")]
+)
+def test_awkward_names_fit_in_a_small_figure(plot, drawn):
+    assert pixels(render(awkward(), plot, "png", 3.3, 2.4, 100)).std() > 10
+    assert_nothing_is_cut_off(*drawn)
+
+
+def test_awkward_names_stay_text():
+    texts = svg_texts(awkward(), "weights", width=14)
+    assert {"$10%-$20% <b>&", "_hidden", "$\\frac{$", "=1+1 {label}"} < set(texts)
+    assert any(text.startswith("long long") and text.endswith("long end") for text in texts)
+    assert all(text.isprintable() for text in texts)
+
+
+@pytest.mark.parametrize("plot", ["regions", "confusion", "weights"])
+def test_many_classes_fit(plot, drawn):
+    classes = [f"class {k}" for k in range(60)]
+    render(linclass.train(table_text(["a", "b"], classes, "y", 300), label="y"), plot, "svg")
+    assert_nothing_is_cut_off(*drawn)
+
+
+def test_figures_print_the_runs_numbers():
+    run = linclass.train(BASE, holdout=0)
+    assert [it for it in svg_texts(run, "confusion") if it.isdigit()][-4:] == ["3", "1", "1", "3"]
+    assert "1 (0.812)" in svg_texts(run, "roc")  # 13 of the 16 pairs are in order.
+    # exp(0.594084 ± 1.96 x 0.432242), as statsmodels has it.
+    assert "1.81 (0.776 to 4.23)" in svg_texts(run, "forest")
+
+
+def test_a_separating_column_has_no_interval():
+    run = linclass.train("x,y\n1,0\n2,0\n3,0\n7,1\n8,1\n9,1", holdout=0)
+    assert "unbounded" in svg_texts(run, "forest")
+
+
+def test_a_paused_run_is_marked_on_the_loss():
+    run = linclass.train(example="iris")
+    paused = replace(run, step=run.training.history.steps[0])
+    assert "The model shown" in set(svg_texts(paused, "loss")) - set(svg_texts(run, "loss"))
+
+
+def test_without_a_chinese_font_svg_is_offered_and_leaves_room(monkeypatch, drawn):
+    own = [it for it in fontManager.ttflist if it.fname.startswith(matplotlib.get_data_path())]
+    monkeypatch.setattr(fontManager, "ttflist", own)
+    for format in ("png", "pdf"):
+        with pytest.raises(linclass.InputError, match=r"cannot show .*否.* Choose SVG"):
+            render(chinese(), "regions", format)
+    assert {"密度", "含糖率", "否", "这是一个很好的瓜"} < set(svg_texts(chinese(), "regions"))
+    figure, renderer = drawn
+    name = next(it for it in figure.findobj(Text) if it.get_text() == "这是一个很好的瓜")
+    assert name.get_window_extent(renderer).width == pytest.approx(8 * 9, rel=0.03)
+    assert_nothing_is_cut_off(*drawn)
+
+
+def test_an_installed_font_draws_chinese():
+    if not any(font.get_char_index(ord("瓜")) for _, font in lettering._installed_fonts()):
+        pytest.skip("no Chinese font is installed")
+    # Matplotlib warns of each missing glyph, and here a warning is an error.
+    assert render(chinese(), "regions", "png", dpi=60).startswith(b"\x89PNG")
+    assert b"/Type3" in render(chinese(), "weights", "pdf")
+
+
+def test_the_users_matplotlib_settings_neither_apply_nor_change():
+    run = linclass.train(BASE)
+    usual = render(run, "loss", "svg")
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 30}):
+        assert render(run, "loss", "svg") == usual
+        assert matplotlib.rcParams["font.size"] == 30
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("pie", "svg"), "no plot called 'pie'"),
+        (("loss", "jpg"), "svg, png or pdf"),
+        (("loss", "svg", 0, 5), "width must be from 2 to 30"),
+        (("loss", "svg", 7, float("nan")), "height must be"),
+        (("loss", "svg", None, 5), "width must be"),
+        (("loss", "png", 7, 5, 1e6), "resolution must be"),
+        (("loss", "png", 30, 30, 1200), "million pixels"),
+    ],
+)
+def test_bad_requests_are_refused(arguments, message):
+    with pytest.raises(linclass.InputError, match=message):
+        render(linclass.train(BASE), *arguments)

@@ -1,0 +1,10 @@
+"""The page has an older Matplotlib than a fresh install, and no fonts but Matplotlib's own."""
+
+from tests.pyodide_harness import pyodide
+
+
+def test_the_figure_tests_pass_in_the_browser():
+    with pyodide(matplotlib=True) as python:
+        outcome = python.pytest("tests/figures/test_figures.py")
+    assert outcome["exit_code"] == 0, outcome["output"]
+    assert outcome["passed"] > 25
