@@ -1,0 +1,1 @@
+"""Scores, inference and region views: arrays in, plain data out."""

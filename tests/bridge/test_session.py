@@ -1,0 +1,68 @@
+import json
+import sys
+
+import pytest
+
+from linclass import Settings, bridge
+from tests.browser.user import THREE_CLASS
+
+
+def call(method, data=b"", **arguments):
+    return json.loads(bridge.call(method, json.dumps(arguments), data)[0])
+
+
+def fit(**changes):
+    setup = call("configure", settings=Settings().to_json() | changes)["value"]
+    while setup["problem"] and not call("advance")["value"]["reached"]:
+        pass
+    return setup
+
+
+@pytest.fixture(autouse=True)
+def _three_classes():
+    call("open", THREE_CLASS.encode(), kind="text")
+
+
+def test_only_a_change_to_the_fit_trains_again():
+    fit(solver="gd")
+    call("configure", settings=Settings(solver="gd", threshold=0.3, firth=True).to_json())
+    assert call("advance", iteration=0)["value"]["finished"]
+    call("configure", settings=Settings(solver="gd", learning_rate=1).to_json())
+    assert not call("advance", iteration=0)["value"]["finished"]
+
+
+def test_a_fault_in_the_settings_leaves_the_table_on_show_and_no_model():
+    fit()
+    call("frame")
+    setup = fit(label="x1")
+    assert "continuous" in setup["error"]["message"]
+    assert setup["table"]["rows"] == 60
+    assert "no model" in call("weights")["error"]["message"]
+
+
+def test_a_solver_that_refuses_does_so_every_time():
+    for _ in range(2):
+        call("configure", settings=Settings(solver="gd", l1_ratio=1).to_json())
+        assert "cannot fit an L1" in call("advance")["error"]["message"]
+
+
+def test_columns_that_are_gone_are_forgotten():
+    setup = fit(label="old name", ignore=["gone", "x2"], reference={"gone": "a"})
+    assert [column["role"] for column in setup["table"]["columns"]] == [
+        "feature",
+        "ignored",
+        "label",
+    ]
+
+
+def test_a_link_cannot_raise_the_limits():
+    call("open", "".join(f"{n}.5,c{n % 201}\n" for n in range(2010)).encode(), kind="text")
+    error = fit(limit_factor=10, label="col2")["error"]
+    assert "200 classes" in error["message"]
+    assert error["fixes"] == {}
+
+
+def test_a_missing_package_is_asked_for(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    call("open", "é,b\n1,2\n".encode("cp1252"), kind="file", name="a.csv")
+    assert call("configure", settings={}) == {"needs": "chardet"}

@@ -1,0 +1,103 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import linclass
+from linclass import InputError, Model
+from linclass.experiment.examples import TABLES
+
+VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model-v1.json"
+BIRD = {
+    "species": "Gentoo",
+    "island": "Biscoe",
+    "bill_length_mm": 47,
+    "bill_depth_mm": 15,
+    "flipper_length_mm": None,
+    "body_mass_g": 5000,
+    "year": 2008,
+}
+
+
+def test_a_version_1_file_means_what_the_manual_says():
+    saved, model = json.loads(VERSION_1.read_text()), linclass.load(VERSION_1)
+    fills = {source["name"]: source.get("fill") for source in saved["encoder"]["inputs"]}
+    row = {name: fills[name] if value is None else value for name, value in BIRD.items()}
+    terms = [
+        row[term.split("=")[0]] == term.split("=")[1] if "=" in term else row[term]
+        for term in saved["terms"]
+    ]
+    own = saved["in_data_units"]
+    chance = 1 / (1 + np.exp(-own["intercept"][0] - np.dot(own["coef"][0], terms)))
+    assert model.predict_proba(BIRD)[0, 1] == pytest.approx(chance)
+    assert model.threshold == 0.2 < chance < 0.5
+    assert model.predict(BIRD) == ["male"]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"model": "ovr", "degree": 2}, {"model": "least-squares"}]
+)
+def test_a_saved_model_predicts_exactly_as_the_run_did(tmp_path, settings):
+    table = TABLES / "penguins.csv"
+    run = linclass.train(table, **settings)
+    run.save(tmp_path / "model.json")
+    loaded = linclass.load(tmp_path / "model.json")
+    assert loaded.predictions(table).to_csv() == run.model.predictions(table).to_csv()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda text: text[:500], "cut short"),
+        (lambda text: "[" * 10**6, "cut short"),
+        (lambda text: "{}", "not a linclass model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer linclass"),
+        (lambda text: text.replace('"threshold": 0.2', '"threshold": NaN'), '"threshold"'),
+        (lambda text: text.replace('"male"', '"female"'), '"classes"'),
+        (lambda text: text.replace('"logistic"', '"softmax"'), '"coef"'),
+    ],
+)
+def test_damage_gets_a_clear_message(damage, message):
+    with pytest.raises(InputError, match=message):
+        Model.from_text(damage(VERSION_1.read_text()))
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+)
+
+
+@given(st.sampled_from(list(json.loads(VERSION_1.read_text()))), JSON)
+def test_any_field_can_be_wrong_without_a_crash(key, value):
+    try:
+        model = Model.from_text(json.dumps(json.loads(VERSION_1.read_text()) | {key: value}))
+    except InputError:
+        return
+    assert np.isfinite(model.predict_proba(BIRD)).all()
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "model.json"
+    path.write_text("the old model")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        linclass.load(VERSION_1).save(path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "the old model"
+
+
+def test_predicting_from_earlier_predictions_repeats_no_name():
+    model = linclass.train(example="iris").model
+    names = model.predictions(model.predictions(TABLES / "iris.csv").to_csv()).names
+    assert names[-4:-2] == ["predicted (new)", "p(setosa) (new)"]
+    assert len(set(names)) == len(names)
