@@ -18,6 +18,7 @@ const LIVE_PANELS = /** @type {Record<string, string>} */ ({
   Arithmetic: "arithmetic",
 });
 const SLOW_FIT_MS = 250;
+const LOOK_AHEAD_MS = 5000;
 const PANEL_INTERVAL_MS = 150;
 
 /** What this worker has been told. */
@@ -26,7 +27,7 @@ let told = {
   source: /** @type {Source | null} */ (null),
   inputs: /** @type {Inputs | null} */ (null),
 };
-const due = { slow: 0, glimpse: 0, panel: 0 };
+const due = { slow: 0, glimpse: 0, panel: 0, lookAhead: 0 };
 let turning = false;
 
 export function startEngine() {
@@ -77,7 +78,9 @@ function nextTask() {
   if (store.pointEdits.value.length && !waiting) return editPoint;
   if (behind) return advance;
   const panelIsDue = store.panel.value.tab !== store.tab.value && !store.stale.value;
-  return panelIsDue ? refreshPanel : null;
+  if (panelIsDue) return refreshPanel;
+  const unfinished = !store.shown.value.frame.finished && !halted;
+  return unfinished && performance.now() < due.lookAhead ? lookAhead : null;
 }
 
 async function configure() {
@@ -95,6 +98,7 @@ async function configure() {
   const setup = await ask("configure", { settings });
   told.inputs = inputs;
   due.slow = due.glimpse = performance.now() + SLOW_FIT_MS;
+  due.lookAhead = performance.now() + LOOK_AHEAD_MS;
   batch(() => {
     store.progress.value = null;
     store.setup.value = { ...setup, inputs };
@@ -127,6 +131,13 @@ async function advance() {
     // Glimpses of a long fit take at most about a seventh of its time.
     due.glimpse = performance.now() + Math.max(100, 6 * (performance.now() - now));
   }
+}
+
+/** A link may open in mid-run. The slider and Train need to know where a short run ends. */
+async function lookAhead() {
+  const wanted = store.wanted.value;
+  const { finished } = await ask("advance");
+  if (finished && wanted === store.wanted.value) await show(wanted, true);
 }
 
 /** @param {typeof store.wanted.value} wanted @param {boolean} reached */

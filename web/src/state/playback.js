@@ -97,7 +97,9 @@ async function play(from, ticket) {
 export function pinRun() {
   const { curve, pin_label: label } = store.shown.value.frame;
   const others = store.pins.value.filter((pin) => pin.label !== label);
-  const pin = { label, iterations: curve.iterations, loss: curve.training };
+  // Pins travel in links, which every digit lengthens.
+  const loss = curve.training.map((value) => Number(value.toPrecision(3)));
+  const pin = { label, iterations: curve.iterations, loss };
   store.pins.value = [...others, pin].slice(-MOST_PINS);
 }
 
