@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from linclass.arrays import Floats, Indices, Mask
 from linclass.data.spelling import number_text
 
+_NUMBER_TYPES = frozenset({float, int, np.float64})
+
 
 class Scan(NamedTuple):
     """The cells of a column that are plainly numbers, taking any point or comma as decimal."""
@@ -94,11 +96,7 @@ def _numbers_among(column: NDArray[Any]) -> Floats:
     if column.dtype.kind in "fiu":
         numbers[:] = column
     else:
-        is_number = np.array([_is_number(value) for value in column.tolist()], dtype=bool)
+        is_number = np.fromiter(map(_NUMBER_TYPES.__contains__, map(type, column)), dtype=bool)
         numbers[is_number] = column[is_number]
     numbers[np.isinf(numbers)] = np.nan
     return numbers
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, float) or (type(value) is int and abs(value) < 2**63)

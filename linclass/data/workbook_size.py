@@ -10,11 +10,11 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from linclass.data.limits import BYTES, CELLS
 from linclass.errors import InputError
 
-# The place of an xlsx cell that is not empty, as in <c r="B7" t="s">.
-_PLACE = re.compile(rb"""r=["']([A-Za-z]{1,9})(\d{1,12})["'][^>/]{0,200}+>""")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]{0,200}+>\s*+<(?:\w+:)?v>(\d{1,12})""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s>/])([^<>]*+)>")
@@ -57,23 +57,35 @@ def _check_xlsx_part(
     archive: zipfile.ZipFile, name: str, text_sizes: list[int], factor: float
 ) -> None:
     height = width = text_size = 0
+    # Short texts cannot add up to much more than the tags that refer to them.
+    has_long_texts = max(text_sizes, default=0) > 100
     for block in _blocks(archive, name, b"<c "):
-        if places := _PLACE.findall(block):
-            letters, numbers = map(set, zip(*places, strict=True))
-            width = max(width, *map(_column_number, letters))
-            height = max(height, *map(int, numbers))
-            CELLS.check(height * width, factor, "A sheet, from A1 to its last cell,")
-        if text_sizes:
+        last_row, last_column = _extent(block)
+        height, width = max(height, last_row), max(width, last_column)
+        CELLS.check(height * width, factor, "A sheet, from A1 to its last cell,")
+        if has_long_texts:
             uses = Counter(map(int, _SHARED_TEXT_USE.findall(block)))
             text_size += sum(text_sizes[at] * uses[at] for at in uses if at < len(text_sizes))
             BYTES.check(text_size, factor, _UNPACKED)
 
 
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + letter - ord("A") + 1
-    return number
+def _extent(xml: bytes) -> tuple[int, int]:
+    """The last row and column among cells such as <c r="B7">. An empty <c r="B7"/> is free."""
+    text = np.frombuffer(xml + b"   >", dtype=np.uint8)
+    equals = np.flatnonzero(text == ord("="))
+    at = equals[(text[equals - 1] == ord("r")) & (text[equals - 2] <= ord(" "))] + 2
+    tag_ends = np.flatnonzero(text == ord(">"))
+    at = at[text[tag_ends[np.searchsorted(tag_ends, at)] - 1] != ord("/")]
+    row, column = np.zeros((2, len(at)))
+    for _ in range(20):
+        digit, letter = text[at] - ord("0"), (text[at] | 32) - ord("a")
+        is_digit, is_letter = digit < 10, letter < 26
+        if not (is_digit | is_letter).any():
+            break
+        row = np.where(is_digit, 10 * row + digit, row)
+        column = np.where(is_letter, 26 * column + letter + 1, column)
+        at += is_digit | is_letter
+    return int(row[column > 0].max(initial=0)), int(column[row > 0].max(initial=0))
 
 
 def _check_ods(archive: zipfile.ZipFile, factor: float) -> None:
