@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from linclass.arrays import Floats, Indices
 from linclass.data.cells import Cells
 from linclass.data.dates import days_from_number, is_date, read_dates
-from linclass.data.levels import find_levels, is_missing_level, spellings
+from linclass.data.levels import Levels, find_levels, is_missing_level, spellings
 from linclass.data.spelling import MISSING, is_missing_number, number_text, spelled_number
 from linclass.data.table import Table
 from linclass.data.wording import SHOWN, counted, listed, quote, quoted_list
@@ -217,6 +217,7 @@ def _category_column(
         message = f"In column {quote(name)}, {quoted_list(markers)} is taken to mean missing."
         fixes = {f"Take {quoted_list(markers)} as a level": {"literal": (name,)}}
         notes.append(Note("missing-marker", message, name, fixes=fixes))
+    notes += _unclosed_quote_notes(table, name, levels)
     kind: Kind = "text" if may_be_text and is_text else "category"
     return Column(
         name,
@@ -228,3 +229,15 @@ def _category_column(
         literal=literal,
         notes=tuple(notes),
     )
+
+
+def _unclosed_quote_notes(table: Table, name: str, levels: Levels) -> list[Note]:
+    for code, level in enumerate(levels.names):
+        if level.startswith('"') and level.count('"') == 1:
+            rows = table.row_numbers(np.flatnonzero(levels.codes == code))
+            message = (
+                f"In column {quote(name)}, row {rows[0]} opens a quote that is never closed. "
+                "The quote was kept as part of the text."
+            )
+            return [Note("unclosed-quote", message, name, rows, warning=True)]
+    return []

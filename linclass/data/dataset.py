@@ -98,7 +98,9 @@ def type_columns(table: Table, choices: ColumnChoices | None = None) -> Dataset:
         if role == "feature" and column.kind == "text":
             column = read_column(table, table.index(name), "category", name in choices.literal)
         columns[name] = replace(column, role=role)
-        if role != "ignored" or column.reason == "mostly-blank":
+        # A stray word or an NA may be the very reason why a column is left out.
+        explains = column.reason in ("mostly-blank", "constant") and name not in choices.ignore
+        if role != "ignored" or (explains and choices.features is None):
             notes += column.notes
     if choices.features is None:
         notes += _left_out_notes(it for it in columns.values() if it.name not in choices.ignore)

@@ -73,7 +73,11 @@ def _likeliest_separator(head: str) -> str:
 
 def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
     is_name = not re.search(r"[,;|\t]|^[-\d]", lines[0]) and len(lines[0].split()) <= 2
-    return is_name and all(re.fullmatch(r"-?\d+(?:,\d+)?", line) for line in lines[1:])
+    if not is_name or not all(re.fullmatch(r"-?\d+(?:,\d+)?", line) for line in lines[1:]):
+        return False
+    # Under a title, 1,0 and 2,1 are more likely a number and its class.
+    endings = {line.partition(",")[2] for line in lines[1:]}
+    return not ("0" in endings and endings <= {"0", "1", "2"})
 
 
 def _fit(lines: list[str], separator: str) -> float:

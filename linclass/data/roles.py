@@ -70,7 +70,8 @@ def is_continuous(column: Column) -> bool:
     is_sparse = bool(count) and values[-1] / 2 - values[0] / 2 > count
     if count > 20:
         return is_sparse or 4 * count > rows
-    return is_sparse and count > max(4, 0.8 * rows)
+    has_gaps = bool(count) and values[-1] > values[0] + count
+    return has_gaps and count > max(4, 0.8 * rows)
 
 
 def guess_label(columns: Sequence[Column], table: Table) -> Column | None:

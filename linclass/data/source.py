@@ -23,7 +23,6 @@ _OFFERED = {
     "Japanese (Shift JIS)": "cp932",
     "Korean (Windows-949)": "cp949",
 }
-_ACCEPTED = "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods)."
 
 
 def file_bytes(path: Path, factor: float) -> bytes:
@@ -84,7 +83,11 @@ def _detect(data: bytes) -> str:
 
     found = chardet.detect(data, max_bytes=len(data), include_encodings=_DETECTED)["encoding"]
     if found is None:
-        raise InputError(f"This file is not a table: it may be a picture or a program. {_ACCEPTED}")
+        raise InputError(
+            "This file is not a table: it may be a picture or a program. "
+            "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods).",
+            {"Read it as UTF-16 text anyway": {"encoding": "utf-16-le"}},
+        )
     return found
 
 

@@ -113,4 +113,7 @@ class TextGrid:
             return re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell).replace("\\|", "|")
         if len(cell) > 1 and cell[0] == cell[-1] == '"':
             return cell[1:-1].replace('""', '"').strip()
+        # As Python and Weka quote. These quotes protect no separator.
+        if len(cell) > 1 and cell[0] == cell[-1] == "'" and cell.count("'") == 2:
+            return cell[1:-1].strip()
         return cell

@@ -225,6 +225,7 @@ def test_the_label_is_guessed(columns, label):
         ("1,2,0\n1,3,0\n2,4,0\n3,3,0", {}, 'same label, "0", in column "col3"'),
         ("0,0,1\n0,1,1\n1,0,1\n1,1,1", {}, 'same label, "1", in column "col3"'),
         ("x,y\n1,\n2,\n3,", {}, "No row has a label"),
+        (table_of(x=range(6), y=range(0, 12, 2)), {}, '"y".*continuous'),
         ("x\n1\n2\n3", {}, "only one column"),
         ("id,y\n1,a\n2,b\n3,a", {}, 'No column is left.*"id"'),
         (table_of(a=range(300), price=[n / 7 for n in range(300)]), {}, '"price".*continuous'),

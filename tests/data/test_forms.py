@@ -38,6 +38,7 @@ WITH_HEADER = {
     "bare markdown": CLEAN.replace(",", "|").replace("ok\n", "ok\n-|-|-\n"),
     "psql": CLEAN.replace(",", " | ").replace("ok\n", "ok\n----+------+---\n") + "(4 rows)\n",
     "list": "[['age','dose','ok'],[31,.5,'yes'],[42,-1.25,'no'],[53,2,'yes'],[64,3.5,'no']]",
+    "single quotes": "".join("'" + line.replace(",", "', '") + "'\n" for line in CLEAN.split()),
     "unicode minus": CLEAN.replace("-", "−"),
 }
 WITH_ROWS_LEFT_OUT = {
@@ -117,6 +118,7 @@ def test_columns_without_a_header_are_numbered(name):
         ('"a","b"\n"1",1.5,"u"\n"2",2.5,"v"', "col1 a b", 2),
         ("firm,x,y\nShell,1,a\nBP,2,b\nTotal,3,a", "firm x y", 3),
         ("dose\n1,5\n2,25\n3", "dose", 3),
+        ("Trial\n1,0\n2,1\n3,0", "col1 col2", 3),
         ("45, 85", "col1 col2", 1),
         ("[45, 85]", "col1 col2", 1),
         ("[mg],[kg],y\n1,2,a\n3,4,b", "[mg] [kg] y", 2),
@@ -144,6 +146,11 @@ def test_aligned_cells_may_hold_single_spaces():
 def test_quotes_protect_separators_and_a_loose_quote_is_a_character():
     table = read_table('a,b\n"x, ""y""\nz",1\n5\'10",2\n6" pipe,3\n"p,q",4\n')
     assert [row[0] for row in table] == ['x, "y"\nz', "5'10\"", '6" pipe', "p,q"]
+
+
+def test_a_quote_that_never_closes_swallows_no_rows():
+    dataset = dataset_of('x,y\n1,a\n2,"a\n3,b\n4,a\n')
+    assert (dataset.table.row_count, note_of(dataset, "unclosed-quote").rows) == (4, (3,))
 
 
 def test_rows_are_numbered_as_the_user_sees_them():

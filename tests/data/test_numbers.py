@@ -43,6 +43,10 @@ def test_a_stray_word_is_named_and_missing(word):
     assert f'"{word}" in row 3' in note.message
 
 
+def test_a_stray_word_is_named_even_if_it_leaves_too_little_of_its_column():
+    assert note_of(column_of(["1", "oops"]), "stray-word").rows == (3,)
+
+
 def test_amounts_in_different_units_are_not_mixed():
     assert contents(column_of(["5 kg", "6 kg", "700 g", "8 kg"]))["v"] == [5, 6, None, 8]
     assert warnings_of(column_of(["5%", "0.06", "7%"])) == ["unit"]
