@@ -13,11 +13,10 @@ from linclass.export import run_sections
 from linclass.export.blocks import Block, Grid, Section
 from linclass.export.statistics_sections import statistics_section
 from linclass.export.table_sections import columns_section, notes_section
-from linclass.figures import available_plots, describe_plot, render, render_forest
 from linclass.notes import Note
 from linclass.text import printable
 
-_MOST_TERMS = 100
+_MOST_TERMS = 500
 _FIGURE_INCHES = 7, 4.4
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
@@ -47,10 +46,14 @@ def report(run: Run, title: str) -> str:
 
 
 def _body(run: Run) -> Iterator[str]:
+    # On use, so that the page can export a model or a script without loading Matplotlib.
+    from linclass.figures import available_plots, describe_plot, render
+
     plots = available_plots(run)
 
-    def figures(*names: str) -> list[str]:
-        return [_figure(run, name) for name in names if name in plots]
+    def figures(*names: str) -> Iterator[str]:
+        for name in filter(plots.__contains__, names):
+            yield _image(render(run, name, "svg", *_FIGURE_INCHES), describe_plot(name))
 
     yield _section(run_sections.method_section(run))
     yield _section(run_sections.scores_section(run))
@@ -63,11 +66,13 @@ def _body(run: Run) -> Iterator[str]:
     yield _section(run_sections.weights_section(run, _MOST_TERMS))
     yield from figures("weights", "weight-pictures", "loss")
     yield from _statistics(run)
-    yield _section(columns_section(run.problem.dataset))
+    yield _section(columns_section(run.problem.dataset, show_ignored=False))
     yield _section(_settings_section(run))
 
 
 def _statistics(run: Run) -> Iterator[str]:
+    from linclass.figures import describe_plot, render_forest
+
     try:
         found = statistics(run.problem.dataset, run.settings)
     except InputError as error:
@@ -77,7 +82,8 @@ def _statistics(run: Run) -> Iterator[str]:
     apart = "This is a fit of its own, which asks what each column does."
     notes = [note for note in found.notes if note not in told]
     yield _section(Section(section.title, [apart, *notes, *section.blocks]))
-    yield _image(render_forest(found, "svg", *_FIGURE_INCHES), describe_plot("forest"))
+    if any(it.estimate is not None and it.term != "intercept" for it in found.estimates):
+        yield _image(render_forest(found, "svg", *_FIGURE_INCHES), describe_plot("forest"))
 
 
 def _settings_section(run: Run) -> Section:
@@ -94,10 +100,6 @@ def _setting(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ", ".join(value) if isinstance(value, tuple) else str(value)
-
-
-def _figure(run: Run, plot: str) -> str:
-    return _image(render(run, plot, "svg", *_FIGURE_INCHES), describe_plot(plot))
 
 
 def _image(svg: bytes, description: str) -> str:

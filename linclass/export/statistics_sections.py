@@ -44,7 +44,7 @@ def _estimate_row(it: Estimate) -> list[str]:
         number(it.std_error),
         fixed(it.z, 2),
         _p_value(it.p_value),
-        *(number(ratio) for ratio in (it.odds_ratio, it.ci_low, it.ci_high)),
+        *(number(ratio, 7) for ratio in (it.odds_ratio, it.ci_low, it.ci_high)),
     ]
 
 

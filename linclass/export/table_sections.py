@@ -17,12 +17,16 @@ _FORMATS = {
 }
 
 
-def columns_section(dataset: Dataset) -> Section:
+def columns_section(dataset: Dataset, show_ignored: bool = True) -> Section:
+    """Without `show_ignored`, no value is quoted from an ignored column, such as one of names."""
     size = (
         f"{counted(dataset.table.row_count, 'row')} and {counted(len(dataset.columns), 'column')}"
     )
     label = f"The label is {quote(dataset.label.name)}." if dataset.label else "No label was found."
-    rows = [[it.name, it.kind, it.role, f"{it.missing:,}", _values(it)] for it in dataset.columns]
+    rows = []
+    for it in dataset.columns:
+        values = _values(it) if show_ignored or it.role != "ignored" else ""
+        rows.append([it.name, it.kind, it.role, f"{it.missing:,}", values])
     grid = Grid(["Column", "Kind", "Role", "Missing", "Values"], rows, words=(0, 1, 2, 4))
     return Section("Columns", [f"{size}, {_form(dataset.table.form)}. {label}", grid])
 

@@ -56,5 +56,14 @@ def test_names_stay_text_and_statistics_give_their_reason():
     assert "two classes" in page.after("They could not be computed.", 2)[1]
 
 
+def test_a_report_does_not_quote_ignored_columns():
+    rows = [f"Patient Q{row}x,{7770001 + row},{row % 7},{row % 2}" for row in range(40)]
+    run = linclass.train("\n".join(["name,id,dose,ill", *rows]))
+    assert run.terms == ("dose",)
+    text = " ".join(Page(report(run, "Trial")).texts)
+    assert "Patient" not in text
+    assert "77700" not in text
+
+
 def test_only_a_perfect_score_prints_as_one():
     assert [percent(it) for it in (1, 0.999999, 0.5, None)] == ["100.00%", "99.99%", "50.00%", "-"]

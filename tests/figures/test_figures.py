@@ -1,4 +1,4 @@
-"""These also run inside Pyodide, on its older Matplotlib: see test_figures_in_pyodide.py."""
+"""Some of these also run inside Pyodide, on its older Matplotlib: see test_figures_in_pyodide.py."""
 
 import io
 import logging
