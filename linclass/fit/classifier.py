@@ -2,7 +2,7 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -13,13 +13,31 @@ from linclass.arrays import Floats
 from linclass.errors import InputError
 from linclass.fit import inputs, parameters, scores
 from linclass.fit.descent import Descent, Recipe
-from linclass.fit.estimator import ConvergenceWarning, Estimator, NotFittedError, familiar
+from linclass.fit.estimator import (
+    ConvergenceWarning,
+    Estimator,
+    NotFittedError,
+    familiar,
+    lacking_when,
+)
 from linclass.fit.inputs import Labels
-from linclass.fit.losses import LOSSES, targets_for
 from linclass.fit.minimize import minimize
+from linclass.fit.posing import pose
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step
 from linclass.fit.worked import WorkedStep, work_through
+
+
+def _lacks_probabilities(classifier: "LinearClassifier") -> str | None:
+    if classifier.model == "least-squares":
+        return "A least-squares model has no probabilities: see predict_outputs."
+    return None
+
+
+def _cannot_stream(classifier: "LinearClassifier") -> str | None:
+    if classifier.solver not in ("auto", "sgd") or classifier.l1_ratio != 0:
+        return "partial_fit needs the sgd solver, and so no L1 penalty."
+    return None
 
 
 class LinearClassifier(Estimator):
@@ -105,7 +123,7 @@ class LinearClassifier(Estimator):
         """
         if unit not in ("pass", "update"):
             raise InputError(f"unit must be 'pass' or 'update', not {unit!r}.")
-        problem, classes, model = self._pose(X, y, sample_weight)
+        problem, classes, model = pose(vars(self), X, y, sample_weight)
         solver = parameters.resolve_solver(self.solver, problem)
         self._begin(X, problem, classes, model, solver)
         if solver in ("gd", "sgd"):
@@ -120,6 +138,7 @@ class LinearClassifier(Estimator):
         by_update = solver == "sgd" and unit == "update"
         return self._record(run, problem, -(-len(problem.X) // self.batch_size) if by_update else 1)
 
+    @lacking_when(_cannot_stream)
     def partial_fit(
         self,
         X: ArrayLike,
@@ -131,13 +150,11 @@ class LinearClassifier(Estimator):
 
         Each call counts as a pass in the schedule. The penalty is that of all the rows seen so far.
         """
-        if self.solver not in ("auto", "sgd"):
-            raise InputError(f"partial_fit needs the sgd solver, not {self.solver}.")
         if self.class_weight == "balanced":
             raise InputError("partial_fit cannot balance classes that it has yet to count.")
         fitted = self.__sklearn_is_fitted__()
-        problem, known, model = self._pose(X, y, sample_weight, self._stream_classes(classes))
-        parameters.resolve_solver("sgd", problem)
+        known = inputs.stream_classes(classes, self.classes_ if fitted else None)
+        problem, _, model = pose(vars(self), X, y, sample_weight, known)
         if fitted:
             self._check_columns(X, problem.X)
             problem = replace(problem, earlier_weight=self._weight_seen)
@@ -155,7 +172,7 @@ class LinearClassifier(Estimator):
         self, X: ArrayLike, y: ArrayLike, step: Step, sample_weight: ArrayLike | None = None
     ) -> WorkedStep:
         """The arithmetic of the update that follows `step`, given the arrays that `steps` had."""
-        problem, _, _ = self._pose(X, y, sample_weight)
+        problem, _, _ = pose(vars(self), X, y, sample_weight)
         return work_through(self._descent(problem, self.solver), step)
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -174,15 +191,17 @@ class LinearClassifier(Estimator):
         each = self._scores(X)
         return scores.outputs(self.model_, each)
 
-    @property
-    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
-        """predict_proba(X): (rows x classes). A least-squares model lacks this method."""
-        return self._probability_method(scores.probabilities)
+    @lacking_when(_lacks_probabilities)
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(rows x classes), in the order of classes_."""
+        each = self._scores(X)
+        return scores.probabilities(self.model_, each)
 
-    @property
-    def predict_log_proba(self) -> Callable[[ArrayLike], Floats]:
-        """predict_log_proba(X): finite even where a probability rounds to 0."""
-        return self._probability_method(scores.log_probabilities)
+    @lacking_when(_lacks_probabilities)
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """Finite even where a probability rounds to 0."""
+        each = self._scores(X)
+        return scores.log_probabilities(self.model_, each)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of the rows that are classified rightly."""
@@ -192,45 +211,6 @@ class LinearClassifier(Estimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
-
-    def _pose(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None,
-        stream_classes: Labels | None = None,
-    ) -> tuple[Problem, Labels, str]:
-        """Check everything, and return the problem, its classes and the model's name."""
-        parameters.check_parameters(vars(self))
-        matrix = inputs.as_matrix(X)
-        labels = inputs.as_labels(y, len(matrix))
-        classes = inputs.find_classes(labels) if stream_classes is None else stream_classes
-        indices = inputs.class_indices(labels, classes)
-        model = parameters.resolve_model(self.model, len(classes))
-        weights = inputs.as_sample_weights(sample_weight, len(matrix))
-        totals = np.bincount(indices, weights, len(classes)).astype(np.float64)
-        factors = inputs.class_weights(self.class_weight, classes, totals)
-        if stream_classes is None and not (totals * factors).all():
-            empty = classes.tolist()[(totals * factors).argmin()]
-            raise InputError(f"Every row of class {empty!r} has weight 0, so it cannot be learned.")
-        targets = targets_for(model, indices, len(classes))
-        weights = weights * factors[indices]
-        problem = Problem(
-            matrix, targets, weights, LOSSES[model], float(self.C), float(self.l1_ratio)
-        )
-        return problem, classes, model
-
-    def _stream_classes(self, classes: ArrayLike | None) -> Labels:
-        given = None if classes is None else inputs.find_classes(np.ravel(classes))
-        if not self.__sklearn_is_fitted__():
-            if given is None:
-                raise InputError(
-                    "The first call of partial_fit needs classes: every label to come."
-                )
-            return given
-        if given is not None and given.tolist() != self.classes_.tolist():
-            raise InputError(f"classes must stay {self.classes_.tolist()}, as in the first call.")
-        return self.classes_
 
     def _descent(self, problem: Problem, solver: str) -> Descent:
         recipe = Recipe(
@@ -284,22 +264,6 @@ class LinearClassifier(Estimator):
         matrix = inputs.as_matrix(X)
         self._check_columns(X, matrix)
         return scores.linear_scores(matrix, self.coef_, self.intercept_)
-
-    def _probability_method(
-        self, convert: Callable[[str, Floats], Floats]
-    ) -> Callable[[ArrayLike], Floats]:
-        # scikit-learn asks `hasattr` to learn whether a classifier has probabilities.
-        if self.model == "least-squares":
-            raise AttributeError("A least-squares model has no probabilities: see predict_outputs.")
-
-        def method(X: ArrayLike) -> Floats:
-            each = self._scores(X)
-            return convert(self.model_, each)
-
-        method.__name__ = (
-            "predict_proba" if convert is scores.probabilities else "predict_log_proba"
-        )
-        return method
 
 
 def _last(run: Iterator[Step | None]) -> Step:

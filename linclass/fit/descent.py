@@ -67,10 +67,10 @@ class Descent:
             gradient = inner(error * problem.row_weights, self._by_term)
         else:
             X = self.X.take(rows, axis=0)
-            scores = weights @ X.T
+            scores = inner(weights, X)
             outputs = problem.loss.outputs(scores)
             error = outputs - problem.targets.take(rows, axis=1)
-            gradient = (error * problem.row_weights.take(rows)) @ X
+            gradient = combine(error * problem.row_weights.take(rows), X)
         # A batch stands for its share of the whole table, and bears that share of the penalty.
         batch_weight = problem.total_weight * scores.shape[1] / len(self.X)
         penalty_gradient = self.l2 * weights
@@ -174,7 +174,7 @@ class Descent:
             return steps.DIVERGED
         if self._separates(whole):
             return steps.SEPARATED
-        return steps.out_of_passes(passes, loss_rose=value > start_value)
+        return steps.out_of_passes(passes, loss_rose=value > 1.001 * start_value)
 
 
 def _step(

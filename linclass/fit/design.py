@@ -14,9 +14,12 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.fit.problem import Problem
 from linclass.fit.products import combine
+from linclass.fit.redundancy import redundant_terms
 
-# A column that varies by less than this share of its size holds only rounding error.
-ROUNDING = 4 * np.finfo(np.float64).eps
+EPSILON = np.finfo(np.float64).eps
+# A column this many times larger than its spread loses digits that matter when it is centred.
+FAR_FROM_ZERO = 100
+MOST_TERMS_TO_COMPARE = 200
 # With fewer columns than this a row is too short for NumPy's loops, so columns lie contiguous.
 NARROW = 64
 # Transposing this many rows at a time stays within the processor's cache.
@@ -46,12 +49,17 @@ class Design:
 
         low, high = columns.min(axis=1), columns.max(axis=1)
         half_range = high / 2 - low / 2
-        constant = half_range <= ROUNDING * np.maximum(np.abs(low), np.abs(high))
+        size = np.maximum(np.abs(low), np.abs(high))
+        constant = half_range <= 4 * EPSILON * size  # It varies by rounding error at most.
         self.centre = self._typical_values(shares)
         columns -= self.centre[:, None]
         # Counting the penalty keeps a tiny column from being blown up, and its penalty with it.
         self.scale = np.where(constant, 1.0, np.hypot(half_range, np.sqrt(problem.l2)))
         columns *= (~constant / self.scale)[:, None]
+        if problem.l1 == 0 == problem.l2 and len(self.by_term) < min(len(X), MOST_TERMS_TO_COMPARE):
+            sizes = size * ~constant / self.scale
+            if sizes.max() > FAR_FROM_ZERO:
+                self.by_term[redundant_terms(self.by_term, EPSILON * np.append(1.0, sizes))] = 0
 
     def scores(self, weights: Floats) -> Floats:
         """(outputs x rows)"""

@@ -2,9 +2,13 @@
 
 import inspect
 import sys
-from typing import Any, Self
+from collections.abc import Callable
+from types import MethodType
+from typing import Any, Self, TypeVar, cast
 
 from linclass.errors import InputError
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -27,6 +31,20 @@ def familiar(own: type[Any]) -> type[Any]:
     # A class made here cannot be pickled by name, so it crosses processes as `own`.
     members = {"__reduce__": lambda self: (own, self.args), "__module__": own.__module__}
     return type(own.__name__, (own, theirs), members)
+
+
+def lacking_when(reason: Callable[[Any], str | None]) -> Callable[[Method], Method]:
+    """Hide a method whenever there is a reason to: scikit-learn asks `hasattr` before calling."""
+
+    def decorate(method: Method) -> Method:
+        def bind(estimator: object) -> MethodType:
+            if sentence := reason(estimator):
+                raise AttributeError(sentence)
+            return MethodType(method, estimator)
+
+        return cast(Method, property(bind, doc=method.__doc__))
+
+    return decorate
 
 
 class Estimator:

@@ -5,7 +5,7 @@ Some messages include a phrase of scikit-learn's, which its estimator checks loo
 
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -64,6 +64,9 @@ def as_labels(y: ArrayLike | None, row_count: int) -> Labels:
     if y is None:
         raise InputError("Fitting requires y to be passed, but the target y is None.")
     labels = np.asarray(y)
+    if isinstance(y, list | tuple) and labels.ndim == 1 and labels.dtype.kind == "U":
+        # NumPy has turned anything among the words, such as NaN, into a word too.
+        labels = labels if all(isinstance(label, str) for label in y) else np.array(y, dtype=object)
     if labels.ndim == 2 and labels.shape[1] == 1:
         message = "A column-vector y was passed when a 1d array was expected; it was flattened."
         warnings.warn(message, familiar(DataConversionWarning), stacklevel=4)
@@ -95,10 +98,22 @@ def find_classes(labels: Labels) -> Labels:
     return classes
 
 
+def stream_classes(given: ArrayLike | None, earlier: Labels | None) -> Labels:
+    """The classes of a stream: named at its first chunk, and the same ever after."""
+    if given is None:
+        if earlier is None:
+            raise InputError("The first call of partial_fit needs classes: every label to come.")
+        return earlier
+    classes = find_classes(np.ravel(given))
+    if earlier is not None and classes.tolist() != earlier.tolist():
+        raise InputError(f"classes must stay {earlier.tolist()}, as in the first call.")
+    return classes
+
+
 def class_indices(labels: Labels, classes: Labels) -> Indices:
     indices = np.full(len(labels), -1, dtype=np.intp)
     for index, label in enumerate(classes):
-        indices[labels == label] = index
+        indices += (labels == label) * np.intp(index + 1)
     if indices.min() < 0:
         stray = labels.tolist()[indices.argmin()]
         raise InputError(f"y holds {stray!r}, which is not among the classes {classes.tolist()}.")
@@ -140,8 +155,10 @@ def class_weights(class_weight: object, classes: Labels, totals: Floats) -> Floa
 
 
 def _check_weights(weights: Floats, kind: str) -> None:
-    if not (np.isfinite(weights).all() and weights.min() >= 0):
-        raise InputError(f"{kind} weights must be finite numbers, and none may be negative.")
+    if not 0 <= weights.min() <= weights.max() <= 1e100:
+        raise InputError(
+            f"{kind} weights must be finite (1e100 at most), and none may be negative."
+        )
     if not weights.any():
         raise InputError(f"{kind} weights are all zero, so there is nothing to learn from.")
 
@@ -149,6 +166,8 @@ def _check_weights(weights: Floats, kind: str) -> None:
 def _as_floats(values: ArrayLike, name: str) -> Floats:
     try:
         array = np.asarray(values)
+        if array.dtype == object and hasattr(values, "iloc"):
+            array = cast(Any, values).to_numpy(object, na_value=np.nan)  # pandas has its own blank.
         if array.dtype.kind != "c":
             return array.astype(np.float64, copy=False)
     except ValueError as error:

@@ -13,7 +13,6 @@ from linclass.fit.hessian import hessian, solve
 from linclass.fit.objective import Objective, Point, steepest_slope
 from linclass.fit.steps import Working
 
-
 FEWEST_CANDIDATES = 40
 # In multiplications. A step that is cut short still gains, and the next one carries on.
 MOST_WORK = 1_000_000_000

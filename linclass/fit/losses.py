@@ -56,10 +56,11 @@ class Sigmoid(Loss):
     def evaluate(self, scores: Floats, targets: Floats) -> Evaluation:
         wrong_way = 1 - 2 * targets
         wrongness = wrong_way * scores
-        small = np.exp(-np.abs(scores))
-        losses = np.maximum(wrongness, 0) + np.log1p(small)
-        miss = np.where(wrongness >= 0, 1.0, small) / (1 + small)
-        return Evaluation(losses.sum(axis=0), wrong_way * miss)
+        # Past 40, exp(wrongness) swamps the 1 beside it, and the loss just grows as the score does.
+        capped = np.minimum(wrongness, 40)
+        odds_against = np.exp(capped)
+        losses = np.log1p(odds_against) + (wrongness - capped)
+        return Evaluation(losses.sum(axis=0), wrong_way * odds_against / (1 + odds_against))
 
 
 class Softmax(Loss):

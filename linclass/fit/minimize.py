@@ -13,7 +13,7 @@ from linclass.fit.design import Design
 from linclass.fit.lbfgs import Lbfgs
 from linclass.fit.line_search import line_search
 from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE, Newton
-from linclass.fit.objective import Objective, Point
+from linclass.fit.objective import Objective
 from linclass.fit.preconditioner import Preconditioners
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step, Verdict, Working

@@ -31,7 +31,7 @@ RANGES: dict[str, tuple[type, Callable[[float], bool], str]] = {
 }
 MAY_BE_NONE = ("tol", "max_iter", "random_state")
 
-ITERATION_LIMITS = {"gd": 1000, "sgd": 100, "lbfgs": 2000, "newton": 200}
+ITERATION_LIMITS = {"gd": 1000, "sgd": 100, "lbfgs": 2000, "newton": 500}
 DESCENT_TOL = 1e-5
 FEW_WEIGHTS = 600
 # In multiplications.
@@ -65,6 +65,8 @@ def resolve_model(model: str, class_count: int) -> str:
 
 def resolve_solver(solver: str, problem: Problem) -> str:
     rows, terms = len(problem.X), 1 + problem.X.shape[1]
+    if problem.l1 > 0:
+        terms = min(terms, rows)  # An L1 penalty leaves about that many in use, at most.
     per_system = terms * (len(problem.targets) if problem.loss.couples_outputs else 1)
     solvable = per_system <= MOST_WEIGHTS_TO_SOLVE
     if solver == "auto":

@@ -75,9 +75,10 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     residual = sample - combine(inner(sample, axes[1:, 1:]), axes[1:, 1:])
     # A column that the sample happens to miss still has its variance.
     missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * (sample**2).mean(axis=0), 0)
-    floor = _damping(objective) * variance[1:] * scale[1:] ** 2
+    floor = max(_damping(objective), 1e-6) * variance[1:] * scale[1:] ** 2
     leftover = np.append(0.0, (residual**2).mean(axis=0) + missed + floor)
-    penalty = gram(axes * scale * np.sqrt(l2))
+    # With few rows, some axes hold nothing but rounding error. The floor keeps them harmless.
+    penalty = gram(axes * np.sqrt(l2 * scale**2 + 1e-6 * np.append(0.0, floor)))
     return MainAxes(scale, axes, coordinates, penalty, leftover, _novelty(coordinates))
 
 
@@ -89,7 +90,8 @@ def _preconditioner(objective: Objective, main: MainAxes, point: Point) -> Worki
     inverses = np.empty((len(curvatures), count, count))
     for inverse, curvature in zip(inverses, curvatures, strict=True):
         chosen, stands_for = _sample(curvature * main.novelty, sample_size)
-        weighted = main.coordinates[:, chosen] * np.sqrt(curvature[chosen] * stands_for)
+        weighted = main.coordinates.take(chosen, axis=1)
+        weighted *= np.sqrt(curvature[chosen] * stands_for)
         scale, balanced = balance(gram(weighted) + main.penalty, _damping(objective))
         inverse[:] = np.linalg.inv(balanced) * scale * scale[:, None]
         yield None

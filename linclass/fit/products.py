@@ -12,11 +12,13 @@ from linclass.arrays import Floats
 
 HAS_BLAS = sys.platform != "emscripten"
 GRAM_BAND = 16
+# Below this many numbers, setting `einsum` up takes longer than the product.
+TINY = 256
 
 
 def combine(left: Floats, right: Floats) -> Floats:
     """`left @ right`, for a `right` that is large and is best left in the layout it has."""
-    if HAS_BLAS:
+    if HAS_BLAS or right.size < TINY:
         return left @ right
     if not right.flags.c_contiguous or right.shape[1] == 1:
         return inner(left, right.T)
@@ -27,7 +29,7 @@ def combine(left: Floats, right: Floats) -> Floats:
 
 def inner(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`: each row of `left` (a x n) dotted with each row of `right` (b x n)."""
-    if HAS_BLAS:
+    if HAS_BLAS or right.size < TINY:
         return left @ right.T
     result = np.einsum("bn,an->ba", np.ascontiguousarray(right), np.ascontiguousarray(left))
     return np.ascontiguousarray(result.T)

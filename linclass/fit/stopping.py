@@ -72,8 +72,9 @@ class StoppingRule(NamedTuple):
             # Near an optimum the steps vanish. Steps that gain nothing, yet still move some scores
             # by about 1, are pushing separable rows towards certainty.
             if np.abs(attempt.score_change).max() > 0.25:
-                unfinished = steps.STALLED if attempt.stuck else steps.GOING_ON
-                return steps.SEPARATED if near else unfinished
+                if near and (attempt.stuck or attempt.previous_distance <= ROUNDING_DISTANCE):
+                    return steps.SEPARATED
+                return steps.STALLED if attempt.stuck else steps.GOING_ON
         if self.is_met(objective, attempt) or (near and _only_rounding_is_left(attempt)):
             return steps.CONVERGED
         return steps.STALLED if attempt.stuck else steps.GOING_ON

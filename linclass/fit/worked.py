@@ -6,6 +6,7 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.fit.descent import Descent
+from linclass.fit.objective import steepest_slope
 from linclass.fit.steps import Step
 
 
@@ -30,9 +31,9 @@ def work_through(descent: Descent, step: Step) -> WorkedStep:
     weights = np.column_stack([step.intercept, step.coef])
     derived = descent.derive(weights, step.next_rows)
     rows = np.arange(len(problem.X), dtype=np.intp) if step.next_rows is None else step.next_rows
-    l1_gradient = problem.l1 * np.sign(weights)
-    l1_gradient[:, 0] = 0
-    gradient = derived.gradient + l1_gradient
+    l1 = np.append(0.0, np.full(problem.X.shape[1], problem.l1))
+    gradient = steepest_slope(derived.gradient, weights, l1)
+    l1_gradient = gradient - derived.gradient
     return WorkedStep(
         rows=rows,
         targets=problem.targets[:, rows].T,

@@ -1,0 +1,43 @@
+"""From a classifier's parameters and a caller's arrays to a checked Problem."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass.errors import InputError
+from linclass.fit import inputs
+from linclass.fit.inputs import Labels
+from linclass.fit.losses import LOSSES, targets_for
+from linclass.fit.parameters import check_parameters, resolve_model
+from linclass.fit.problem import Problem
+
+
+def pose(
+    parameters: Mapping[str, Any],
+    X: ArrayLike,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    stream_classes: Labels | None = None,
+) -> tuple[Problem, Labels, str]:
+    """The problem, its classes and the model's name. A stream's chunk may lack some classes."""
+    check_parameters(parameters)
+    matrix = inputs.as_matrix(X)
+    labels = inputs.as_labels(y, len(matrix))
+    classes = inputs.find_classes(labels) if stream_classes is None else stream_classes
+    indices = inputs.class_indices(labels, classes)
+    model = resolve_model(parameters["model"], len(classes))
+
+    weights = inputs.as_sample_weights(sample_weight, len(matrix))
+    totals = np.bincount(indices, weights, len(classes)).astype(np.float64)
+    factors = inputs.class_weights(parameters["class_weight"], classes, totals)
+    totals *= factors
+    if not (totals.all() if stream_classes is None else totals.any()):
+        empty = classes.tolist()[totals.argmin() if stream_classes is None else indices[0]]
+        raise InputError(f"Every row of class {empty!r} has weight 0, so it cannot be learned.")
+
+    targets = targets_for(model, indices, len(classes))
+    penalty = float(parameters["C"]), float(parameters["l1_ratio"])
+    problem = Problem(matrix, targets, weights * factors[indices], LOSSES[model], *penalty)
+    return problem, classes, model

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from linclass.fit import LinearClassifier, Step, products
+from linclass.fit.design import Design
+from linclass.fit.hessian import hessian
+from linclass.fit.losses import LOSSES, targets_for
+from linclass.fit.objective import Objective
+from linclass.fit.problem import Problem
+from tests.fit.cases import MODELS, objective, table_for
+
+RANDOM_WEIGHTS = np.random.default_rng(0).uniform(0.5, 2, 150)
+
+
+def finite_differences(function, at):
+    shifts = np.eye(at.size).reshape(-1, *at.shape) * 1e-6
+    return np.array([(function(at + shift) - function(at - shift)) / 2e-6 for shift in shifts])
+
+
+def result_of(work):
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        return stop.value
+
+
+def scaled_objective(model):
+    """The objective as one run of a solver sees it, and a function from weights to a Point."""
+    X, y = table_for(model)
+    targets = targets_for(model, y, y.max() + 1)
+    problem = Problem(X * [1, 10, 0.1, 1] + 3, targets, RANDOM_WEIGHTS, LOSSES[model], 0.5, 0)
+    scaled = Objective(problem, Design(problem), targets if model == "softmax" else targets[:1])
+    return scaled, lambda weights: scaled.at(weights, scaled.design.scores(weights))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_textbook_gradient_matches_finite_differences(model):
+    X, y = table_for(model)
+    weights = np.random.default_rng(1).normal(size=(1 if model == "logistic" else 3, 5))
+    step = Step(0, weights[:, 1:], weights[:, 0], None)
+    worked = LinearClassifier(model, C=0.5, l1_ratio=0.3).worked_step(X, y, step, RANDOM_WEIGHTS)
+    expected = finite_differences(
+        lambda at: objective(model, at[:, 1:], at[:, 0], X, y, 0.5, 0.3, RANDOM_WEIGHTS), weights
+    )
+    assert_allclose(worked.gradient.T.ravel(), expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_scaled_derivatives_match_finite_differences(model):
+    scaled, point_at = scaled_objective(model)
+    weights, direction = np.random.default_rng(2).normal(size=(2, *scaled.shape))
+    if model == "softmax":
+        direction -= direction.mean(axis=0)  # The matrix is stiffened along shifts of all classes.
+    point = point_at(weights)
+    slopes = finite_differences(lambda at: point_at(at).value, weights)
+    assert_allclose(scaled.gradient(point).ravel(), slopes, atol=1e-7)
+
+    second = finite_differences(lambda at: scaled.gradient(point_at(at)).ravel(), weights)
+    expected = second @ direction.ravel()
+    assert_allclose(scaled.hessian_times(point, direction).ravel(), expected, atol=1e-7)
+    assert_allclose(result_of(hessian(scaled, point)) @ direction.ravel(), expected, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("model", "scores"), [("logistic", [[50.0]]), ("softmax", [[0.0], [50.0]])]
+)
+def test_tiny_losses_and_errors_keep_their_digits(model, scores):
+    losses, error = LOSSES[model].evaluate(np.array(scores), targets_for(model, np.array([1]), 2))
+    assert_allclose([losses[0], -error[-1, 0]], np.exp(-50), rtol=1e-12)
+
+
+@pytest.mark.parametrize("has_blas", [True, False])
+@pytest.mark.parametrize("layout", ["C", "F"])
+@pytest.mark.parametrize("width", [1, 45])
+def test_both_routes_give_the_plain_products(monkeypatch, has_blas, layout, width):
+    monkeypatch.setattr(products, "HAS_BLAS", has_blas)
+    random = np.random.default_rng(3)
+    left, right = random.normal(size=(3, 37)), random.normal(size=(37, width)).copy(layout)
+    assert_allclose(products.combine(left, right), left @ right, atol=1e-12)
+    assert_allclose(products.inner(left, right.T), left @ right, atol=1e-12)
+    assert_allclose(products.gram(right), right @ right.T, atol=1e-12)
