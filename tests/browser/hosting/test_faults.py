@@ -104,7 +104,7 @@ def test_running_out_of_memory(visit):
     expect(steps.alert_saying(page, "out of memory")).to_be_visible()
     steps.press(page, "Restart Python")
     steps.shows_a_fit_of(page, "moss")
-    expect(page.get_by_text("large.csv").first).to_be_visible()
+    expect(page.get_by_text("60,000 rows").first).to_be_visible()
 
 
 REFIT = """async ([box, tables, count]) => {
@@ -124,7 +124,7 @@ REFIT = """async ([box, tables, count]) => {
 def test_two_hundred_refits_do_not_grow_the_heap(page):
     page.goto("./")
     steps.reaches(page, "done")
-    # Large enough that keeping one table or one plot per refit would outgrow the heap's slack.
+    # Large enough that keeping each refit's plot, or its rows, would outgrow the heap's slack.
     header, _, rows = steps.TABLE.partition("\n")
     tables = [f"{header}\n{rows.replace('moss', f'moss{index}') * 40}" for index in range(2)]
     box = steps.data_box(page).element_handle()

@@ -7,8 +7,12 @@ FROM_ANYWHERE = """async url => {
     const attempts = [
         () => fetch(url, { mode: "no-cors" }),
         () => import(url),
-        () => { const request = new XMLHttpRequest(); request.open("GET", url, false); request.send(); },
-        () => new Promise((_, failed) => { new WebSocket(url.replace("http", "ws")).onerror = failed; }),
+        () => {
+            const request = new XMLHttpRequest();
+            request.open("GET", url, false);
+            request.send();
+        },
+        () => new Promise((end) => { new WebSocket(url.replace("http", "ws")).onerror = end; }),
     ];
     await Promise.allSettled(attempts.map(async (attempt) => attempt()));
 }"""

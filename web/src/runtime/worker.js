@@ -15,6 +15,12 @@ import { DIED, Fatal, OUT_OF_MEMORY, TOO_OLD } from "./faults.js";
 let pyodide;
 /** @type {import("pyodide/ffi").PyCallable} */
 let bridgeCall;
+/** @type {import("pyodide/ffi").PyProxy} */
+let gc;
+
+/** Milliseconds of work for each millisecond that may go on collecting garbage. */
+const WORK_PER_COLLECTION = 30;
+let workUntilCollection = 0;
 
 const interpreter = {
   /**
@@ -75,7 +81,13 @@ const interpreter = {
   /** @param {WheelFile[]} files */
   openBridge(files) {
     interpreter.install(files);
-    bridgeCall = guarded(() => pyodide.pyimport("linclass.bridge").call);
+    guarded(() => {
+      gc = pyodide.pyimport("gc");
+      gc.disable();
+      bridgeCall = pyodide.pyimport("linclass.bridge").call;
+      gc.freeze(); // Modules live for ever, so no collection need look through them.
+      gc.enable();
+    });
   },
 
   /**
@@ -86,6 +98,7 @@ const interpreter = {
    */
   call(method, argumentsJson, data) {
     return guarded(() => {
+      const began = performance.now();
       const view = pyodide.toPy(data);
       const bytes = view.tobytes();
       view.destroy();
@@ -93,6 +106,7 @@ const interpreter = {
         const result = bridgeCall(method, argumentsJson, bytes);
         const [json, answer] = result.toJs(); // A copy: never a view of Python's heap.
         result.destroy();
+        collectGarbage(performance.now() - began);
         return transfer({ json, data: answer }, [answer.buffer]);
       } finally {
         bytes.destroy();
@@ -103,6 +117,19 @@ const interpreter = {
   /** @returns {number} */
   heapBytes: () => /** @type {any} */ (pyodide)._module.HEAPU8.length,
 };
+
+/**
+ * Python schedules its collector by counting objects, not bytes, so a few cycles that hold large
+ * arrays can wait for minutes. Meanwhile the heap grows, and it never shrinks.
+ * @param {number} workDone In milliseconds.
+ */
+function collectGarbage(workDone) {
+  workUntilCollection -= workDone;
+  if (workUntilCollection > 0) return;
+  const began = performance.now();
+  gc.collect();
+  workUntilCollection = WORK_PER_COLLECTION * (performance.now() - began);
+}
 
 /**
  * @template T
