@@ -32,6 +32,10 @@ class Command(click.Command):
             return super().invoke(context)
         except InputError as error:
             complain(f"Error: {error}", error.fixes)
+        except BrokenPipeError:
+            raise  # Click ends quietly on it.
+        except OSError as error:
+            complain(f"Error: Reading or writing failed: {error.strerror or error}.", {})
         except MemoryError:
             complain("Error: There is not enough memory. Use fewer rows or columns.", {})
         raise click.exceptions.Exit(BAD_INPUT)

@@ -17,6 +17,8 @@ STDIN = "-"
 def source_of(file: str, limit_factor: float) -> Path | bytes:
     if file != STDIN:
         return Path(file)
+    if sys.stdin is None:
+        raise InputError("There is no data: standard input is closed.")
     content = bytearray()
     while block := sys.stdin.buffer.read(2**20):
         content += block
@@ -40,7 +42,7 @@ def check_outputs(outputs: Iterable[str], file: str | None) -> None:
                 raise InputError(f"{output} is a folder. Name a file in it.")
             if target.exists() and not os.access(target, os.W_OK):
                 raise InputError(f"{output} cannot be saved: it is read-only.")
-            if target.is_file() or not Path(output).exists():
+            if target.is_file() or not target.exists():
                 tempfile.TemporaryFile(dir=target.parent).close()
         except OSError as error:
             raise InputError(f"{output} cannot be saved: {error.strerror}.") from error
@@ -50,6 +52,6 @@ def check_outputs(outputs: Iterable[str], file: str | None) -> None:
 def _is_input(target: Path, file: str) -> bool:
     """Under any name: through a link, or redirected to standard input."""
     with suppress(OSError):
-        read = os.fstat(sys.stdin.fileno()) if file == STDIN else Path(file).stat()
+        read = os.fstat(0) if file == STDIN else Path(file).stat()
         return stat.S_ISREG(read.st_mode) and os.path.samestat(read, target.stat())
     return False

@@ -3,13 +3,14 @@
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager, get_font
+from matplotlib.font_manager import findSystemFonts, fontManager, get_font
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
@@ -102,6 +103,10 @@ def _needs_shaping(letter: str) -> bool:
 def _installed_fonts() -> Iterator[tuple[str, FT2Font]]:
     """Upright fonts of normal weight, sans-serif first. Matplotlib's own are for mathematics,
     or draw a box for every letter."""
+    # Matplotlib lists the system's fonts once, and so misses any that were installed since.
+    for path in set(findSystemFonts()) - {entry.fname for entry in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError, ValueError):
+            fontManager.addfont(path)
     own = matplotlib.get_data_path()
     entries = [
         entry

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -55,6 +56,15 @@ def test_a_closed_pipe_is_quiet_and_loses_no_file(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert len(linclass.load(tmp_path / "model.json").classes) == 3
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+def test_a_full_disk_gets_a_sentence():
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([*LINCLASS, "examples"], stdout=full, stderr=subprocess.PIPE)
+    assert result.returncode != 0
+    assert result.stderr.startswith(b"Error: Reading or writing failed: ")
+    assert b"Traceback" not in result.stderr
 
 
 def test_a_pipe_gets_no_progress_and_an_old_encoding_no_crash():

@@ -1,4 +1,4 @@
-"""Some of these also run inside Pyodide, on its older Matplotlib: see test_figures_in_pyodide.py."""
+"""test_figures_in_pyodide.py runs some of these on the page's older Matplotlib too."""
 
 import io
 import logging
@@ -175,9 +175,14 @@ def test_a_paused_run_is_marked_on_the_loss():
     assert "The model shown" in set(svg_texts(paused, "loss")) - set(svg_texts(run, "loss"))
 
 
-def test_without_a_chinese_font_svg_is_offered_and_leaves_room(monkeypatch, drawn):
+def forget_system_fonts(monkeypatch):
     own = [it for it in fontManager.ttflist if it.fname.startswith(matplotlib.get_data_path())]
     monkeypatch.setattr(fontManager, "ttflist", own)
+
+
+def test_without_a_chinese_font_svg_is_offered_and_leaves_room(monkeypatch, drawn):
+    forget_system_fonts(monkeypatch)
+    monkeypatch.setattr(lettering, "findSystemFonts", list)
     for format in ("png", "pdf"):
         with pytest.raises(linclass.InputError, match=r"cannot show .*否.* Choose SVG"):
             render(chinese(), "regions", format)
@@ -188,9 +193,10 @@ def test_without_a_chinese_font_svg_is_offered_and_leaves_room(monkeypatch, draw
     assert_nothing_is_cut_off(*drawn)
 
 
-def test_an_installed_font_draws_chinese():
+def test_a_font_draws_chinese_even_if_installed_after_matplotlib(monkeypatch):
     if not any(font.get_char_index(ord("瓜")) for _, font in lettering._installed_fonts()):
         pytest.skip("no Chinese font is installed")
+    forget_system_fonts(monkeypatch)
     # Matplotlib warns of each missing glyph, and here a warning is an error.
     assert render(chinese(), "regions", "png", dpi=60).startswith(b"\x89PNG")
     assert b"/Type3" in render(chinese(), "weights", "pdf")
