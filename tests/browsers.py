@@ -14,7 +14,19 @@ from contextlib import contextmanager
 from linclass.site.server import SiteHandler, address_of, site_server
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome")
-NO_PHONING_HOME = ["--disable-background-networking", "--disable-component-update"]
+# The first two cost a second of CPU in every window. This list replaces Playwright's own, so the
+# rest repeats what matters of that.
+FEATURES_OFF = """
+    WebUIOmniboxPopup WebUIOmniboxAimPopup
+    AvoidUnnecessaryBeforeUnloadCheckSync BoundaryEventDispatchTracksNodeRemoval
+    DestroyProfileOnBrowserClose DialMediaRouteProvider GlobalMediaControls HttpsUpgrades
+    LensOverlay MediaRouter OptimizationHints PaintHolding ThirdPartyStoragePartitioning Translate
+"""
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    f"--disable-features={','.join(FEATURES_OFF.split())}",
+]
 
 
 def installed_chromium():
@@ -24,7 +36,7 @@ def installed_chromium():
 
 
 def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=installed_chromium(), args=NO_PHONING_HOME)
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=CHROMIUM_FLAGS)
 
 
 def launch_firefox(playwright):
