@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linclass.analysis.palette import class_style
-from linclass.data import Column, Dataset, Input
-from linclass.data.wording import counted, listed
+from linclass.data import Dataset, Input
 from linclass.experiment.problem import Problem
 from linclass.experiment.views import can_slice, held_text
 
@@ -29,25 +28,11 @@ def table_summary(dataset: Dataset) -> dict[str, object]:
         "columns": [
             {
                 **{key: getattr(column, key) for key in ("name", "kind", "role", "missing")},
-                "summary": _column_summary(column),
+                "summary": f"{column.missing:,} blank; " * bool(column.missing) + column.summary(),
             }
             for column in dataset.columns
         ],
     }
-
-
-def _column_summary(column: Column) -> str:
-    described = column.to_json()
-    if not column.is_numeric:
-        names = [level[:24] for level in column.levels[:5]]
-        span = f"{counted(len(column.levels), 'level')}: {listed(names, len(column.levels))}"
-    elif described["min"] is None:
-        span = "no values"
-    elif column.kind == "date":
-        span = f"{described['first']} to {described['last']}"
-    else:
-        span = f"{described['min']:.9g} to {described['max']:.9g}"
-    return f"{column.missing:,} blank; {span}" if column.missing else span
 
 
 def problem_summary(problem: Problem) -> dict[str, object]:

@@ -50,6 +50,18 @@ class Column:
     def blank(self) -> NDArray[np.bool_]:
         return np.isnan(self.values) if self.is_numeric else self.values < 0
 
+    def summary(self) -> str:
+        """The range, or the first levels, in a few words."""
+        if not self.is_numeric:
+            names = [it if len(it) <= 20 else it[:17] + "..." for it in self.levels[:3]]
+            return f"{counted(len(self.levels), 'level')}: {listed(names, len(self.levels))}"
+        described = self.to_json()
+        if described["min"] is None:
+            return "no values"
+        if self.kind == "date":
+            return f"{described['first']} to {described['last']}"
+        return f"{described['min']:.9g} to {described['max']:.9g}"
+
     def to_json(self) -> dict[str, object]:
         described: dict[str, object] = {
             "name": self.name,

@@ -1,6 +1,7 @@
 """A trained model with its preprocessing: everything that a prediction needs."""
 
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -69,11 +70,19 @@ class Model:
         return Predictions(self, table, self.scores(self.encoder.encode(values)), flags)
 
     def predict(self, rows: Rows, **reading: Any) -> list[str]:
-        return self.predictions(rows, **reading).predicted
+        return self._with_warnings(rows, reading).predicted
 
     def predict_proba(self, rows: Rows, **reading: Any) -> Floats:
         """Rows by classes, in the order of `classes`."""
-        return self.predictions(rows, **reading).probabilities
+        return self._with_warnings(rows, reading).probabilities
+
+    def _with_warnings(self, rows: Rows, reading: Mapping[str, Any]) -> "Predictions":
+        """Bare classes or numbers cannot carry flags, so doubtful cells raise warnings."""
+        found = self.predictions(rows, **reading)
+        for note in (*found.table.notes, *found.flags.notes):
+            if note.warning:
+                warnings.warn(note.message, stacklevel=3)
+        return found
 
     def to_text(self) -> str:
         return model_text(vars(self))

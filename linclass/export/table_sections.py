@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from linclass.data import Column, Dataset, Form
-from linclass.data.wording import counted, listed, quote
+from linclass.data import Dataset, Form
+from linclass.data.wording import counted, quote
 from linclass.export.blocks import Grid, Section
 from linclass.notes import Note
 
@@ -25,7 +25,7 @@ def columns_section(dataset: Dataset, show_ignored: bool = True) -> Section:
     label = f"The label is {quote(dataset.label.name)}." if dataset.label else "No label was found."
     rows = []
     for it in dataset.columns:
-        values = _values(it) if show_ignored or it.role != "ignored" else ""
+        values = it.summary() if show_ignored or it.role != "ignored" else ""
         rows.append([it.name, it.kind, it.role, f"{it.missing:,}", values])
     grid = Grid(["Column", "Kind", "Role", "Missing", "Values"], rows, words=(0, 1, 2, 4))
     return Section("Columns", [f"{size}, {_form(dataset.table.form)}. {label}", grid])
@@ -55,15 +55,3 @@ def _form(form: Form) -> str:
         parts.append(f"and label sheet {quote(form.label_sheet)}")
     header = "a header" if form.header else "no header"
     return f"{' '.join(parts)}, with {header}" + " and decimal commas" * (form.decimal == ",")
-
-
-def _values(column: Column) -> str:
-    described = column.to_json()
-    if not column.is_numeric:
-        names = [it if len(it) <= 20 else it[:17] + "..." for it in column.levels[:3]]
-        return f"{counted(len(column.levels), 'level')}: {listed(names, len(column.levels))}"
-    if described["min"] is None:
-        return "no values"
-    if column.kind == "date":
-        return f"{described['first']} to {described['last']}"
-    return f"{described['min']:.9g} to {described['max']:.9g}"

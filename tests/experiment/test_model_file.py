@@ -101,3 +101,8 @@ def test_predicting_from_earlier_predictions_repeats_no_name():
     names = model.predictions(model.predictions(TABLES / "iris.csv").to_csv()).names
     assert names[-4:-2] == ["predicted (new)", "p(setosa) (new)"]
     assert len(set(names)) == len(names)
+
+
+def test_bare_predictions_warn_of_doubtful_cells():
+    with pytest.warns(UserWarning, match='"Emperor" is a level that the model was not trained on'):
+        linclass.load(VERSION_1).predict(BIRD | {"species": "Emperor"})

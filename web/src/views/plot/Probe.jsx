@@ -9,7 +9,8 @@ import { hover } from "./pointer.js";
 export function Probe({ width, height }) {
   const place = hover.value;
   const { frame, classes } = shown.value;
-  const question = place && !stale.value ? () => ask("probe", place) : null;
+  const question =
+    place && !stale.value ? () => ask("probe", { x: place.x, y: place.y, row: place.row }) : null;
   const { value } = useAnswer(question, [place, frame]);
   if (!place || !value || stale.value) return null;
   const style = {
