@@ -124,10 +124,14 @@ class Descent:
 
     @cached_property
     def _centre_and_spread(self) -> tuple[Floats, Floats]:
-        shares, X = self.problem.shares, self.problem.X
-        centre = shares @ X
-        variance = np.array([shares @ (x - mean) ** 2 for x, mean in zip(X.T, centre, strict=True)])
-        spread = np.sqrt(variance + self.problem.l2)
+        problem = self.problem
+        centre = problem.shares @ problem.X
+        roots = np.sqrt(problem.shares)
+        # hypot adds squares without overflow or underflow.
+        deviations = [
+            np.hypot.reduce(roots * (x - at)) for x, at in zip(problem.X.T, centre, strict=True)
+        ]
+        spread = np.hypot(deviations, np.sqrt(problem.l2))
         return centre, np.where(spread > 1e-14 * np.abs(centre), spread, np.inf)
 
     def _batches(self, pass_number: int) -> Iterator[Indices | None]:

@@ -25,7 +25,7 @@ NARROW = 64
 # Transposing this many rows at a time stays within the processor's cache.
 BLOCK = 1024
 # In multiplications: rows^2 x columns.
-CHEAP_ROTATION, DEAREST_ROTATION = 3e7, 1e10
+CHEAP_ROTATION, DEAREST_ROTATION = 3e7, 2e9
 
 
 class Design:
@@ -50,11 +50,11 @@ class Design:
         low, high = columns.min(axis=1), columns.max(axis=1)
         half_range = high / 2 - low / 2
         size = np.maximum(np.abs(low), np.abs(high))
-        constant = half_range <= 4 * EPSILON * size  # It varies by rounding error at most.
+        constant = half_range <= 4 * EPSILON * size + 1e-300  # It varies by rounding at most.
         self.centre = self._typical_values(shares)
         columns -= self.centre[:, None]
         # Counting the penalty keeps a tiny column from being blown up, and its penalty with it.
-        self.scale = np.where(constant, 1.0, np.hypot(half_range, np.sqrt(problem.l2)))
+        self.scale = np.where(constant, 1.0, np.hypot(half_range, np.sqrt(problem.l2) + problem.l1))
         columns *= (~constant / self.scale)[:, None]
         if problem.l1 == 0 == problem.l2 and len(self.by_term) < min(len(X), MOST_TERMS_TO_COMPARE):
             sizes = size * ~constant / self.scale

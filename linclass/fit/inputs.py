@@ -156,9 +156,7 @@ def class_weights(class_weight: object, classes: Labels, totals: Floats) -> Floa
 
 def _check_weights(weights: Floats, kind: str) -> None:
     if not 0 <= weights.min() <= weights.max() <= 1e100:
-        raise InputError(
-            f"{kind} weights must be finite (1e100 at most), and none may be negative."
-        )
+        raise InputError(f"{kind} weights must be finite (up to 1e100) and not negative.")
     if not weights.any():
         raise InputError(f"{kind} weights are all zero, so there is nothing to learn from.")
 

@@ -8,7 +8,6 @@ import math
 
 from linclass.arrays import Floats
 from linclass.fit.objective import Objective, Point
-from linclass.fit.products import dot
 from linclass.fit.steps import Working
 
 TRIALS = 60
@@ -22,7 +21,6 @@ def line_search(
     objective: Objective, start: Point, direction: Floats, score_change: Floats, fall: float
 ) -> Working[Point | None]:
     """A point near the lowest on the line, where the slope starts at `-fall`; None if none is."""
-    weighted_change = objective.shares * score_change
     short, short_slope = 0.0, -fall
     long, long_slope = math.inf, math.inf
     length, best = 1.0, None
@@ -30,7 +28,7 @@ def line_search(
         weights = start.weights + length * direction
         point = objective.at(weights, start.scores + length * score_change)
         no_higher = point.value <= start.value * (1 + ROUNDING)
-        slope = dot(point.error, weighted_change) + objective.penalty_slope(weights, direction)
+        slope = objective.slope(point, direction, score_change)
         if no_higher and abs(slope) <= FLAT_ENOUGH * fall:
             return point
         # Only the whole step lands on exact zeros, so under L1 it is never lengthened.

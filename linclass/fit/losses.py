@@ -58,9 +58,12 @@ class Sigmoid(Loss):
         wrongness = wrong_way * scores
         # Past 40, exp(wrongness) swamps the 1 beside it, and the loss just grows as the score does.
         capped = np.minimum(wrongness, 40)
-        odds_against = np.exp(capped)
-        losses = np.log1p(odds_against) + (wrongness - capped)
-        return Evaluation(losses.sum(axis=0), wrong_way * odds_against / (1 + odds_against))
+        losses = np.subtract(wrongness, capped, out=wrongness)
+        odds_against = np.exp(capped, out=capped)
+        losses += np.log1p(odds_against)
+        error = np.multiply(wrong_way, odds_against, out=wrong_way)
+        error /= 1 + odds_against
+        return Evaluation(losses[0] if len(losses) == 1 else losses.sum(axis=0), error)
 
 
 class Softmax(Loss):
@@ -77,10 +80,12 @@ class Softmax(Loss):
         shifted = scores - scores.max(axis=0)
         own_score = (shifted * targets).sum(axis=0)
         # Summing the other classes apart keeps the digits that 1 - p would lose near p = 1.
-        others = np.exp(shifted) * (1 - targets)
-        others_total = others.sum(axis=0)
-        total_less_one = others_total + np.expm1(own_score)
-        error = (others - targets * others_total) / (1 + total_less_one)
+        error = np.exp(shifted, out=shifted)
+        error *= 1 - targets
+        others = error.sum(axis=0)
+        total_less_one = others + np.expm1(own_score)
+        error -= targets * others
+        error /= 1 + total_less_one
         return Evaluation(np.log1p(total_less_one) - own_score, error)
 
     def error_change(self, error: Floats, targets: Floats, score_change: Floats) -> Floats:

@@ -13,7 +13,7 @@ from linclass.fit.design import Design
 from linclass.fit.lbfgs import Lbfgs
 from linclass.fit.line_search import line_search
 from linclass.fit.newton import MOST_WEIGHTS_TO_SOLVE, Newton
-from linclass.fit.objective import Objective
+from linclass.fit.objective import Objective, Point, steepest_slope
 from linclass.fit.preconditioner import Preconditioners
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step, Verdict, Working
@@ -75,38 +75,43 @@ def _run(
 ) -> Iterator[Progress | None]:
     newton = Newton(objective, preconditioners)
     method = Lbfgs(objective, preconditioners) if solver == "lbfgs" else newton
-    point, distance = objective.origin(), math.inf
+    point, previous_distance = objective.origin(), math.inf
     for iteration in itertools.count(1):
-        gradient = objective.gradient(point)
-        yield None
-        direction = yield from method.direction(point, gradient)
-        score_change = objective.design.scores(direction)
-        fall = objective.promised_fall(point, gradient, direction)
-        previous_distance, distance = (
-            distance,
-            distance_to_optimum(objective, point, gradient, fall),
-        )
-        lower = None
-        if fall > 0:
-            lower = yield from line_search(objective, point, direction, score_change, fall)
-
-        attempt = Attempt(
-            iteration, point, gradient, score_change, distance, previous_distance, lower is None
-        )
-        point = lower or point
-        verdict = rule.judge(objective, attempt)
-        if method is not newton and _needs_newton(objective, rule, attempt):
-            method, verdict, distance = newton, steps.GOING_ON, math.inf
+        point, attempt = yield from _iterate(objective, method, point, iteration)
+        verdict = rule.judge(objective, point, attempt, previous_distance)
+        previous_distance = attempt.distance
+        if method is not newton and _needs_newton(objective, point, rule, attempt):
+            method, verdict, previous_distance = newton, steps.GOING_ON, math.inf
             newton.outright = True
         yield Progress(point.weights, point.loss, verdict)
 
 
-def _needs_newton(objective: Objective, rule: StoppingRule, attempt: Attempt) -> bool:
+def _iterate(
+    objective: Objective, method: Lbfgs | Newton, point: Point, iteration: int
+) -> Working[tuple[Point, Attempt]]:
+    gradient = objective.gradient(point)
+    yield None
+    direction = yield from method.direction(point, gradient)
+    score_change = objective.design.scores(direction)
+    fall = objective.promised_fall(point, gradient, direction)
+    lower = None
+    if fall > 0:
+        lower = yield from line_search(objective, point, direction, score_change, fall)
+    slope = steepest_slope(gradient, point.weights, objective.l1) if objective.has_l1 else gradient
+    return lower or point, Attempt(
+        iteration,
+        slope,
+        distance=distance_to_optimum(objective, point, slope, fall),
+        largest_move=float(max(score_change.max(), -score_change.min())),
+        stuck=lower is None,
+    )
+
+
+def _needs_newton(objective: Objective, point: Point, rule: StoppingRule, attempt: Attempt) -> bool:
     """Whether L-BFGS should leave the rest to Newton's method."""
     if objective.may_lack_optimum and attempt.distance <= max(rule.tol, 1e-3):
         return True  # Only a Newton step tells an optimum from a slope that flattens for ever.
-    weights = attempt.start.weights
-    in_use = len(weights) * int(weights.any(axis=0).sum())
+    in_use = len(point.weights) * int(point.weights.any(axis=0).sum())
     if in_use > (MOST_L1_WEIGHTS if objective.has_l1 else MOST_WEIGHTS_TO_SOLVE):
         return False
     if objective.has_l1 and attempt.distance <= max(rule.tol, 1e-4):

@@ -53,9 +53,10 @@ class Objective:
         change = self.loss.error_change(point.error, self.targets, self.design.scores(direction))
         return self.design.correlate(self.shares * change) + self.l2 * direction
 
-    def penalty_slope(self, weights: Floats, direction: Floats) -> float:
-        """How fast the penalty is rising as a step along `direction` arrives at `weights`."""
-        slope = dot(self.l2 * weights, direction)
+    def slope(self, point: Point, direction: Floats, score_change: Floats) -> float:
+        """How fast the objective is rising as a step along `direction` arrives at `point`."""
+        weights = point.weights
+        slope = dot(point.error, self.shares * score_change) + dot(self.l2 * weights, direction)
         if self.has_l1:
             signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))
             slope += dot(self.l1 * signs, direction)

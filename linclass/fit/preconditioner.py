@@ -19,11 +19,12 @@ from linclass.fit.steps import Working
 Preconditioner = Callable[[Floats], Floats]
 
 MAIN_AXES = 60
-ROWS_PER_AXIS = 10
+ROWS_TO_FIND_AXES = 500
+ROWS_PER_AXIS = 7
 # About p (1 - p) over the rows of a finished fit. It weighs a column's spread against its penalty.
 TYPICAL_CURVATURE = 0.02
 # Of the directions left to the diagonal, the steepest are a few times steeper than the mean.
-CAUTION = 4.0
+CAUTION = 6.0
 
 
 class MainAxes(NamedTuple):
@@ -56,11 +57,13 @@ class Preconditioners:
 def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     by_term, l2 = objective.design.by_term, objective.l2
     terms, rows = by_term.shape
-    variance = np.einsum("tr,tr->t", by_term, by_term) / rows
     if terms <= 2 * MAIN_AXES:
         return MainAxes(np.ones(terms), None, by_term, np.diag(l2), 0 * l2, _novelty(by_term))
+    variance = _mean_squares(by_term)
     scale = _reciprocal(np.sqrt(TYPICAL_CURVATURE * variance + l2))
-    sample = by_term.T[_spread_out(rows, ROWS_PER_AXIS * MAIN_AXES), 1:] * scale[1:]
+    sample = (
+        by_term.T[_spread_out(rows, min(ROWS_TO_FIND_AXES, MAIN_AXES + rows // 2)), 1:] * scale[1:]
+    )
     # Multiplying some rows by the covariance turns them towards its leading eigenvectors.
     guesses = combine(inner(sample[_spread_out(len(sample), MAIN_AXES)], sample), sample)
     axes = np.zeros((1 + len(guesses), terms))
@@ -72,11 +75,11 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
         slices.append(objective.design.scores(axes[start : start + 16] * scale))
         yield None
     coordinates = np.vstack(slices)
-    residual = sample - combine(inner(sample, axes[1:, 1:]), axes[1:, 1:])
     # A column that the sample happens to miss still has its variance.
-    missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * (sample**2).mean(axis=0), 0)
+    missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * _mean_squares(sample.T), 0)
+    sample -= combine(inner(sample, axes[1:, 1:]), axes[1:, 1:])
     floor = max(_damping(objective), 1e-6) * variance[1:] * scale[1:] ** 2
-    leftover = np.append(0.0, (residual**2).mean(axis=0) + missed + floor)
+    leftover = np.append(0.0, _mean_squares(sample.T) + missed + floor)
     # With few rows, some axes hold nothing but rounding error. The floor keeps them harmless.
     penalty = gram(axes * np.sqrt(l2 * scale**2 + 1e-6 * np.append(0.0, floor)))
     return MainAxes(scale, axes, coordinates, penalty, leftover, _novelty(coordinates))
@@ -142,9 +145,14 @@ def _scattered(count: int) -> Floats:
 
 
 def _novelty(coordinates: Floats) -> Floats:
-    totals = np.einsum("ar,ar->a", coordinates, coordinates)
-    lengths: Floats = np.einsum("a,ar,ar->r", _reciprocal(totals), coordinates, coordinates)
+    precisions = _reciprocal(_mean_squares(coordinates))
+    lengths: Floats = np.einsum("a,ar,ar->r", precisions, coordinates, coordinates)
     return lengths
+
+
+def _mean_squares(rows: Floats) -> Floats:
+    means: Floats = np.einsum("ab,ab->a", rows, rows) / rows.shape[1]
+    return means
 
 
 def _reciprocal(values: Floats) -> Floats:

@@ -54,7 +54,7 @@ STALLED = Verdict(
 DIVERGED = Verdict(
     "diverged",
     "The fit diverged: the loss grew instead of falling, because the learning rate is too large "
-    "for these columns. Lower the rate, or standardise the columns.",
+    "for these columns and this penalty. Lower the rate, or standardise the columns.",
 )
 
 

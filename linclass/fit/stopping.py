@@ -12,7 +12,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.fit import steps
-from linclass.fit.objective import Objective, Point, steepest_slope
+from linclass.fit.objective import Objective, Point
 from linclass.fit.steps import Verdict
 
 TIGHT = 1e-7
@@ -28,24 +28,22 @@ class Attempt(NamedTuple):
     """What one iteration found at the point it started from."""
 
     iteration: int
-    start: Point
-    gradient: Floats
-    score_change: Floats
-    """Over the whole proposed step."""
+    slope: Floats
+    """The gradient, with any L1 penalty."""
     distance: float
-    previous_distance: float
+    largest_move: float
+    """Of any score, over the whole proposed step."""
     stuck: bool
     """The line search found no lower point."""
 
 
-def distance_to_optimum(objective: Objective, point: Point, gradient: Floats, fall: float) -> float:
+def distance_to_optimum(objective: Objective, point: Point, slope: Floats, fall: float) -> float:
     """`fall` is what the solver's step promises: gradient . inverse Hessian . gradient."""
     # A squared loss can reach 0, and with it all relative precision.
     floor = 1e-300 if objective.loss.rewards_certainty else 1e-9
     if objective.has_l1:
         # A step cut short at a zero promises little. The curvature along a scaled term is about 1
         # at most, so moving down the slope itself would gain about its square at least.
-        slope = steepest_slope(gradient, point.weights, objective.l1)
         fall = max(abs(fall), float(np.abs(slope).max()) ** 2)
     return math.sqrt(abs(fall) / (point.value + floor))
 
@@ -61,28 +59,26 @@ class StoppingRule(NamedTuple):
             return False
         if attempt.iteration >= PATIENCE and attempt.distance <= LOOSE / 20:
             return True
-        slope = steepest_slope(attempt.gradient, attempt.start.weights, objective.l1)
-        return bool(np.abs(objective.design.gradient_in_own_units(slope)).max() <= SMALL_GRADIENT)
+        own_gradient = objective.design.gradient_in_own_units(attempt.slope)
+        return bool(np.abs(own_gradient).max() <= SMALL_GRADIENT)
 
-    def judge(self, objective: Objective, attempt: Attempt) -> Verdict:
+    def judge(
+        self, objective: Objective, point: Point, attempt: Attempt, previous_distance: float
+    ) -> Verdict:
         near = attempt.distance <= ROUNDING_DISTANCE
         if objective.may_lack_optimum:
-            if attempt.start.loss < SEPARATED_LOSS and _all_right(objective, attempt.start):
+            if point.loss < SEPARATED_LOSS and _all_right(objective, point):
                 return steps.SEPARATED
-            # Near an optimum the steps vanish. Steps that gain nothing, yet still move some scores
-            # by about 1, are pushing separable rows towards certainty.
-            if np.abs(attempt.score_change).max() > 0.25:
-                if near and (attempt.stuck or attempt.previous_distance <= ROUNDING_DISTANCE):
+            # Near an optimum the steps vanish. Steps that gain nothing, yet go on moving some
+            # scores by about 1, are pushing separable rows towards certainty.
+            if attempt.largest_move > 0.25:
+                if near and (attempt.stuck or previous_distance <= ROUNDING_DISTANCE):
                     return steps.SEPARATED
                 return steps.STALLED if attempt.stuck else steps.GOING_ON
-        if self.is_met(objective, attempt) or (near and _only_rounding_is_left(attempt)):
+        idling = attempt.distance > 0.9 * previous_distance and attempt.largest_move < 1e-6
+        if self.is_met(objective, attempt) or (near and (attempt.stuck or idling)):
             return steps.CONVERGED
         return steps.STALLED if attempt.stuck else steps.GOING_ON
-
-
-def _only_rounding_is_left(attempt: Attempt) -> bool:
-    no_nearer = attempt.distance > 0.9 * attempt.previous_distance
-    return attempt.stuck or (no_nearer and bool(np.abs(attempt.score_change).max() < 1e-6))
 
 
 def _all_right(objective: Objective, point: Point) -> bool:

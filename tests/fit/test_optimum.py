@@ -175,9 +175,10 @@ def test_least_squares_matches_the_normal_equations():
     assert_allclose(np.vstack([fitted.intercept_, fitted.coef_.T]), expected, atol=1e-9)
 
 
-def test_descent_is_not_fooled_by_a_tiny_gradient_in_tiny_units():
+@pytest.mark.parametrize("unit", [1e-9, 1e-200])
+def test_descent_is_not_fooled_by_a_tiny_gradient_in_tiny_units(unit):
     with pytest.warns(ConvergenceWarning, match="short of the optimum"):
-        LinearClassifier(solver="gd", C=np.inf).fit(BASE_X * 1e-9, BASE_Y)
+        LinearClassifier(solver="gd", C=np.inf).fit(BASE_X * unit, BASE_Y)
 
 
 def test_digits():
