@@ -86,4 +86,5 @@ def stopping_rule(tol: float | None, problem: Problem) -> StoppingRule:
         return StoppingRule(tol, may_stop_early=False)
     weights = len(problem.targets) * (1 + problem.X.shape[1])
     large = weights > FEW_WEIGHTS and weights * len(problem.X) > CHEAP_GRADIENT
-    return StoppingRule(TIGHT, may_stop_early=large)
+    # Whether an optimum exists at all shows only at the very end.
+    return StoppingRule(TIGHT, may_stop_early=large and not problem.may_lack_optimum)

@@ -61,9 +61,8 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
         return MainAxes(np.ones(terms), None, by_term, np.diag(l2), 0 * l2, _novelty(by_term))
     variance = _mean_squares(by_term)
     scale = _reciprocal(np.sqrt(TYPICAL_CURVATURE * variance + l2))
-    sample = (
-        by_term.T[_spread_out(rows, min(ROWS_TO_FIND_AXES, MAIN_AXES + rows // 2)), 1:] * scale[1:]
-    )
+    sampled = _spread_out(rows, min(ROWS_TO_FIND_AXES, MAIN_AXES + rows // 2))
+    sample = by_term.T[sampled, 1:] * scale[1:]
     # Multiplying some rows by the covariance turns them towards its leading eigenvectors.
     guesses = combine(inner(sample[_spread_out(len(sample), MAIN_AXES)], sample), sample)
     axes = np.zeros((1 + len(guesses), terms))

@@ -149,6 +149,17 @@ def test_partial_separation_leaves_the_other_weights_right(solver):
 
 
 @both_solvers
+@pytest.mark.parametrize("separated", [False, True])
+def test_one_separating_flag_in_a_large_table(solver, separated):
+    X, y = overlapping(2000, 210, 3)
+    X[:, 0] = np.arange(2000) % 100 == 0
+    if separated:
+        y[X[:, 0] == 1] = 2
+    last = run(LinearClassifier(solver=solver, C=np.inf), X, y)[-1]
+    assert (last.ending, last.unbounded) == ("limit" if separated else "converged", separated)
+
+
+@both_solvers
 @pytest.mark.parametrize("model", ["softmax", "ovr"])
 def test_iris_is_separated_only_with_setosa(solver, model):
     X, y = example("iris.csv")
