@@ -67,6 +67,9 @@ def set_up_development() -> None:
 
 def linclass(*arguments: str) -> bool:
     set_up_python()
+    if os.name == "posix":  # Become the server, so that whatever stops this process stops it.
+        os.chdir(ROOT)
+        os.execv(BIN / "linclass", ["linclass", *arguments])
     return succeeds(BIN / "linclass", *arguments)
 
 
