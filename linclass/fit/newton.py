@@ -63,6 +63,8 @@ class Newton:
         size = dot(residual, search)
         # A rough direction will do far from the optimum.
         goal = size * min(max(size / point.value, 1e-3), 0.1)
+        if self.objective.may_lack_optimum and size < 1e-8 * point.value:
+            goal = size * 1e-8  # But near the end it would miss separable rows.
         for _ in range(MOST_GRADIENTS):
             bent = self.objective.hessian_times(point, search)
             curvature = dot(search, bent)
