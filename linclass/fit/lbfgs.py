@@ -32,8 +32,8 @@ class Lbfgs:
         if self.previous is not None:
             self.pairs.append(Pair(point.weights - self.previous[0], gradient - self.previous[1]))
         self.previous = point.weights, gradient
-        # The curvature changes fast at first and then settles: renew at 0, 2, 4, 8, 16, 32...
-        if self.iteration in (2, 4, 8, 16) or self.iteration % 32 == 0:
+        # The curvature changes fast at first and then settles: renew at 0, 1, 2, 4, 8, 16, 32...
+        if self.iteration in (1, 2, 4, 8, 16) or self.iteration % 32 == 0:
             self.precondition = yield from self.preconditioners.at(self.objective, point)
         self.iteration += 1
         if self.objective.has_l1:

@@ -87,8 +87,8 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
 def _preconditioner(objective: Objective, main: MainAxes, point: Point) -> Working[Preconditioner]:
     curvatures = objective.loss.curvature(point.error) * objective.shares
     count, rows = main.coordinates.shape
-    # As many rows as make a Hessian cost about one matrix product.
-    sample_size = max(ROWS_PER_AXIS * max(count, MAIN_AXES), rows * len(main.scale) // count**2)
+    # In a long table, as many rows as make a Hessian cost about as much as a gradient.
+    sample_size = max(ROWS_PER_AXIS * max(count, MAIN_AXES), 3 * rows // count)
     inverses = np.empty((len(curvatures), count, count))
     for inverse, curvature in zip(inverses, curvatures, strict=True):
         chosen, stands_for = _sample(curvature * main.novelty, sample_size)

@@ -28,7 +28,7 @@ JOBS = {
     ),
     "Raw wine, 178 x 13": (lambda: example("wine.csv"), "softmax", ("newton-cholesky", *ITERATIVE)),
 }
-SCALING = [(30_000, 20, 2), (2_000, 200, 5)]
+SCALING = [(100_000, 20, 2), (2_000, 200, 5)]
 
 
 def measure():
