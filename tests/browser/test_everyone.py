@@ -1,0 +1,158 @@
+"""Keyboards, screen readers, small screens and reduced motion."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import user
+
+AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.min.js"
+# Something that is there only once the tab has its answer.
+TABS = {
+    "Scores": ".confusion",
+    "Weights": ".weights",
+    "Arithmetic": ".explorer",
+    "Statistics": ".forest circle",
+    "Predict": ".verdict",
+    "Figure": "img",
+    "Export": ".card",
+}
+
+
+def each_tab(page):
+    for name, content in TABS.items():
+        expect(user.open_tab(page, name).locator(content).first).to_be_visible()
+        yield name
+
+
+def serious_violations(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    found = page.evaluate("async () => (await axe.run()).violations")
+    return [
+        (violation["id"], [node["html"][:150] for node in violation["nodes"]])
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(new_page, scheme):
+    page = user.visit(new_page(color_scheme=scheme), "example=penguins")
+    user.choose(page, "Label", "sex")
+    user.choose(page, "View", "slice")
+    user.choose(page, "Solver", "sgd")
+    user.press(page, "Pin this run")
+    for summary in page.locator("summary").all():
+        summary.click()
+    for name in each_tab(page):
+        assert serious_violations(page) == [], name
+    user.choose(page, "Example", "moons")
+    user.press(page, "Add")
+    assert serious_violations(page) == []
+    user.press(page, "Share")
+    expect(user.field(page, "Link")).to_be_visible()
+    assert serious_violations(page) == []
+    user.press(page, "Close")
+    user.paste(page, "", "error")
+    assert serious_violations(page) == []
+
+
+def tab_to(page, target):
+    for _ in range(80):
+        if target.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"The Tab key never reaches {target}")
+
+
+def test_the_main_job_works_by_keyboard_alone(page):
+    user.visit(page)
+    tab_to(page, user.field(page, "Data"))
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(user.THREE_CLASS)
+    user.wait(page)
+    tab_to(page, page.get_by_role("button", name="Train", exact=True))
+    page.keyboard.press("Enter")
+    user.wait(page, "training")
+    user.wait(page)
+    announced = page.locator("header").get_by_role("status")
+    expect(announced).to_contain_text("Hold-out accuracy")
+    expect(user.plot(page)).to_have_accessible_description(
+        re.compile("x1 across and x2 upwards. 60 points of 3 classes")
+    )
+
+    tab_to(page, user.field(page, "Iteration"))
+    page.keyboard.press("Home")
+    user.wait(page, "ready")
+    page.keyboard.press("End")
+    user.wait(page)
+    tab_to(page, page.get_by_role("tab", name="Scores"))
+    page.keyboard.press("End")
+    tab_to(page, page.get_by_role("button", name="Download model"))
+    with page.expect_download() as started:
+        page.keyboard.press("Space")
+    assert '"linclass-model"' in Path(started.value.path()).read_text()
+
+
+def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_page):
+    page = user.visit(new_page(**user.PHONE), "example=penguins")
+    box = user.plot(page).bounding_box()
+    assert box["y"] + box["height"] < 740
+    assert box["width"] > 320
+    user.choose(page, "Label", "sex")
+    user.choose(page, "View", "slice")
+    for summary in page.locator("summary").all():
+        summary.click()
+    for name in each_tab(page):
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+    stage = page.get_by_role("region", name="Plot", exact=True)
+    assert stage.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_a_laptop_shows_the_plot_and_its_controls_without_scrolling(page):
+    user.visit(page)
+    for example in ("moons", "iris", "boundary-line"):
+        user.choose(page, "Example", example)
+        for name in ("Reset", "Back", "Train", "Step", "Share"):
+            expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+        for label in ("Data", "Iteration", "Solver", "Accuracy"):
+            expect(user.field(page, label)).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("img", name="Loss curve")).to_be_in_viewport(ratio=1)
+        assert user.plot(page).bounding_box()["height"] > 360
+
+
+def test_reduced_motion_goes_straight_to_the_result(new_page):
+    page = user.visit(new_page(reduced_motion="reduce"), "example=softmax-batch")
+    user.press(page, "Reset", "ready")
+    page.evaluate(
+        """() => {
+          const counter = document.querySelector(".counter");
+          window.seen = new Set();
+          new MutationObserver(() => seen.add(counter.textContent))
+            .observe(counter, { characterData: true, subtree: true });
+        }"""
+    )
+    user.press(page, "Train", "done")
+    assert page.evaluate("[...seen]") == ["Iteration 1,000 of 1,000"]
+
+
+def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(new_page):
+    page = new_page(service_workers="block")
+    held = []
+    page.route("**/*.wasm*", lambda route: held.append(route))
+    user.visit(page, state="loading")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert len(user.markers(page)) == 342
+    assert user.regions_at(page, [user.place_of(page, 38, 19)]) == ["Adelie"]
+    user.press(page, "Train")
+    user.paste(page, user.THREE_CLASS, "loading")
+
+    assert held
+    for route in held:
+        route.continue_()
+    expect(page.locator(".counter")).to_contain_text("Iteration 1 of")
+    user.wait(page)
+    assert len(user.markers(page)) == 60

@@ -1,0 +1,168 @@
+"""Doing and reading on the page what a user can: through roles, labels and pixels."""
+
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import expect
+
+from linclass.experiment.examples import TABLES
+
+THREE_CLASS = (TABLES / "three-class.csv").read_text()
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+# Notes each marker as the page's own code draws it: its centre, its colour, and any ring.
+_RECORD_MARKERS = """
+const pen = CanvasRenderingContext2D.prototype;
+let corners = [];
+const watch = (name, note) => {
+  const draw = pen[name];
+  pen[name] = function (...given) { note.apply(this, given); return draw.apply(this, given); };
+};
+watch("scale", () => { window.markers = []; });
+watch("beginPath", () => { corners = []; });
+watch("lineTo", (x, y) => { corners.push([x, y]); });
+watch("fill", function () {
+  const mean = (axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length;
+  markers.push({ x: mean(0), y: mean(1), colour: this.fillStyle, hollow: false, ringed: false });
+});
+watch("stroke", function () {
+  const last = markers.at(-1);
+  if (last?.colour === "#ffffff") Object.assign(last, { colour: this.strokeStyle, hollow: true });
+});
+watch("arc", () => { markers.at(-1).ringed = true; });
+"""
+_REGION_COLOURS = """(plot, places) => {
+  const canvas = plot.querySelector("canvas");
+  const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+  const [box, outer] = [canvas, plot].map((element) => element.getBoundingClientRect());
+  return places.map(([x, y]) => {
+    const column = Math.floor(((outer.left + x - box.left) / box.width) * canvas.width);
+    const row = Math.floor(((outer.top + y - box.top) / box.height) * canvas.height);
+    const start = 4 * (row * canvas.width + column);
+    return [...pixels.slice(start, start + 3)];
+  });
+}"""
+_TICKS = """(plot) => [...plot.querySelectorAll(".axes > g")].map((tick) => {
+  const { e, f } = tick.transform.baseVal[0].matrix;
+  const across = tick.querySelector("line").hasAttribute("y2");
+  return [across, Number(tick.textContent), across ? e : f];
+})"""
+
+
+def visit(page, fragment="", state="done"):
+    page.add_init_script(f"{{{_RECORD_MARKERS}}}")
+    page.goto(f"./#{fragment}" if fragment else "./")
+    return wait(page, state)
+
+
+def wait(page, state="done"):
+    expect(page.locator("body")).to_have_attribute("data-state", state)
+    return page
+
+
+def press(page, name, state=None):
+    page.get_by_role("button", name=name, exact=True).click()
+    return wait(page, state) if state else page
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def choose(page, label, option, state="done"):
+    field(page, label).select_option(option)
+    wait(page, state)
+
+
+def enter(page, label, value, state="done"):
+    field(page, label).fill(str(value))
+    wait(page, state)
+
+
+def paste(page, text, state="done"):
+    enter(page, "Data", text, state)
+
+
+def open_file(page, file, content=None, state="done"):
+    if content is not None:
+        file = {"name": file, "mimeType": "application/octet-stream", "buffer": content}
+    name = file["name"] if content is not None else Path(file).name
+    field(page, "Open a file").set_input_files(file)
+    page.wait_for_function(
+        "name => document.querySelector('textarea').placeholder.includes(name)", arg=name
+    )
+    wait(page, state)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    return page.get_by_role("tabpanel")
+
+
+def download(page, button):
+    with page.expect_download() as started:
+        press(page, button)
+    return Path(started.value.path()).read_bytes()
+
+
+def grid(page, label):
+    """A table's body as rows of text."""
+    table = page.get_by_role("region", name=label, exact=True)
+    expect(table).to_be_visible()
+    return table.evaluate(
+        "box => [...box.querySelectorAll('tbody tr')].map(r => [...r.cells].map(c => c.innerText))"
+    )
+
+
+def numbers(page, label):
+    return np.array([row[1:] for row in grid(page, label)], dtype=float)
+
+
+def weights(page):
+    """Rows intercept and terms; a column per output."""
+    open_tab(page, "Weights")
+    field(page, "Eight decimals").check()
+    return numbers(page, "Weights")
+
+
+def weights_of(run):
+    return np.vstack([run.intercept, run.coef.T])
+
+
+def plot(page):
+    return page.get_by_role("img", name="Decision regions")
+
+
+def markers(page):
+    return page.evaluate("() => markers")
+
+
+def place_of(page, x, y):
+    """Where these values lie within the plot, going by its ticks."""
+    ticks = np.array(plot(page).evaluate(_TICKS), dtype=float)
+    across = ticks[:, 0] == 1
+
+    def pixel(value, marks):
+        (first, start), (last, end) = marks[[0, -1], 1:]
+        return float(start + (value - first) * (end - start) / (last - first))
+
+    return pixel(x, ticks[across]), pixel(y, ticks[~across])
+
+
+def on_screen(page, place):
+    plot(page).scroll_into_view_if_needed()
+    box = plot(page).bounding_box()
+    return box["x"] + place[0], box["y"] + place[1]
+
+
+def regions_at(page, places):
+    """The class whose colour in the legend is nearest to the region's at each place."""
+    legend = page.get_by_role("list", name="Legend").evaluate(
+        """list => [...list.querySelectorAll("polygon")].map(
+            (marker) => [marker.closest("li").innerText, marker.getAttribute("fill")])"""
+    )
+    colours = np.array([list(bytes.fromhex(colour[1:])) for _, colour in legend])
+    found = np.array(plot(page).evaluate(_REGION_COLOURS, [list(place) for place in places]))
+    distances = np.abs(found[:, None] - colours).max(axis=2)
+    assert distances.min(axis=1).max() < 12, "A region has no class's colour"
+    return [legend[index][0] for index in distances.argmin(axis=1)]
