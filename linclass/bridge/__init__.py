@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from linclass.bridge import exports, panels, plot, predicting
+from linclass.bridge import exports, panels, plot, predicting, rewriting
 from linclass.bridge.catalogue import catalogue
 from linclass.bridge.session import Session
 from linclass.bridge.wire import pack
@@ -20,7 +20,8 @@ _METHODS: dict[str, Callable[..., object]] = {
     "cross_validate": Session.cross_validate,
     "frame": plot.frame,
     "probe": plot.probe,
-    "edit_point": plot.edit_point,
+    "edit_point": rewriting.edit_point,
+    "sheet_in_use": rewriting.sheet_in_use,
     "scores": panels.scores,
     "weights": panels.weights,
     "arithmetic": panels.worked_arithmetic,

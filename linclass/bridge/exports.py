@@ -18,6 +18,8 @@ def export(session: Session, what: str) -> dict[str, object]:
     from linclass.export.report import report
     from linclass.export.script import script
 
+    while what == "report" and "fraction" in (session.cross_validate() or {}):
+        pass
     run = session.run
     example = session.example.id if session.example else None
     if what == "report":

@@ -1,6 +1,5 @@
-"""The plot's calls: a frame to draw, what lies under the pointer, and edits to points."""
+"""The plot's calls: a frame to draw, and what lies under the pointer."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from linclass.analysis.regions import Extent
 from linclass.bridge.session import Session
-from linclass.data import AppendRow, Change, Dataset, DeleteRow, SetCells, edit_rows
 from linclass.data.wording import quote
 from linclass.experiment import describe
 from linclass.experiment.run import Run, divergence
@@ -87,32 +85,3 @@ def probe(session: Session, x: float, y: float, row: int | None = None) -> dict[
         "leaders": [[index, amounts[index]] for index in leaders],
         "are_probabilities": model.rule.has_probabilities,
     }
-
-
-def edit_point(
-    session: Session, action: str, row: int = 0, x: float = 0, y: float = 0, label: str = ""
-) -> dict[str, object]:
-    """The table's text after the edit, and the settings that reading that text needs."""
-    dataset = cast(Dataset, session.dataset)
-    values: dict[str, float | str] = {
-        column.name: _rounded(value, float(np.ptp(column.known)))
-        for column, value in zip(dataset.features, (x, y), strict=True)
-    }
-    label_name = dataset.label.name if dataset.label else ""
-    weight = {dataset.weight.name: 1.0} if dataset.weight else {}
-    changes: dict[str, Change] = {
-        "move": SetCells(row, values),
-        "add": AppendRow(values | weight | {label_name: label}),
-        "erase": DeleteRow(row),
-    }
-    text = session.source if isinstance(session.source, str) else ""
-    # Guesses must not change under the user's hand, as the label's might when a class is added.
-    settings: dict[str, object] = {"label": label_name}
-    if dataset.table.form.format == "workbook":
-        settings |= dict.fromkeys(("separator", "decimal", "sheet", "label_sheet"))
-    return {"text": edit_rows(text, dataset.table, changes[action]), "settings": settings}
-
-
-def _rounded(value: float, span: float) -> float:
-    """To about a thousandth of the column's range, which is finer than a pixel."""
-    return round(value, 3 - math.floor(math.log10(span or abs(value) or 1)))

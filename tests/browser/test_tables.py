@@ -1,7 +1,9 @@
 """Opening people's files in the page, and overruling what was guessed."""
 
+import base64
 import gzip
 import io
+import zlib
 
 import numpy as np
 import openpyxl
@@ -87,6 +89,20 @@ def test_workbooks_offer_their_sheets_and_pair_features_with_labels(page):
     expect(page.get_by_role("alert")).to_contain_text("workbook")
     user.open_file(page, "photo.png", page.screenshot(), "error")
     expect(page.get_by_role("alert")).to_contain_text("picture")
+
+
+def test_sharing_a_workbook_sends_no_other_sheet(page, new_page):
+    user.visit(page)
+    rows = [[x / 3, y, label] for x, y, label in BASE]
+    book = workbook(X=[row[:2] for row in rows], y=[row[2:] for row in rows], pay=[["secret", 1]])
+    user.open_file(page, "staff.xlsx", book)
+    sent = user.weights(page)
+    user.press(page, "Share")
+    fragment = user.field(page, "Link").input_value().split("#")[1]
+    lesson = zlib.decompress(base64.urlsafe_b64decode(fragment.removeprefix("lesson=") + "=="))
+    assert b'"kind":"text"' in lesson
+    assert b"secret" not in lesson
+    assert user.weights(user.visit(new_page(), fragment)).tolist() == sent.tolist()
 
 
 def test_a_guessed_encoding_is_named_and_can_be_changed(page):

@@ -12,6 +12,11 @@ const MOST_UNDOS = 100;
 
 export const undos = signal(/** @type {import("../types.js").Inputs[]} */ ([]));
 
+function refit() {
+  // A Train pressed before Python was ready still stands.
+  if (!(store.loading.value && store.mode.value === "play")) runToEnd();
+}
+
 /** @param {Settings} patch */
 export function change(patch) {
   const groups = Object.keys(patch).map((name) => optionFor(name).group);
@@ -21,7 +26,7 @@ export function change(patch) {
     if (groups.some((group) => group !== "model" && group !== "scores")) {
       store.heldExtent.value = null;
     }
-    if (groups.some((group) => !GROUPS_THAT_NEED_NO_REFIT.includes(group))) runToEnd();
+    if (groups.some((group) => !GROUPS_THAT_NEED_NO_REFIT.includes(group))) refit();
   });
 }
 
@@ -36,8 +41,7 @@ export function replaceTable(source, settings, origin) {
     store.pointEdits.value = [];
     store.pins.value = [];
     undos.value = [];
-    // A Train pressed before Python was ready still stands.
-    if (!(store.loading.value && store.mode.value === "play")) runToEnd();
+    refit();
   });
 }
 

@@ -9,7 +9,7 @@ import { fetchExampleTable } from "../runtime/index.js";
 import { findExample } from "./catalogue.js";
 import { asBytes, ask, currentWorker } from "./python.js";
 import * as store from "./store.js";
-import { asFailure } from "./wire.js";
+import { asFailure, Refusal } from "./wire.js";
 
 /** These tabs move with the plot. The others ask for themselves, once it is still. */
 const LIVE_PANELS = /** @type {Record<string, string>} */ ({
@@ -47,20 +47,30 @@ async function turn() {
     try {
       await task();
     } catch (error) {
-      if (store.fatal.value || told.worker !== currentWorker()) continue;
-      told.inputs = inputs;
-      batch(() => {
-        store.pointEdits.value = [];
-        store.setup.value = {
-          ...store.setup.value,
-          problem: null,
-          error: asFailure(error),
-          inputs,
-        };
-      });
+      if (!store.fatal.value && told.worker === currentWorker()) giveUpOn(inputs, error);
     }
   }
   turning = false;
+}
+
+/** @param {Inputs} inputs @param {unknown} error */
+function giveUpOn(inputs, error) {
+  const failure = asFailure(error);
+  // Anything but a refusal, such as a lost download, may go well next time.
+  if (!(error instanceof Refusal)) failure.fixes = { "Try again": {} };
+  const known = store.setup.value.inputs.source === inputs.source ? store.setup.value : null;
+  told.inputs = inputs;
+  batch(() => {
+    store.pointEdits.value = [];
+    store.setup.value = {
+      table: null,
+      example_text: null,
+      ...known,
+      problem: null,
+      error: failure,
+      inputs,
+    };
+  });
 }
 
 function nextTask() {
@@ -107,12 +117,11 @@ async function configure() {
 }
 
 async function editPoint() {
-  const [edit, ...rest] = store.pointEdits.value;
+  const [edit] = store.pointEdits.value;
   const before = store.source.value;
   const { text, settings } = await ask("edit_point", edit);
   batch(() => {
-    const waiting = store.pointEdits.value;
-    store.pointEdits.value = waiting.length ? waiting.filter((other) => other !== edit) : rest;
+    store.pointEdits.value = store.pointEdits.value.filter((other) => other !== edit);
     if (store.source.value !== before) return;
     store.source.value = { kind: "text", text };
     store.settings.value = { ...store.settings.value, ...settings };

@@ -5,6 +5,7 @@ import { batch } from "@preact/signals";
 import { defaults, findExample, options } from "./catalogue.js";
 import { replaceTable, setTableAside } from "./changes.js";
 import { goTo } from "./playback.js";
+import { ask } from "./python.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
 import * as store from "./store.js";
 import { fromBase64, toBase64 } from "./wire.js";
@@ -31,6 +32,16 @@ export function currentLesson() {
     tab: store.tab.value,
     eight_decimals: store.eightDecimals.value,
   };
+}
+
+/** Of a workbook only the table in use is sent: its other sheets are not the reader's business. */
+export async function lessonToSend() {
+  const lesson = currentLesson();
+  if (store.source.value.kind !== "file") return lesson;
+  const sheet = await ask("sheet_in_use");
+  if (!sheet) return lesson;
+  const settings = { ...lesson.settings, ...sheet.settings };
+  return { ...lesson, table: { kind: "text", text: sheet.text }, settings };
 }
 
 /** Checks the shape only; Python checks each setting's value. @param {any} lesson */
@@ -131,7 +142,7 @@ async function decompress(packed) {
 /** The fragment for this lesson, or null if it is too large for a link. */
 export async function lessonFragment() {
   if (sizeOf(store.source.value) > LARGEST_UNPACKED_LINK / 4) return null;
-  const packed = await compress(JSON.stringify(currentLesson()));
+  const packed = await compress(JSON.stringify(await lessonToSend()));
   return packed.length > LONGEST_LINK ? null : `lesson=${packed}`;
 }
 

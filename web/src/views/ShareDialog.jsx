@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { download } from "../state/files.js";
-import { currentLesson, LONGEST_NOTE, lessonFragment } from "../state/lesson.js";
+import { LONGEST_NOTE, lessonFragment, lessonToSend } from "../state/lesson.js";
 import { lessonNote, source } from "../state/store.js";
+import { asFailure } from "../state/wire.js";
+import { Alert } from "./Notes.jsx";
 
 /** @param {{onClose: () => void}} props */
 export function ShareDialog({ onClose }) {
@@ -11,22 +13,21 @@ export function ShareDialog({ onClose }) {
   const copied = useSignal("");
   /** Undefined until it is made; null if the table is too large. */
   const fragment = useSignal(/** @type {string | null | undefined} */ (undefined));
+  const refusal = useSignal(/** @type {import("../types.js").Failure | null} */ (null));
+  const refuse = (/** @type {unknown} */ error) => (refusal.value = asFailure(error));
   useLayoutEffect(() => dialog.current?.showModal(), []);
   useEffect(() => {
     let latest = true;
     lessonFragment().then((made) => {
       if (latest) fragment.value = made;
-    });
+    }, refuse);
     return () => {
       latest = false;
     };
   }, [lessonNote.value]);
 
   const link = `${location.href.split("#")[0]}#${fragment.value}${embed.value ? "&embed=1" : ""}`;
-  const copy = () =>
-    navigator.clipboard.writeText(link).then(() => {
-      copied.value = link;
-    });
+  const copy = () => navigator.clipboard.writeText(link).then(() => (copied.value = link), refuse);
   return (
     <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
       <h2 id="share-title">Send this lesson</h2>
@@ -39,6 +40,7 @@ export function ShareDialog({ onClose }) {
         value={lessonNote.value}
         onInput={(event) => (lessonNote.value = event.currentTarget.value)}
       />
+      <Alert failure={refusal.value} />
       {fragment.value === null && (
         <p class="note warning">
           This table is too large for a link. Send the lesson as a file instead; the reader drops it
@@ -52,7 +54,7 @@ export function ShareDialog({ onClose }) {
           <p class={source.value.kind === "example" ? "quiet" : "note warning"}>
             {source.value.kind === "example"
               ? "The example, your settings, pinned runs and note are inside the link."
-              : "Your data is inside the link, with your settings and note. Anyone who has the link can read the whole table."}
+              : "Your data is inside the link, with your settings and note. Anyone who has the link can read the whole table, ignored columns too."}
           </p>
           <label class="check">
             <input
@@ -72,7 +74,9 @@ export function ShareDialog({ onClose }) {
         )}
         <button
           type="button"
-          onClick={() => download("lesson.json", JSON.stringify(currentLesson()))}
+          onClick={() =>
+            lessonToSend().then((lesson) => download("lesson.json", JSON.stringify(lesson)), refuse)
+          }
         >
           Save as a file
         </button>

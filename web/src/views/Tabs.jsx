@@ -1,4 +1,4 @@
-import { panel, stale, TABS, tab } from "../state/store.js";
+import { inputs, panel, TABS, tab } from "../state/store.js";
 import { Arithmetic } from "./tabs/Arithmetic.jsx";
 import { Export } from "./tabs/Export.jsx";
 import { Figure } from "./tabs/Figure.jsx";
@@ -32,7 +32,7 @@ export function Tabs() {
         ))}
       </div>
       <div role="tabpanel" id="tab-panel" aria-labelledby={`tab-${tab.value}`}>
-        <View content={content} current={!stale.value} />
+        <View content={content} current={panel.value.inputs === inputs.value} />
       </div>
     </section>
   );

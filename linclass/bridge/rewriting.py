@@ -1,0 +1,52 @@
+"""Calls that give the page its table back as text: after a point is edited, or to be shared."""
+
+import math
+from typing import cast
+
+import numpy as np
+
+from linclass.bridge.session import Session
+from linclass.data import AppendRow, Change, Dataset, DeleteRow, SetCells, edit_rows
+from linclass.errors import InputError
+
+
+def edit_point(
+    session: Session, action: str, row: int = 0, x: float = 0, y: float = 0, label: str = ""
+) -> dict[str, object]:
+    dataset = cast(Dataset, session.dataset)
+    values: dict[str, float | str] = {
+        column.name: _rounded(value, float(np.ptp(column.known)))
+        for column, value in zip(dataset.features, (x, y), strict=True)
+    }
+    label_name = dataset.label.name if dataset.label else ""
+    weight = {dataset.weight.name: 1.0} if dataset.weight else {}
+    changes: dict[str, Change] = {
+        "move": SetCells(row, values),
+        "add": AppendRow(values | weight | {label_name: label}),
+        "erase": DeleteRow(row),
+    }
+    return _rewritten(session, dataset, [changes[action]])
+
+
+def sheet_in_use(session: Session) -> dict[str, object] | None:
+    """A workbook's table as text, without the other sheets. None for any other file."""
+    if session.dataset is None:
+        raise InputError("This file can be shared once it opens as a table.")
+    is_workbook = session.dataset.table.form.format == "workbook"
+    return _rewritten(session, session.dataset, []) if is_workbook else None
+
+
+def _rewritten(session: Session, dataset: Dataset, changes: list[Change]) -> dict[str, object]:
+    """The table's new text, and the settings that reading it needs."""
+    form = dataset.table.form
+    # Guesses must not change under the user's hand, as the label's might when a class is added.
+    settings: dict[str, object] = {"label": dataset.label.name if dataset.label else None}
+    if form.format == "workbook":
+        settings |= {"separator": ",", "header": form.header, "sheet": None, "label_sheet": None}
+    text = session.source if isinstance(session.source, str) else ""
+    return {"text": edit_rows(text, dataset.table, changes), "settings": settings}
+
+
+def _rounded(value: float, span: float) -> float:
+    """To about a thousandth of the column's range, which is finer than a pixel."""
+    return round(value, 3 - math.floor(math.log10(span or abs(value) or 1)))
