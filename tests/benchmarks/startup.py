@@ -85,3 +85,4 @@ def main():
     for name, value, limit, form in targets:
         verdict = "met" if value <= limit else "MISSED"
         print(f"| {name} | {form.format(value)} | at most {form.format(limit)}: {verdict} |")
+    return int(any(value > limit for _, value, limit, _ in targets))

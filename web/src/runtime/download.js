@@ -3,6 +3,8 @@ import { STALL_SECONDS } from "./faults.js";
 
 /** @import {Asset} from "./manifest.js" */
 
+/** Redrawing the page for every chunk would slow the download that it shows. */
+const REPORT_MS = 100;
 /** A bad copy may sit in the browser's HTTP cache, so a second try goes past that. */
 const failedBefore = new Set();
 
@@ -19,13 +21,20 @@ export function download(assets, { onProgress, signal } = {}) {
   const watch = () => setTimeout(() => requests.abort(), STALL_SECONDS * 1000);
   let timer = watch();
   let received = 0;
+  let reportIsDue = false;
+
+  function report() {
+    reportIsDue = false;
+    onProgress?.(received / total);
+  }
 
   /** @param {number} count */
   function onBytes(count) {
     clearTimeout(timer);
     timer = watch();
     received += count;
-    onProgress?.(received / total);
+    if (!reportIsDue) setTimeout(report, REPORT_MS);
+    reportIsDue = true;
   }
 
   const downloads = assets.map((asset) => downloadOne(asset, onBytes, requests.signal));

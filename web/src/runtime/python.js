@@ -140,14 +140,14 @@ async function start({ onProgress, die, watch, signal }) {
     },
   });
   const [script, wasm, standardLibrary, ...wheels] = downloads;
-  const unpacking = unpack(wheels);
-  Promise.all([...downloads, unpacking]).catch(die);
+  Promise.all(downloads).catch(die);
 
   const interpreter = spawn(await script, () => die(new Error(DIED)), signal);
-  // Python starts while the wheels are still arriving.
   const core = await Promise.all([wasm, standardLibrary]);
-  await step(interpreter.boot(transfer(core, [core[0].buffer, core[1].buffer])));
-  await step(interpreter.openBridge(await unpacking));
+  const booting = step(interpreter.boot(transfer(core, [core[0].buffer, core[1].buffer])));
+  // Python starts while the wheels arrive and are unpacked.
+  const [files] = await Promise.all([unpack(wheels), booting]);
+  await step(interpreter.openBridge(files));
   return { interpreter };
 }
 
