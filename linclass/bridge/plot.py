@@ -27,6 +27,8 @@ def frame(
     training = cast(Training, session.training)
     last = training.history.steps[-1]
     step = last if iteration is None else training.history.at(iteration, later)
+    # Notes are on the whole run, so that they do not come and go while it plays.
+    whole_run = Run(session.settings, training, last)
     run = Run(session.settings, training, step)
     if typed:
         run = run.with_weights([(it["output"], it["term"], it["value"]) for it in typed])
@@ -40,6 +42,7 @@ def frame(
         "finished": training.finished,
         "status": describe.status(run),
         "method": describe.method(run),
+        "label": run.model.label,
         "pin_label": describe.short_label(run),
         "C": run.C,
         "has_threshold": run.model.rule.has_threshold,
@@ -47,7 +50,7 @@ def frame(
             run, view, extent if view.kind == "features" else None, ROUGH if rough else FINE
         ),
         "curve": training.curve,
-        "notes": [note for note in run.fit_notes if note.kind not in ("typed", "unfinished")],
+        "notes": [note for note in whole_run.fit_notes if note.kind != "unfinished"],
         "failure": error and session.failure(error),
         "accuracy": {
             "training": run.train_accuracy,

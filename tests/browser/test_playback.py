@@ -66,10 +66,10 @@ def test_a_pinned_run_stays_beside_the_next(page):
     first = curves.first.get_attribute("d")
     user.press(page, "Pin this run")
     user.enter(page, "Learning rate", 0.01)
-    expect(curves).to_have_count(3)
-    assert curves.first.get_attribute("d").count("L") == first.count("L")
-    user.press(page, "Unpin gd, rate 1")
     expect(curves).to_have_count(2)
+    assert curves.last.get_attribute("d").count("L") == first.count("L")
+    user.press(page, "Unpin gd, rate 3")
+    assert curves.last.get_attribute("d").count("L") != first.count("L")
 
 
 def test_the_arithmetic_can_be_followed_by_hand(page):

@@ -45,7 +45,7 @@
  *   wrong: Uint8Array, curves: number[][], axes: string[]}} Scene
  * @typedef {{iterations: number[], training: number[], holdout: number[]}} LossCurve
  * @typedef {{iteration: number, last: number, finished: boolean, status: string, method: string,
- *   pin_label: string, C: number | null, has_threshold: boolean, scene: Scene, curve: LossCurve,
+ *   label: string, pin_label: string, C: number | null, has_threshold: boolean, scene: Scene, curve: LossCurve,
  *   notes: Note[], failure: Failure | null, accuracy: Accuracy}} Frame
  * @typedef {{training: number, holdout: number | null, low: number | null, high: number | null,
  *   baseline: number, training_rows: number, holdout_rows: number}} Accuracy

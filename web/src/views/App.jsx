@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { licencesUrl } from "../runtime/index.js";
 import { openFile } from "../state/files.js";
 import { offlineStatus } from "../state/offline.js";
-import { embedded } from "../state/store.js";
+import { embedded, failure } from "../state/store.js";
 import { Accuracy } from "./Accuracy.jsx";
 import { DataPanel } from "./DataPanel.jsx";
 import { Header } from "./Header.jsx";
@@ -17,7 +17,7 @@ export function App() {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: "Open a file" does the same by keyboard
     <div
-      class={`app${embedded.value ? " embedded" : ""}${dropping.value ? " dropping" : ""}`}
+      class={`app${embedded.value ? " embedded" : ""}${dropping.value ? " dropping" : ""}${failure.value ? " failed" : ""}`}
       onDragOver={(event) => {
         if (!carriesFiles(event)) return;
         event.preventDefault();

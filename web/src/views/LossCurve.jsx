@@ -3,8 +3,8 @@ import { pinRun } from "../state/playback.js";
 import { pins, settled, shown, stale } from "../state/store.js";
 import { Key, LineChart } from "./LineChart.jsx";
 
-const PIN_DASHES = ["1 3", "6 3", "8 3 2 3", "12 3"];
-const PIN_COLOURS = ["#b0589a", "#2a9d8f", "#b8860b", "#8073d9"];
+const PIN_DASHES = ["7 2", "3 2", "9 2 2 2", "14 3"];
+const PIN_COLOURS = ["#c2589e", "#1fa08f", "#c48a00", "#d9573b"];
 
 export function LossCurve() {
   const { curve, iteration, last } = shown.value.frame;
@@ -18,7 +18,9 @@ export function LossCurve() {
     dash,
   });
   const lines = [own("training", curve.training, "var(--accent)")];
-  if (curve.holdout.length) lines.push(own("hold-out", curve.holdout, "var(--ink)", "4 3"));
+  // Pins are training losses, and comparing them needs the room.
+  if (curve.holdout.length && !pins.value.length)
+    lines.push(own("hold-out", curve.holdout, "var(--ink)", "4 3"));
   const pinned = pins.value.map(({ label, iterations, loss }, index) => ({
     name: label,
     x: iterations,
@@ -27,11 +29,11 @@ export function LossCurve() {
     dash: PIN_DASHES[index % PIN_DASHES.length],
   }));
 
-  const losses = [curve.training, curve.holdout, ...pinned.map(({ y }) => y)];
+  const losses = [curve.training, pinned.length ? [] : curve.holdout, ...pinned.map(({ y }) => y)];
   const start = Math.max(...losses.map((loss) => loss[0] ?? 0));
   const highest = Math.max(...losses.flat());
   return (
-    <div class={`loss${stale.value ? " stale" : ""}`}>
+    <div class={`loss${pinned.length ? " comparing" : ""}${stale.value ? " stale" : ""}`}>
       <div class="inline keys">
         <b>Loss</b>
         {lines.map((line, index) => (
@@ -43,13 +45,13 @@ export function LossCurve() {
       </div>
       <LineChart
         label={`Loss curve: ${lines.map(({ name }) => name).join(", ")} at iteration ${iteration}`}
-        lines={[...pinned, ...lines]}
+        lines={[...lines, ...pinned]}
         xDomain={[
           0,
           Math.max(1, Math.min(10, last), iteration, ...pinned.map(({ x }) => x.at(-1) ?? 0)),
         ]}
         // A run that blows up leaves through the top, so that the others stay readable.
-        yDomain={[0, (pinned.length ? Math.min(highest, 4 * start) : highest) || 1]}
+        yDomain={[0, (pinned.length ? Math.min(highest, 2 * start) : highest) || 1]}
         wholeX
       />
       {pinned.length > 0 && (

@@ -28,7 +28,7 @@ export function Stage() {
         <Legend />
         <Tools />
       </div>
-      <div class={`plot-holder${current ? "" : " stale"}`}>
+      <div class="plot-holder">
         <Plot />
         {broken && <p class="veil">No current result</p>}
       </div>

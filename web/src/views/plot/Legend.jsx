@@ -1,12 +1,15 @@
 /** @import {ClassStyle} from "../../types.js" */
-import { shown } from "../../state/store.js";
+import { shown, stale } from "../../state/store.js";
 
 const MOST_LISTED = 16;
 
 export function Legend() {
   const { frame, classes } = shown.value;
   return (
-    <ul class="inline legend" aria-label="Legend">
+    <ul class={`inline legend${stale.value ? " stale" : ""}`} aria-label="Legend">
+      <li class="key quiet">
+        <span class="clipped">{frame.label}:</span>
+      </li>
       {classes.slice(0, MOST_LISTED).map((style) => (
         <li key={style.name}>
           <ClassName style={style} />

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { shown } from "../../state/store.js";
+import { shown, stale } from "../../state/store.js";
 import { Axes, leftMargin } from "../Axes.jsx";
 import { useSize } from "../hooks.js";
 import { Probe } from "./Probe.jsx";
@@ -41,7 +41,7 @@ export function Plot() {
     <>
       <div
         ref={ref}
-        class={`plot ${tool.value}`}
+        class={`plot ${tool.value}${stale.value ? " stale" : ""}`}
         role="img"
         aria-label="Decision regions"
         aria-describedby="plot-summary plot-caption"
