@@ -71,14 +71,14 @@ async function downloadOne(asset, onBytes, signal) {
 /**
  * @param {Uint8Array} bytes
  * @param {ReadableStreamDefaultReader<Uint8Array>} reader
- * @param {(count: number) => void} onBytes
+ * @param {(count: number) => void} [onBytes]
  */
-async function readInto(bytes, reader, onBytes) {
+export async function readInto(bytes, reader, onBytes) {
   let size = 0;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     bytes.set(chunk.value, size);
     size += chunk.value.length;
-    onBytes(chunk.value.length);
+    onBytes?.(chunk.value.length);
   }
   return size;
 }

@@ -1,5 +1,6 @@
 // Unpacks the site's wheels with the browser's own inflater, while the worker is busy starting
 // Python. It reads only what linclass/site/packages.py writes: deflated files, sizes up front.
+import { readInto } from "./download.js";
 
 /** @typedef {{name: string, bytes: Uint8Array<ArrayBuffer>}} WheelFile */
 
@@ -17,17 +18,21 @@ export async function unzip(archive) {
     const start = nameEnd + view.getUint16(header + 28, true);
     const end = start + view.getUint32(header + 18, true);
     const name = new TextDecoder().decode(archive.subarray(header + 30, nameEnd));
-    files.push({ name, bytes: await inflate(archive.subarray(start, end)) });
+    const bytes = new Uint8Array(view.getUint32(header + 22, true));
+    await inflate(archive.subarray(start, end), bytes);
+    files.push({ name, bytes });
     header = end;
   }
   return files;
 }
 
-/** @param {Uint8Array<ArrayBuffer>} deflated */
-async function inflate(deflated) {
+/**
+ * @param {Uint8Array<ArrayBuffer>} deflated
+ * @param {Uint8Array} bytes
+ */
+function inflate(deflated, bytes) {
   const { readable, writable } = new DecompressionStream("deflate-raw");
   const writer = writable.getWriter();
-  const reading = new Response(readable).arrayBuffer();
-  const [buffer] = await Promise.all([reading, writer.write(deflated), writer.close()]);
-  return new Uint8Array(buffer);
+  const reading = readInto(bytes, readable.getReader());
+  return Promise.all([reading, writer.write(deflated), writer.close()]);
 }

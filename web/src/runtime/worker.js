@@ -41,8 +41,8 @@ const interpreter = {
     const { instantiateStreaming } = WebAssembly;
     try {
       pyodide = await new Promise((resolve, reject) => {
-        globalThis.fetch = async (url) =>
-          new Response(String(url).endsWith(".zip") ? standardLibrary : null);
+        const response = { ok: true, arrayBuffer: async () => standardLibrary.buffer };
+        globalThis.fetch = async () => /** @type {Response} */ (response);
         WebAssembly.instantiateStreaming = (_response, imports) => {
           const instantiating = WebAssembly.instantiate(wasm, imports);
           instantiating.catch(reject);
@@ -69,10 +69,11 @@ const interpreter = {
     // Unlike loadPackage(), this leaves each compiled extension alone until it is imported.
     guarded(() => {
       const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
+      for (const folder of new Set(files.map(({ name }) => name.replace(/[^/]*$/, "")))) {
+        pyodide.FS.mkdirTree(`${sitePackages}/${folder}`);
+      }
       for (const { name, bytes } of files) {
-        const path = `${sitePackages}/${name}`;
-        pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-        pyodide.FS.writeFile(path, bytes, { canOwn: true });
+        pyodide.FS.writeFile(`${sitePackages}/${name}`, bytes, { canOwn: true });
       }
       pyodide.pyimport("importlib").invalidate_caches();
     });
