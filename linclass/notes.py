@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Note:
+    """One remark, in whole sentences."""
+
     kind: str
     message: str
     column: str | None = None

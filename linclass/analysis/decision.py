@@ -11,6 +11,8 @@ from linclass.fit import log_probabilities
 
 @dataclass(frozen=True)
 class DecisionRule:
+    """The threshold counts only for two classes that have probabilities."""
+
     model: str
     class_count: int
     threshold: float = 0.5

@@ -15,6 +15,8 @@ Outline = tuple[tuple[float, float], ...]
 
 @dataclass(frozen=True)
 class ClassStyle:
+    """How one class is drawn."""
+
     colour: str
     outline: Outline
     """The marker's corners, with y upwards and about the area of the unit circle."""

@@ -19,6 +19,8 @@ _CELLS_FOR_SPREAD = 60_000
 
 @dataclass(frozen=True)
 class Plane:
+    """A projection of rows onto two axes, and the scores to expect there."""
+
     directions: Floats
     """2 by features."""
     offsets: Floats

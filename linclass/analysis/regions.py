@@ -18,6 +18,8 @@ _FAINTEST, _STRONGEST = 28, 105
 
 @dataclass(frozen=True)
 class Regions:
+    """The winning class at each pixel, and where the winner changes."""
+
     image: NDArray[np.uint8]
     """Height by width by RGBA, top row first. Opacity shows confidence."""
     boundary: Floats

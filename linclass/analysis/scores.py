@@ -13,6 +13,8 @@ Z_95 = 1.959963984540054
 
 @dataclass(frozen=True)
 class ClassScores:
+    """One class against the rest."""
+
     precision: float | None
     recall: float | None
     f1: float | None
@@ -22,6 +24,8 @@ class ClassScores:
 
 @dataclass(frozen=True)
 class Scores:
+    """The interval of the accuracy is a 95% one."""
+
     rows: int
     accuracy: float | None
     accuracy_low: float | None

@@ -6,6 +6,7 @@ every other ticket as it was.
 """
 
 import math
+from hashlib import shake_128
 
 import numpy as np
 
@@ -51,8 +52,10 @@ def _shuffled_classes(y: Indices, seed: int) -> list[Indices]:
     shuffled = []
     for appearance, first_row in enumerate(np.sort(first_rows)):
         rows = np.flatnonzero(y == y[first_row])
-        # NumPy promises the same raw bits on every platform and version; its shuffles may change.
-        tickets = np.random.PCG64([int(seed) % 2**64, appearance]).random_raw(len(rows))
+        # A hash gives the same bits on every platform and in every version, as shared links need,
+        # and spares the page from loading numpy.random before its first plot.
+        stream = shake_128(f"{seed} {appearance}".encode()).digest(8 * len(rows))
+        tickets = np.frombuffer(stream, "<u8")
         shuffled.append(rows[np.argsort(tickets, kind="stable")])
     return shuffled
 

@@ -1,36 +1,34 @@
 """The page's door: JSON and bytes in, JSON and bytes out. It knows nothing of JavaScript."""
 
-import base64
 import json
-from collections.abc import Callable
+from importlib import import_module
+from operator import attrgetter
 from typing import Any
 
-from linclass.bridge import exports, panels, plot, predicting, rewriting
-from linclass.bridge.catalogue import catalogue
 from linclass.bridge.session import Session
 from linclass.bridge.wire import pack
 from linclass.errors import InputError
 
-_LOADED_ON_USE = ("matplotlib", "python_calamine", "chardet")
-_METHODS: dict[str, Callable[..., object]] = {
-    "ping": lambda session: "pong",
-    "open": Session.open,
-    "configure": Session.configure,
-    "advance": Session.advance,
-    "cross_validate": Session.cross_validate,
-    "frame": plot.frame,
-    "probe": plot.probe,
-    "edit_point": rewriting.edit_point,
-    "sheet_in_use": rewriting.sheet_in_use,
-    "scores": panels.scores,
-    "weights": panels.weights,
-    "arithmetic": panels.worked_arithmetic,
-    "explore": panels.explorer,
-    "statistics": panels.statistics,
-    "predict_row": predicting.predict_row,
-    "predict_table": predicting.predict_table,
-    "figure": exports.figure,
-    "export": exports.export,
+_LOADED_ON_USE = ("matplotlib", "python_calamine", "chardet", "numpy")
+# Each is imported when first called, so that the first plot waits for none of the others.
+_METHODS = {
+    "open": "session:Session.open",
+    "configure": "session:Session.configure",
+    "advance": "session:Session.advance",
+    "cross_validate": "session:Session.cross_validate",
+    "frame": "plot:frame",
+    "probe": "plot:probe",
+    "scores": "plot:scores",
+    "edit_point": "rewriting:edit_point",
+    "sheet_in_use": "rewriting:sheet_in_use",
+    "weights": "panels:weights",
+    "arithmetic": "panels:worked_arithmetic",
+    "explore": "panels:explorer",
+    "statistics": "panels:table_statistics",
+    "predict_row": "predicting:predict_row",
+    "predict_table": "predicting:predict_table",
+    "figure": "exports:figure",
+    "export": "exports:export",
 }
 _session = Session()
 
@@ -39,16 +37,12 @@ def call(method: str, arguments_json: str, data: bytes = b"") -> tuple[str, byte
     """The reply holds a `value`, an `error`, or the package that the call `needs` loaded."""
     arguments: dict[str, Any] = json.loads(arguments_json) | ({"data": data} if data else {})
     try:
-        return pack(_METHODS[method](_session, **arguments))
+        module, name = _METHODS[method].split(":")
+        return pack(attrgetter(name)(import_module(f"{__name__}.{module}"))(_session, **arguments))
     except InputError as error:
         return json.dumps({"error": _session.failure(error)}), b""
     except ModuleNotFoundError as error:
-        if error.name not in _LOADED_ON_USE:
+        package = (error.name or "").partition(".")[0]
+        if package not in _LOADED_ON_USE:
             raise
-        return json.dumps({"needs": error.name}), b""
-
-
-def first_screen() -> str:
-    """What the page shows before Python has loaded, computed when the site is built."""
-    reply, data = pack(catalogue())
-    return json.dumps({"reply": json.loads(reply), "data": base64.b64encode(data).decode()})
+        return json.dumps({"needs": package}), b""

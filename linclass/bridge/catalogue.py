@@ -1,15 +1,24 @@
 """The settings, the examples and the first example's result."""
 
+import base64
+import json
 from dataclasses import asdict
 
-from linclass.bridge import panels, plot
+from linclass.bridge import plot
 from linclass.bridge.session import Session
+from linclass.bridge.wire import pack
 from linclass.data.limits import BYTES
 from linclass.experiment.examples import examples
 from linclass.experiment.settings import OPTIONS, Settings
 
 
-def catalogue() -> dict[str, object]:
+def first_screen() -> str:
+    """What the page shows before Python has loaded, computed when the site is built."""
+    reply, data = pack(_catalogue())
+    return json.dumps({"reply": json.loads(reply), "data": base64.b64encode(data).decode()})
+
+
+def _catalogue() -> dict[str, object]:
     first = next(iter(examples().values()))
     session = Session()
     session.open("example", first.id)
@@ -38,5 +47,5 @@ def catalogue() -> dict[str, object]:
         "too_large": f"The file is over the limit of {BYTES.most} {BYTES.unit}.",
         "setup": setup,
         "frame": plot.frame(session, rough=True),
-        "scores": panels.scores(session),
+        "scores": plot.scores(session),
     }

@@ -1,11 +1,13 @@
-"""The Figure and Export tabs' calls. They import on use, so that the first plot does not wait."""
+"""The Figure and Export tabs' calls."""
 
 from linclass.bridge.session import Session
+from linclass.export.script import script
 
 
 def figure(
     session: Session, plot: str, format: str, width: float, height: float, dpi: float
 ) -> dict[str, object]:
+    # Imported on use, so that saving a model or a script does not fetch Matplotlib.
     from linclass.figures import available_plots, render
 
     run = session.run
@@ -15,14 +17,13 @@ def figure(
 
 
 def export(session: Session, what: str) -> dict[str, object]:
-    from linclass.export.report import report
-    from linclass.export.script import script
-
     while what == "report" and "fraction" in (session.cross_validate() or {}):
         pass
     run = session.run
     example = session.example.id if session.example else None
     if what == "report":
+        from linclass.export.report import report
+
         title = session.example.title if session.example else session.file_name or "Pasted table"
         return {"name": "report.html", "file": report(run, title).encode()}
     if what == "script":

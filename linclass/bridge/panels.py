@@ -1,4 +1,4 @@
-"""What the Scores, Weights, Arithmetic and Statistics tabs show."""
+"""What the Weights, Arithmetic and Statistics tabs show."""
 
 import numpy as np
 
@@ -8,18 +8,7 @@ from linclass.bridge.summaries import class_styles
 from linclass.experiment import describe
 from linclass.experiment.arithmetic import Arithmetic, arithmetic
 from linclass.experiment.pictures import make_pictures
-
-
-def scores(session: Session) -> dict[str, object]:
-    run = session.run
-    return {
-        "holdout": run.holdout_scores,
-        "training": run.training_scores,
-        "baseline": run.baseline_accuracy,
-        "baseline_class": run.baseline_class,
-        "curves": [{"index": index, **vars(curve)} for index, curve in run.curves.items()],
-        "choice": run.training.choice,
-    }
+from linclass.experiment.statistics import statistics
 
 
 def weights(session: Session) -> dict[str, object]:
@@ -42,8 +31,5 @@ def explorer(session: Session, scores: list[float], scale: float) -> dict[str, o
     return {"classes": class_styles("ABC")} | {key: it.tolist() for key, it in vars(found).items()}
 
 
-def statistics(session: Session) -> dict[str, object] | None:
-    # Imported on use, like the exports, so that the first plot does not wait for it.
-    from linclass.experiment.statistics import statistics
-
+def table_statistics(session: Session) -> dict[str, object] | None:
     return statistics(session.dataset, session.settings).to_json() if session.dataset else None

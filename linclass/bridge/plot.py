@@ -1,4 +1,4 @@
-"""The plot's calls: a frame to draw, and what lies under the pointer."""
+"""The first screen's calls: a frame to draw, what lies under the pointer, and the scores."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
@@ -87,4 +87,16 @@ def probe(session: Session, x: float, y: float, row: int | None = None) -> dict[
         "title": title,
         "leaders": [[index, amounts[index]] for index in leaders],
         "are_probabilities": model.rule.has_probabilities,
+    }
+
+
+def scores(session: Session) -> dict[str, object]:
+    run = session.run
+    return {
+        "holdout": run.holdout_scores,
+        "training": run.training_scores,
+        "baseline": run.baseline_accuracy,
+        "baseline_class": run.baseline_class,
+        "curves": [{"index": index, **vars(curve)} for index, curve in run.curves.items()],
+        "choice": run.training.choice,
     }

@@ -82,9 +82,10 @@ class Session:
         try:
             while not reached() and time.perf_counter() < deadline:
                 next(training.work)
-        except BaseException:
+        except Exception:
             # A generator that has raised cannot go on, so the next attempt must start afresh.
-            self._stages.pop("training", None)
+            self.training = Training(training.problem, self.settings)
+            self._stages["training"] = (self._stages["training"][0], self.training)
             raise
         return {
             "reached": reached(),

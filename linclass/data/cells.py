@@ -16,6 +16,8 @@ _BLOCK = 2**14
 
 @dataclass(frozen=True)
 class Cells:
+    """One column's cells: the numbers, and the words among them."""
+
     numbers: Floats
     """NaN where the cell is a word or blank."""
     word_rows: Indices

@@ -21,6 +21,8 @@ Role = Literal["feature", "label", "weight", "ignored"]
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """A named column with a kind and a role."""
+
     name: str
     kind: Kind
     values: NDArray[Any]

@@ -19,6 +19,8 @@ _LISTS = ("include", "ignore", "categorical", "numeric", "dates", "literal")
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Everything that training and statistics start from."""
+
     table: Table
     columns: tuple[Column, ...]
     notes: tuple[Note, ...]

@@ -18,18 +18,24 @@ Values = Mapping[str, float | str]
 
 @dataclass(frozen=True)
 class SetCells:
+    """New values for some cells of one row."""
+
     row: int
     values: Values
 
 
 @dataclass(frozen=True)
 class AppendRow:
+    """A new last row."""
+
     values: Values
     """Columns that are not named stay blank."""
 
 
 @dataclass(frozen=True)
 class DeleteRow:
+    """The removal of one row."""
+
     row: int
 
 

@@ -12,6 +12,8 @@ from linclass.data.levels import BLANK
 
 @dataclass(frozen=True)
 class Input:
+    """How one column is filled, scaled or turned into indicators."""
+
     name: str
     kind: Literal["number", "date", "category"]
     position: int

@@ -22,6 +22,8 @@ _TOTAL = re.compile(
 
 @dataclass(frozen=True)
 class Layout:
+    """Where the header and the rows of data lie in a grid."""
+
     header: list[str] | None
     """One cell for each column."""
     rows: Indices

@@ -8,6 +8,8 @@ from linclass.errors import InputError
 
 @dataclass(frozen=True)
 class Limit:
+    """A size past which input is refused."""
+
     most: int
     unit: str
     per_unit: int = 1

@@ -35,6 +35,8 @@ class Flag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Flags:
+    """What is doubtful in the rows to predict."""
+
     found: tuple[Flag, ...]
     notes: tuple[Note, ...]
     """One for each flag, and any on how the numbers were read."""

@@ -21,6 +21,8 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class ColumnChoices:
+    """The user's word on the columns' kinds and roles."""
+
     label: str | None = None
     positive: str | None = None
     weight_column: str | None = None

@@ -18,6 +18,8 @@ from linclass.notes import Note
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """The cells as they were read, before any column has a kind."""
+
     names: tuple[str, ...]
     form: Form
     notes: tuple[Note, ...]

@@ -17,6 +17,8 @@ from linclass.notes import Note
 
 @dataclass(frozen=True, eq=False)
 class Targets:
+    """What is to be predicted."""
+
     classes: tuple[str, ...]
     """Of two classes, the second is the positive one."""
     rows: Indices

@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from linclass.data.generated import generate
 from linclass.errors import InputError
@@ -14,6 +15,8 @@ TABLES = Path(__file__).parents[1] / "data" / "examples"
 
 @dataclass(frozen=True)
 class Example:
+    """It has either a `table` file or a generated `shape`."""
+
     id: str
     title: str
     group: str
@@ -36,16 +39,17 @@ class Example:
 
 
 @cache
+def _listed() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
 def examples() -> dict[str, Example]:
-    listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {
-        name: Example(id=name, **(entry | {"settings": Settings(**entry.get("settings", {}))}))
-        for name, entry in listed.items()
-    }
+    return {name: find_example(name) for name in _listed()}
 
 
 def find_example(name: str) -> Example:
-    if name not in examples():
-        known = ", ".join(examples())
+    if name not in _listed():
+        known = ", ".join(_listed())
         raise InputError(f"There is no example called {name[:40]!r}. The examples are: {known}.")
-    return examples()[name]
+    entry = _listed()[name]
+    return Example(id=name, **(entry | {"settings": Settings(**entry.get("settings", {}))}))

@@ -22,6 +22,8 @@ Rows = Source | Mapping[str, object]
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """What is saved, loaded and predicted with."""
+
     kind: str
     """logistic, ovr, softmax or least-squares."""
     label: str
@@ -97,6 +99,8 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    """A model's answers for the rows of a new table."""
+
     model: Model
     table: Table
     scores: Floats

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Option:
+    """A setting's type, range and words."""
+
     kind: Kind
     group: Group
     label: str

@@ -22,6 +22,8 @@ _SAMPLE_SEED = 2**31
 
 @dataclass(frozen=True)
 class Part:
+    """Some labelled rows, encoded."""
+
     rows: Indices
     """Positions in the table."""
     X: Floats
@@ -31,6 +33,8 @@ class Part:
 
 @dataclass(frozen=True)
 class Problem:
+    """The encoder has seen the training rows alone."""
+
     dataset: Dataset
     targets: Targets
     encoder: Encoder

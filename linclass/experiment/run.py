@@ -28,6 +28,8 @@ MOST_CURVES = 12
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """What `linclass.train` returns, and what the page shows at each frame."""
+
     settings: Settings
     training: Training
     step: Step

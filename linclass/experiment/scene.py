@@ -22,6 +22,8 @@ _MARGIN = 0.06
 
 @dataclass(frozen=True)
 class Scene:
+    """Positions are in the axes' own units."""
+
     kind: str
     x_label: str
     y_label: str

@@ -23,6 +23,8 @@ FOLDS_FOR_CHOICE = 5
 
 @dataclass(frozen=True)
 class Choice:
+    """The chosen C, and the cross-validated loss of each candidate."""
+
     C: float
     candidates: list[float]
     losses: list[float]
@@ -30,6 +32,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Validation:
+    """The result of cross-validation."""
+
     scores: Scores
     """Of every row, as predicted by the fold that did not see it."""
     fold_accuracies: list[float]

@@ -17,6 +17,8 @@ from linclass.experiment.run import Run
 
 @dataclass(frozen=True)
 class View:
+    """Two axes, and the model's scores across them."""
+
     kind: str
     """curves, features, slice or plane."""
     x_label: str

@@ -27,6 +27,8 @@ RUNAWAY, ENDED_HIGH = 1e6, 10.0
 
 @dataclass(frozen=True)
 class Recipe:
+    """How descent picks its rows and its rate."""
+
     learning_rate: float
     decays: bool
     rate_floor: float

@@ -14,6 +14,8 @@ from linclass.fit.losses import Loss
 
 @dataclass(frozen=True)
 class Problem:
+    """The rows, targets, loss and penalty that a solver is given."""
+
     X: Floats
     """(rows x features). It may be the caller's own array, so it is never written to."""
     targets: Floats

@@ -15,6 +15,8 @@ Working = Generator[None, None, Result]
 
 @dataclass(frozen=True)
 class Step:
+    """The weights at one iteration, and how the fit ended if it has."""
+
     iteration: int
     """0 is the start. It counts updates when those are the unit, and otherwise passes."""
     coef: Floats

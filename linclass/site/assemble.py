@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from string import Template
 
-from linclass.bridge import first_screen
+from linclass.bridge.catalogue import first_screen
 from linclass.site import packages, wheels
 from linclass.site.cache import sha256
 from linclass.site.downloads import DownloadError, fetch_wheels
 from linclass.site.licences import licences_page
-from linclass.site.packages import Files
+from linclass.site.packages import REST_OF_NUMPY, Files
 from linclass.site.toolchain import WEB, pyodide_folder, run_tool
 
 ASSETS = "assets"
@@ -64,13 +64,19 @@ def assemble_site() -> Files:
     examples = sorted(packages.PACKAGE.glob("data/examples/*.gz"))
 
     assets = Assets()
+    rest_of_numpy = assets.add(REST_OF_NUMPY, compiled["numpy"].pop(REST_OF_NUMPY))
+    on_demand = {module: assets.add_all(compiled[module]) for module in available}
+    on_demand["numpy"] = [rest_of_numpy]
+    if "matplotlib" in on_demand:
+        # An import that fails half-way, for want of numpy.ma, cannot be repeated.
+        on_demand["matplotlib"].append(rest_of_numpy)
     manifest: dict[str, object] = {
         "app": {**assets.add("app.js", app), "integrity": _integrity(app)},
         "worker": assets.add("worker.js", bundles["worker.js"].encode()),
         "wasm": assets.add("pyodide.wasm", wasm),
         "standardLibrary": assets.add_all(standard_library.result())[0],
         "wheels": assets.add_all(compiled["numpy"] | own_wheel.result()),
-        "onDemand": {module: assets.add_all(compiled[module]) for module in available},
+        "onDemand": on_demand,
         "unavailable": {} if "matplotlib" in available else {"matplotlib": NO_MATPLOTLIB},
         # Not named .gz, which some hosts would unpack on the way.
         "examples": {

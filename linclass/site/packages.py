@@ -12,11 +12,18 @@ from pathlib import Path
 from linclass.site.cache import cached_folder, sha256
 from linclass.site.downloads import fetch_wheels
 from linclass.site.toolchain import WEB, pyodide_folder, run_tool, toolchain
-from linclass.site.unused import UNUSED_IN_LINCLASS, UNUSED_IN_STANDARD_LIBRARY, UNUSED_IN_WHEELS
+from linclass.site.unused import (
+    EMPTIED_IN_WHEELS,
+    LATER_IN_NUMPY,
+    UNUSED_IN_LINCLASS,
+    UNUSED_IN_STANDARD_LIBRARY,
+    UNUSED_IN_WHEELS,
+)
 from linclass.site.wheels import Wheel
 
 PACKAGE = Path(__file__).resolve().parents[1]
 STANDARD_LIBRARY = "python_stdlib.zip"
+REST_OF_NUMPY = "numpy-rest.zip"
 
 Files = dict[str, bytes]
 
@@ -29,6 +36,11 @@ def standard_library() -> Files:
 
 def third_party(wheels: Sequence[Wheel]) -> Files:
     sources = {path.name: _without(unzip(path), UNUSED_IN_WHEELS) for path in fetch_wheels(wheels)}
+    for files in sources.values():
+        files.update(dict.fromkeys(files.keys() & EMPTIED_IN_WHEELS, b""))
+    for name in [name for name in sources if name.startswith("numpy-")]:
+        whole, sources[name] = sources[name], _without(sources[name], LATER_IN_NUMPY)
+        sources[REST_OF_NUMPY] = {path: whole[path] for path in whole.keys() - sources[name].keys()}
     return _compiled(sources, keep_docstrings=False)
 
 

@@ -10,7 +10,17 @@ _STANDARD_MODULES = """
     modulefinder multiprocessing optparse pdb pickletools poplib profile pstats pyclbr shelve
     smtplib socketserver sqlite3 tabnanny this trace wave wsgiref xmlrpc zipapp
 """
-UNUSED_IN_STANDARD_LIBRARY = tuple(f"{module}[./]*" for module in _STANDARD_MODULES.split())
+# Pyodide and NumPy import these as they start if they can, and do without them otherwise.
+_OPTIONAL_MODULES = "bz2 lzma compression/bz2 compression/lzma compression/zstd ctypes ssl"
+UNUSED_IN_STANDARD_LIBRARY = tuple(
+    f"{module}[./]*" for module in (_STANDARD_MODULES + _OPTIONAL_MODULES).split()
+)
+
+# The first plot needs none of these, so they are fetched apart from the rest of NumPy.
+LATER_IN_NUMPY = ("numpy/fft/*", "numpy/ma/*", "numpy/polynomial/*", "numpy/random/*")
+
+# These must exist, but all they do is attach docstrings, which takes time at every start.
+EMPTIED_IN_WHEELS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
 
 UNUSED_IN_WHEELS = (
     "*/tests/*",

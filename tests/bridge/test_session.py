@@ -41,8 +41,8 @@ def test_a_fault_in_the_settings_leaves_the_table_on_show_and_no_model():
 
 
 def test_a_solver_that_refuses_does_so_every_time():
+    call("configure", settings=Settings(solver="gd", l1_ratio=1).to_json())
     for _ in range(2):
-        call("configure", settings=Settings(solver="gd", l1_ratio=1).to_json())
         assert "cannot fit an L1" in call("advance")["error"]["message"]
 
 
