@@ -53,6 +53,8 @@ def set_up_python(for_development: bool = False) -> None:
     target, stamp = (".[dev]", "installed-dev") if for_development else (".", "installed")
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     install_when_changed(ROOT / "pyproject.toml", VENV / stamp, *pip, "--editable", target)
+    if for_development:
+        shutil.copy(VENV / stamp, VENV / "installed")  # It includes all that serving needs.
 
 
 def set_up_development() -> None:

@@ -53,7 +53,9 @@ def new_page(browser, site_url):
             if not request.url.removeprefix("blob:").startswith((origin, "data:")):
                 problems.append(f"Request to another origin: {request.url}")
 
-        context = browser.new_context(base_url=base_url, **{"viewport": LAPTOP, **options})
+        # Caching the whole site costs seconds, so only the tests of hosting let it happen.
+        usual = {"viewport": LAPTOP, "service_workers": "block"}
+        context = browser.new_context(base_url=base_url, **(usual | options))
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", lambda message: message.type == "error" and on_error(message.text))

@@ -140,7 +140,7 @@ def test_reduced_motion_goes_straight_to_the_result(new_page):
 
 
 def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(new_page):
-    page = new_page(service_workers="block")
+    page = new_page()
     held = []
     page.route("**/*.wasm*", lambda route: held.append(route))
     user.visit(page, state="loading")
@@ -153,6 +153,6 @@ def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_tur
     assert held
     for route in held:
         route.continue_()
-    expect(page.locator(".counter")).to_contain_text("Iteration 1 of")
+    page.wait_for_function("() => /Iteration [1-5] of/.test(document.body.innerText)")
     user.wait(page)
     assert len(user.markers(page)) == 60

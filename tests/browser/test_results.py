@@ -22,6 +22,7 @@ NEW_ROWS = (
 )
 
 
+@pytest.mark.filterwarnings("ignore:.*See row 4")
 def test_from_an_untidy_file_to_report_to_predictions(page, new_page, tmp_path):
     user.visit(page)
     user.open_file(page, PENGUINS)

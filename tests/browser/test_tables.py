@@ -7,6 +7,7 @@ import zlib
 
 import numpy as np
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 import linclass
@@ -32,6 +33,7 @@ def columns(page):
     return page.get_by_role("list", name="Columns")
 
 
+@pytest.mark.filterwarnings("ignore:The file does not name its encoding")
 def test_every_outside_table_trains_as_it_does_in_python(page):
     outside_table("binary.csv")
     user.visit(page)

@@ -56,7 +56,8 @@ def visit(page, fragment="", state="done"):
 
 
 def wait(page, state="done"):
-    expect(page.locator("body")).to_have_attribute("data-state", state)
+    # Polled on every frame: `expect` backs off to a second, which adds up.
+    page.wait_for_function("state => document.body?.dataset.state === state", arg=state)
     return page
 
 

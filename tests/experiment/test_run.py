@@ -18,6 +18,9 @@ from tests.outside import outside_table
 from tests.tables import as_table
 from tests.tutorials import PRINTED, assert_as_printed
 
+# The skewed columns below have values far out of range, on purpose.
+pytestmark = pytest.mark.filterwarnings("ignore:.*far outside the range")
+
 
 def untidy(rows=240, classes=2, seed=0):
     random = np.random.default_rng(seed)

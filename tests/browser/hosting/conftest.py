@@ -15,7 +15,8 @@ def visit(new_page, host):
     """Opens the page on `host`. Downloads may fail there, which Chromium logs as errors."""
 
     def visit(before_loading=None, **options):
-        page = new_page(host.url, **{"expected_errors": "Failed to load resource", **options})
+        usual = {"expected_errors": "Failed to load resource", "service_workers": "allow"}
+        page = new_page(host.url, **(usual | options))
         if before_loading:
             before_loading(page)
         page.goto("./", wait_until="domcontentloaded")

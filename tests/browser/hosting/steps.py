@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser import user
+
 # Separable, so that any sound model gets every row right.
 TABLE = "height,width,plant\n" + "".join(
     f"{row % 5 + 10 * (row % 2)},{row % 3},{'moss' if row % 2 else 'fern'}\n" for row in range(30)
@@ -9,7 +11,7 @@ TABLE = "height,width,plant\n" + "".join(
 
 
 def reaches(page, state):
-    expect(page.locator("body")).to_have_attribute("data-state", state)
+    user.wait(page, state)
 
 
 def data_box(page):

@@ -78,7 +78,7 @@ def test_it_runs_under_pythons_own_server(site, new_page):
     with subprocess.Popen(command, cwd=site.parent, text=True, **quiet) as server:
         try:
             address = re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
-            page = new_page(f"{address}{site.name}/")
+            page = new_page(f"{address}{site.name}/", service_workers="allow")
             page.goto("index.html")
             steps.reaches(page, "done")
             expect(page.get_by_role("contentinfo")).to_contain_text("Works offline")
