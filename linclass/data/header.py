@@ -9,6 +9,7 @@ from linclass.data.spelling import is_missing_number, spelled_number
 from linclass.data.vocabulary import is_label_name
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d*)?")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _COLUMNS_CONSULTED = 30
 
 
@@ -49,7 +50,10 @@ class Top:
         if not candidates:
             if not wanted:
                 return None
-            return next(iter(self.rows)) if first_data is None else first_data
+            # A header needs a row below it.
+            if first_data is None or first_data == max(self.rows):
+                return next(iter(self.rows))
+            return first_data
         candidates = [row for row in candidates if len(self.rows[row]) == self.width] or candidates
         # Group names above the header repeat or leave gaps, so the header has the most names.
         names = {row: len(set(self.rows[row]) - {""}) for row in candidates}
@@ -105,6 +109,30 @@ class Top:
         return not is_title and 2 * filled(cells) >= self._usual_fill and not self.is_like_data(row)
 
     def are_numbered_names(self, cells: list[str]) -> bool:
+        return self._count_up(cells) or self._are_named_by_values(cells)
+
+    def _are_named_by_values(self, cells: list[str]) -> bool:
+        """Headers such as "400, 450, 500, class": wavelengths, years or dates, and the label."""
+        below = [row for row in self.rows.values() if len(row) == self.width and row != cells]
+        if len(cells) != self.width or len(below) < 2 or not all(cells[1:]):
+            return False
+        words = {at: cell for at, cell in enumerate(cells) if cell and not _is_value(cell)}
+        if not 0 < len(words) <= len(cells) - 2 or any(map(is_missing_number, words.values())):
+            return False
+        if any(
+            row[at].casefold() == word.casefold() for at, word in words.items() for row in below
+        ):
+            return False
+        # One letter may be a class, as in a table of letters.
+        if any(is_label_name(word) and len(word) > 1 for word in words.values()):
+            return True
+        values = {at: cell for at, cell in enumerate(cells) if cell and at not in words}
+        return len(values) >= 2 and all(
+            _is_time(cell) and not any(_is_time(row[at]) for row in below)
+            for at, cell in values.items()
+        )
+
+    def _count_up(self, cells: list[str]) -> bool:
         """Headers such as "0, 1, 2, label", as pandas writes them, or "2022, 2023, 2024"."""
         numbered = [column for column, cell in enumerate(cells) if _PLAIN_NUMBER.fullmatch(cell)]
         names = [cells[column] for column in numbered]
@@ -115,7 +143,7 @@ class Top:
             return False
         below = [[row[column] for row in self._body] for column in numbered if column < self.width]
         if 1900 < first < 2100:
-            return not any(re.fullmatch(r"(19|20)\d\d", cell) for part in below for cell in part)
+            return not any(_YEAR.fullmatch(cell) for part in below for cell in part)
         if first <= 1 and any(is_label_name(cell) and len(cell) > 1 for cell in cells):
             return True
         over_row_numbers = not cells[0] and all(row[0].isdigit() for row in self._body)
@@ -128,6 +156,10 @@ class Top:
 
 def filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
+
+
+def _is_time(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell)) or is_date(cell)
 
 
 def _is_value(cell: str) -> bool:

@@ -18,6 +18,9 @@ _TOP_ROWS = 40
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|average|mean|合计|总计|合計)(?: ?\(.*\))?:?"
 )
+_SUMMARY = re.compile(
+    r"(?i)(?:avg|median|min(?:imum)?|max(?:imum)?|count|sd|std|st\.? ?dev|standard deviation)\.?:?"
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
         notes += _left_out(grid, np.array(comments), "comment", "as a comment")
         rows = np.setdiff1d(rows, comments)
     _refuse_ragged(grid, rows, width, header)
+    if isinstance(grid, TextGrid):
+        _refuse_swallowed_rows(grid, width)
     return Layout(header, rows, width, notes)
 
 
@@ -134,6 +139,9 @@ def _is_footer(grid: Grid, rows: Indices, width: int) -> bool:
         only_numbers = all(spelled_number(cell) for cell in cells[column + 1 :] if cell)
         is_sum = first.casefold() not in ("mean", "average") or filled(cells) < width
         return not in_words or (only_numbers and is_sum)
+    if _SUMMARY.fullmatch(first) and not in_words:
+        # "Max" under numbered rows is a summary only if a total or a mean stands beside it.
+        return any(_TOTAL.fullmatch(cell) for cell in above[-8:])
     stands_apart = rows[-1] - rows[-2] > 1
     is_sentence = " " in first and (not in_words or ":" in first)
     return filled(cells) == 1 and (stands_apart or is_sentence or first.startswith("#"))
@@ -174,6 +182,21 @@ def _refuse_ragged(grid: Grid, rows: Indices, width: int, header: list[str] | No
         f"{'the header has' if header else 'the other rows have'} {width}: {detail}."
         + (f" The same goes for {counted(others, 'other row')}." if others else "")
     )
+
+
+def _refuse_swallowed_rows(grid: TextGrid, width: int) -> None:
+    """Two stray quotes, such as ditto marks, would make one cell of all the rows between them."""
+    for row in grid.rows_of_several_lines()[:500].tolist():
+        lines = grid.separator.join(grid.raw_row(row)).split("\n")
+        split = [line.split(grid.separator) for line in lines]
+        if any(len(cells) != width for cells in split):
+            continue
+        if any(all(map(spelled_number, column)) for column in zip(*split, strict=True)):
+            raise InputError(
+                f"Row {row + 1} opens a quote that closes {counted(len(lines) - 1, 'line')} "
+                "below, though each of these lines looks like a row of its own. Remove the "
+                "quotes or, if they are ditto marks, write the values out."
+            )
 
 
 def _left_out(grid: Grid, rows: Indices, kind: str, reason: str) -> list[Note]:

@@ -72,8 +72,10 @@ class Table:
         """The column of this name, or the only one that differs just in case or spacing."""
         if name in self.names:
             return self.names.index(name)
-        wanted = tidy(name).casefold()
-        close = [at for at, other in enumerate(self.names) if other.casefold() == wanted]
+        # In the first column, "# rooms" loses its mark as a comment would.
+        wanted = tidy(name).casefold().removeprefix("# ")
+        folded = [other.casefold().removeprefix("# ") for other in self.names]
+        close = [at for at, other in enumerate(folded) if other == wanted]
         return close[0] if len(close) == 1 else None
 
     def index(self, name: str) -> int:

@@ -92,6 +92,14 @@ class TextGrid:
                 empty[row] = bool(is_rule) or not line.strip(filler)
         return empty
 
+    def rows_of_several_lines(self) -> Indices:
+        """The rows that have a line end inside quotes."""
+        if self._data.count(b"\n") == len(self.widths) + WIDEST:
+            return np.empty(0, np.intp)
+        line_ends = np.flatnonzero(self._buffer[:-WIDEST] == NEWLINE)
+        rows = np.searchsorted(self._edges[self._first_cells[1:]], line_ends)
+        return np.flatnonzero(np.bincount(rows) > 1)
+
     def copies_of(self, row: int) -> list[int]:
         edges = self._edges[self._first_cells]
         line = self._data[edges[row] + 1 : edges[row + 1]]
