@@ -67,6 +67,9 @@ class Top:
         for_data, against = self._votes(row)
         return for_data > against
 
+    def is_partly_like_data(self, row: int) -> bool:
+        return self._votes(row)[0] > 0
+
     def _votes(self, row: int) -> tuple[float, float]:
         """How many of a row's cells are like those below them, and how many are unlike."""
         cells = self.rows[row]

@@ -51,6 +51,10 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
             message = f"The numbers in row {start + 1} are taken as the names of the columns."
             fixes = {"Read them as data": {"header": False}}
             notes.append(Note("numbered-header", message, rows=(start + 1,), fixes=fixes))
+        elif header_wanted is None and top.is_partly_like_data(header_row):
+            message = f"Row {start + 1} is taken as the header, though it is partly like the data."
+            fixes = {"Read it as data": {"header": False}}
+            notes.append(Note("doubtful-header", message, rows=(start + 1,), fixes=fixes))
         if rows.size and int(rows[0]) in top.rows and top.is_units(int(rows[0])):
             notes += _left_out(grid, rows[:1], "units", "as a second line of the header")
             rows = rows[1:]

@@ -6,8 +6,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
+from linclass.arrays import Indices
 from linclass.data.grid import ValueGrid, value_text
 from linclass.data.layout import Layout, find_layout
 from linclass.data.limits import CELLS, COLUMNS
@@ -57,6 +63,26 @@ class _Sheets:
             self._grids[name] = ValueGrid(list(np.array(rows, dtype=object).T))
         return self._grids[name]
 
+    def unmerged(self, name: str, rows: Indices) -> ValueGrid:
+        """The grid, in which a cell merged down over these rows stands in each of them."""
+        grid = self.grid(name)
+        # Finding the merged cells takes a second reading, which a sheet without gaps is spared.
+        if not any((column[rows] == "").any() for column in grid.columns):
+            return grid
+        with _damage_as_input_error():
+            try:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+            except MergedCellsNotSupported:
+                return grid
+            merged = [
+                (top, bottom, left)
+                for (top, left), (bottom, right) in sheet.merged_cell_ranges
+                if left == right < len(grid.columns) and rows[0] <= top <= rows[-1]
+            ]
+        for top, bottom, left in merged:
+            grid.columns[left][top : bottom + 1] = grid.columns[left][top]
+        return ValueGrid(grid.columns) if merged else grid
+
     def holds_a_table(self, name: str) -> bool:
         """As opposed to a cover page or a sheet of labels."""
         grid = self.grid(name)
@@ -73,6 +99,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Table:
         layout = find_layout(grid, options.header)
     except InputError as error:
         raise InputError(f"Sheet {quote(name)}: {error}", _sheet_fixes(others)) from error
+    grid = sheets.unmerged(name, layout.rows)
 
     form = Form("workbook", sheet=name, sheets=sheets.names)
     label_sheet = _label_sheet(sheets, name, layout, options)

@@ -1,6 +1,7 @@
 """Headers and summaries that look like data, and data that looks like something else."""
 
 import numpy as np
+import openpyxl
 import pytest
 
 import linclass
@@ -54,3 +55,20 @@ def test_a_cell_of_several_lines_stays_one_cell():
 def test_a_name_with_a_number_sign_is_found_in_any_place():
     run = linclass.train("y,# rooms\n0,1\n0,2\n1,3\n0,4\n1,5\n1,6\n", holdout=0)
     assert run.predict({"# rooms": 1}) + run.predict({"# rooms": 6}) == ["0", "1"]
+
+
+def test_a_header_that_may_be_a_row_of_words_gets_a_note():
+    table = read_table("fog,icy,no\nsun,hot,no\nrain,hot,yes\nsun,mild,yes\nrain,mild,yes\n")
+    assert [note.fixes for note in table.notes] == [{"Read it as data": {"header": False}}]
+
+
+def test_a_merged_cell_stands_in_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["site", "dose", "y"], ["A", 5, 0], [None, None, 1], ["B", 7, 0], [None, 8, 1]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "merged.xlsx")
+    table = read_table(tmp_path / "merged.xlsx")
+    assert [row[0] for row in table] == ["A", "A", "B", ""]
+    assert table.cells(1).numbers.tolist() == [5, 5, 7, 8]
