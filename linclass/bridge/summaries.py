@@ -61,7 +61,8 @@ def typical_cell(source: Input) -> str:
     """The typical value as it would be typed in a table."""
     if source.kind == "date":
         return str(np.datetime64(int(source.typical // 1), "D"))
-    return held_text(source, source.typical)
+    text = held_text(source, source.typical)
+    return text if source.levels else source.spell(float(text))
 
 
 def _unused_name(classes: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from linclass.arrays import Floats, Indices
 from linclass.data.columns import Column
 from linclass.data.levels import BLANK
+from linclass.data.spelling import number_text
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class Input:
     def indicated(self) -> range:
         """The levels that get an indicator. Of two, the second says it all."""
         return range(1 if len(self.levels) == 2 else 0, len(self.levels))
+
+    def spell(self, number: float) -> str:
+        """A number as this column wrote them in training, so that 1.125 cannot read as 1125."""
+        return number_text(number).replace(".", self.decimal or ".")
 
     def values_from(self, column: Column, rows: Indices) -> Floats:
         if self.kind != "category":

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 from linclass.analysis.decision import DecisionRule
@@ -62,7 +63,7 @@ class Model:
     def predictions(self, rows: Rows, **reading: Any) -> "Predictions":
         """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""
         if isinstance(rows, Mapping):
-            table = _one_row(rows)
+            table = _one_row(rows, self.encoder)
         else:
             table = read_table(as_source(rows), ReadOptions(**reading))
         return self.predict_table(table)
@@ -147,9 +148,16 @@ class Predictions:
         return write_csv(self.names, self.rows())
 
 
-def _one_row(row: Mapping[str, object]) -> Table:
+def _one_row(row: Mapping[str, object], encoder: Encoder) -> Table:
+    numbers = {it.name.casefold(): it for it in encoder.inputs if it.kind == "number"}
+
+    def cell(name: str, value: object) -> str:
+        if isinstance(value, Real) and (source := numbers.get(name.casefold())):
+            return source.spell(float(value))
+        return "" if value is None else str(value)
+
     # The last column keeps a row of blanks from reading as no row at all.
-    cells = {**{name: "" if value is None else str(value) for name, value in row.items()}, "": "1"}
+    cells = {**{name: cell(name, value) for name, value in row.items()}, "": "1"}
     lines = (
         "\t".join(quoted_cell(text, "\t") for text in line) for line in (cells, cells.values())
     )

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import linclass
 from linclass import InputError, Model
+from linclass.bridge.summaries import typical_cell
 from linclass.experiment.examples import TABLES
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model-v1.json"
@@ -106,3 +107,13 @@ def test_predicting_from_earlier_predictions_repeats_no_name():
 def test_bare_predictions_warn_of_doubtful_cells():
     with pytest.warns(UserWarning, match='"Emperor" is a level that the model was not trained on'):
         linclass.load(VERSION_1).predict(BIRD | {"species": "Emperor"})
+
+
+def test_a_point_stays_a_point_for_a_model_trained_on_decimal_commas():
+    cells = ["0,5", "0,75", "1", "1,1", "1,15", "2,5", "3", "4,5"]
+    table = "x;y\n" + "".join(f"{x};{y}\n" for x, y in zip(cells, "00101011", strict=True))
+    run = linclass.train(table, holdout=0)
+    expected = 1 / (1 + np.exp(-run.intercept[0] - 1.125 * run.coef[0, 0]))
+    shown_as_typical = typical_cell(run.model.encoder.inputs[0])
+    for rows in ({"x": 1.125}, {"x": shown_as_typical}, "id,x\na,1.125\n", "id;x\na;1,125\n"):
+        assert run.predict_proba(rows)[0, 1] == pytest.approx(expected), rows
