@@ -35,8 +35,9 @@ def installed_chromium():
     return os.environ.get("LINCLASS_CHROMIUM") or next(filter(None, found), None)
 
 
-def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=installed_chromium(), args=CHROMIUM_FLAGS)
+def launch_chromium(playwright, *flags):
+    arguments = [*CHROMIUM_FLAGS, *flags]
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=arguments)
 
 
 def launch_firefox(playwright):

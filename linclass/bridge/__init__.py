@@ -13,6 +13,7 @@ _LOADED_ON_USE = ("matplotlib", "python_calamine", "chardet", "numpy")
 # Each is imported when first called, so that the first plot waits for none of the others.
 _METHODS = {
     "open": "session:Session.open",
+    "expect_file": "session:Session.expect_file",
     "configure": "session:Session.configure",
     "advance": "session:Session.advance",
     "cross_validate": "session:Session.cross_validate",

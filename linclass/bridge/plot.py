@@ -23,6 +23,7 @@ def frame(
     typed: Sequence[Mapping[str, Any]] = (),
     extent: Extent | None = None,
     rough: bool = False,
+    scored: bool = True,
 ) -> dict[str, object]:
     training = cast(Training, session.training)
     last = training.history.steps[-1]
@@ -35,7 +36,6 @@ def frame(
     view = view_of(run)
     session.shown = run, view
     error = divergence(run.step, run.settings)
-    holdout = run.holdout_scores
     return {
         "iteration": step.iteration,
         "last": last.iteration,
@@ -52,15 +52,20 @@ def frame(
         "curve": training.curve,
         "notes": [note for note in whole_run.fit_notes if note.kind != "unfinished"],
         "failure": error and session.failure(error),
-        "accuracy": {
-            "training": run.train_accuracy,
-            "holdout": run.holdout_accuracy,
-            "low": holdout and holdout.accuracy_low,
-            "high": holdout and holdout.accuracy_high,
-            "baseline": run.baseline_accuracy,
-            "training_rows": len(run.problem.training.y),
-            "holdout_rows": len(run.problem.test.y),
-        },
+        "accuracy": _accuracy(run) if scored else None,
+    }
+
+
+def _accuracy(run: Run) -> dict[str, object]:
+    holdout = run.holdout_scores
+    return {
+        "training": run.train_accuracy,
+        "holdout": run.holdout_accuracy,
+        "low": holdout and holdout.accuracy_low,
+        "high": holdout and holdout.accuracy_high,
+        "baseline": run.baseline_accuracy,
+        "training_rows": len(run.problem.training.y),
+        "holdout_rows": len(run.problem.test.y),
     }
 
 

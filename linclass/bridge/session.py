@@ -42,6 +42,10 @@ class Session:
         self.file_name = name
         self.source = data.decode() if kind == "text" else data
 
+    def expect_file(self) -> None:
+        """Reading a tiny file loads all that reading any file needs."""
+        read_table(b"x,y\n1,2\n")
+
     def configure(self, settings: dict[str, Any]) -> dict[str, object]:
         """A fault in the settings still leaves the table on show, so that it can be mended."""
         self.dataset = self.training = self.shown = None

@@ -67,6 +67,17 @@ def opening(page, path):
     return timed(page, lambda: user.field(page, "Open a file").set_input_files(path))
 
 
+def dropping(page, path):
+    """As `opening`, but the page has had the second that a drag across it takes."""
+    dragged = page.evaluate_handle(
+        "() => { const it = new DataTransfer(); it.items.add(new File([], 'a')); return it; }"
+    )
+    user.plot(page).dispatch_event("dragover", {"dataTransfer": dragged})
+    page.wait_for_timeout(1000)
+    user.plot(page).dispatch_event("dragleave")
+    return opening(page, path)
+
+
 def pasting(page, path):
     user.paste(page, "", "error")
     page.evaluate("text => navigator.clipboard.writeText(text)", path.read_text())
@@ -82,8 +93,8 @@ def frame_rate(page):
 
 
 def drag_delays(page):
-    marker = user.markers(page)[0]
-    x, y = user.on_screen(page, (marker["x"], marker["y"]))
+    first_row = user.field(page, "Data").input_value().split()[1].split(",")
+    x, y = user.on_screen(page, user.place_of(page, *map(float, first_row[:2])))
     page.mouse.move(x, y)
     page.mouse.down()
     delays = []
@@ -105,12 +116,13 @@ def measure(browser, address, small, large, loadtxt):
         context.set_default_timeout(240_000)
         page = context.new_page()
         page.add_init_script(WATCH)
-        user.visit(page, fragment)
+        page.goto(f"./#{fragment}")
+        user.wait(page)
         expect(page.locator("footer")).to_contain_text("Works offline")
         return page
 
     yield "`np.loadtxt` on 100,000 x 20, in Pyodide", f"{loadtxt:.2f} s", ""
-    for name, act in [("opened", opening), ("pasted", pasting)]:
+    for name, act in [("dropped", dropping), ("opened cold", opening), ("pasted", pasting)]:
         seconds, task = np.median([act(fresh(), small) for _ in range(3)], axis=0)
         ratio = f"{seconds:.2f} s, {seconds / loadtxt:.1f} times `loadtxt`"
         yield f"100,000 x 20 {name}, to the plot", ratio, "3 s, about 12 times"

@@ -9,6 +9,8 @@ from tests.browsers import launch_chromium, serving
 
 # Python has to start first, on a machine that may be running other tests.
 PATIENCE_MS = 60_000
+# Left alone, V8 spends more time optimising Python than a short test spends running it.
+SPARING_OPTIMISER = "--js-flags=--wasm-tiering-budget=2000000000"
 LAPTOP = {"width": 1366, "height": 768}
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -28,7 +30,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    browser = launch_chromium(playwright)
+    browser = launch_chromium(playwright, SPARING_OPTIMISER)
     yield browser
     browser.close()
 

@@ -17,7 +17,7 @@ def assert_regions_match(page, text, **settings):
     rows = [line.split(",") for line in text.splitlines()[-run.rows_used :]]
     places = [user.place_of(page, float(x), float(y)) for x, y, _ in rows]
     markers = user.markers(page)
-    np.testing.assert_allclose([(it["x"], it["y"]) for it in markers], places, atol=0.6)
+    np.testing.assert_allclose([(it["x"], it["y"]) for it in markers], places, atol=0.51)
 
     predicted = np.array(run.predict(text))
     right = predicted == [label for _, _, label in rows]

@@ -10,26 +10,25 @@ from linclass.experiment.examples import TABLES
 THREE_CLASS = (TABLES / "three-class.csv").read_text()
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
-# Notes each marker as the page's own code draws it: its centre, its colour, and any ring.
+# Notes where the page stamps each marker, and reads its look from the stamp's own pixels.
 _RECORD_MARKERS = """
 const pen = CanvasRenderingContext2D.prototype;
-let corners = [];
-const watch = (name, note) => {
-  const draw = pen[name];
-  pen[name] = function (...given) { note.apply(this, given); return draw.apply(this, given); };
-};
-watch("scale", () => { window.markers = []; });
-watch("beginPath", () => { corners = []; });
-watch("lineTo", (x, y) => { corners.push([x, y]); });
-watch("fill", function () {
-  const mean = (axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length;
-  markers.push({ x: mean(0), y: mean(1), colour: this.fillStyle, hollow: false, ringed: false });
+const { resetTransform, drawImage } = pen;
+let stamped = [];
+pen.resetTransform = function () { stamped = []; resetTransform.call(this); };
+pen.drawImage = function (...given) { stamped.push(given); drawImage.apply(this, given); };
+window.markers = () => stamped.map(([stamp, left, top]) => {
+  const half = stamp.width / 2;
+  const { data } = stamp.getContext("2d").getImageData(0, 0, stamp.width, stamp.width);
+  const pixel = (x, y) => data.slice(4 * (y * stamp.width + x), 4 * (y * stamp.width + x + 1));
+  const rim = [1, 2].map((inset) => pixel(stamp.width - inset, half)[3]);
+  return {
+    x: (left + half) / devicePixelRatio,
+    y: (top + half) / devicePixelRatio,
+    hollow: pixel(half, half).every((part) => part > 230),
+    ringed: Math.max(...rim) > 20,
+  };
 });
-watch("stroke", function () {
-  const last = markers.at(-1);
-  if (last?.colour === "#ffffff") Object.assign(last, { colour: this.strokeStyle, hollow: true });
-});
-watch("arc", () => { markers.at(-1).ringed = true; });
 """
 _REGION_COLOURS = """(plot, places) => {
   const canvas = plot.querySelector("canvas");
@@ -135,7 +134,7 @@ def plot(page):
 
 
 def markers(page):
-    return page.evaluate("() => markers")
+    return page.evaluate("markers()")
 
 
 def place_of(page, x, y):

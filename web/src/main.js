@@ -1,11 +1,14 @@
-import { effect } from "@preact/signals";
-import { h, render } from "preact";
+import { h, options, render } from "preact";
 import { startEngine } from "./state/engine.js";
 import { startMemory } from "./state/memory.js";
 import { startOffline } from "./state/offline.js";
 import { currentWorker, restartPython } from "./state/python.js";
-import { pageState } from "./state/store.js";
+import { wanted } from "./state/store.js";
 import { App } from "./views/App.jsx";
+
+// While the picture moves, draw once a frame, so that Python can work on the next one meanwhile.
+options.debounceRendering = (draw) =>
+  wanted.peek().rough ? requestAnimationFrame(draw) : queueMicrotask(draw);
 
 restartPython();
 startMemory().then(() => {
@@ -14,11 +17,6 @@ startMemory().then(() => {
   const root = /** @type {HTMLElement} */ (document.getElementById("app"));
   root.replaceChildren();
   render(h(App, null), root);
-  effect(() => {
-    const state = pageState.value;
-    // Preact renders in a microtask; the state must not run ahead of what is on screen.
-    queueMicrotask(() => queueMicrotask(() => document.body.setAttribute("data-state", state)));
-  });
 });
 
 Object.assign(globalThis, { linclassHeapBytes: () => currentWorker()?.heapBytes() });

@@ -84,10 +84,9 @@ const interpreter = {
     interpreter.install(files);
     guarded(() => {
       gc = pyodide.pyimport("gc");
-      gc.disable();
       bridgeCall = pyodide.pyimport("linclass.bridge").call;
       gc.freeze(); // Modules live for ever, so no collection need look through them.
-      gc.enable();
+      gc.enable(); // sitecustomize.py turned it off.
     });
   },
 

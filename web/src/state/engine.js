@@ -109,6 +109,7 @@ async function configure() {
   told.inputs = inputs;
   due.slow = due.glimpse = performance.now() + SLOW_FIT_MS;
   due.lookAhead = performance.now() + LOOK_AHEAD_MS;
+  if (!store.dragging.value) due.panel = 0;
   batch(() => {
     store.progress.value = null;
     store.setup.value = { ...setup, inputs };
@@ -130,6 +131,8 @@ async function editPoint() {
 
 async function advance() {
   const wanted = store.wanted.value;
+  const known = store.progress.value;
+  if (known?.finished) return show(wanted, true);
   const progress = await ask("advance", { iteration: wanted.position?.iteration });
   if (wanted.inputs !== store.inputs.value && !progress.reached) return;
   const now = performance.now();
@@ -153,8 +156,15 @@ async function lookAhead() {
 async function show(wanted, reached) {
   const rough = wanted.rough || !reached;
   const { typed, extent, position } = wanted;
-  const frame = await ask("frame", { ...position, typed: reached ? typed : [], extent, rough });
-  const panel = !rough || performance.now() > due.panel ? await askPanel() : null;
+  // Scoring every row can cost more than the picture, so a moving one is scored now and then.
+  const scored = !rough || performance.now() > due.panel;
+  const began = performance.now();
+  const request = { ...position, typed: reached ? typed : [], extent, rough, scored };
+  const frame = await ask("frame", request);
+  frame.accuracy ??= store.shown.value.frame.accuracy;
+  const panel = scored && !store.dragging.value ? await askPanel() : null;
+  if (scored)
+    due.panel = performance.now() + Math.max(PANEL_INTERVAL_MS, 6 * (performance.now() - began));
   batch(() => {
     const classes = store.setup.value.problem?.classes ?? [];
     store.shown.value = { frame, classes, inputs: wanted.inputs, answers: reached ? wanted : null };
@@ -170,8 +180,5 @@ async function refreshPanel() {
 async function askPanel() {
   const tab = store.tab.value;
   const method = LIVE_PANELS[tab];
-  const began = performance.now();
-  const content = method ? await ask(method) : null;
-  due.panel = performance.now() + Math.max(PANEL_INTERVAL_MS, 8 * (performance.now() - began));
-  return { tab, content };
+  return { tab, content: method ? await ask(method) : null };
 }

@@ -5,11 +5,18 @@ import { batch, signal } from "@preact/signals";
 import { catalogue } from "./catalogue.js";
 import { openOwnTable } from "./changes.js";
 import { openLessonText } from "./lesson.js";
+import { ask } from "./python.js";
 import * as store from "./store.js";
 import { asFailure } from "./wire.js";
 
 /** A saved model that Predict uses in place of the one on the page. */
 export const savedModel = signal(/** @type {{name: string, text: string} | null} */ (null));
+
+/** A file is on its way, so Python can load its decoder while the user finds or drops it. */
+export function expectFile() {
+  // If this fails, opening the file tries again and says why.
+  ask("expect_file").catch(() => {});
+}
 
 /** @param {File} file @returns {Promise<Source & {kind: "file"}>} */
 export async function readFile(file) {

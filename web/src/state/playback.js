@@ -78,7 +78,7 @@ async function play(from, ticket) {
     await new Promise(requestAnimationFrame);
     const elapsed = Math.min(0.1, (performance.now() - before) / 1000);
     before = performance.now();
-    const { frame, answers } = store.shown.value;
+    const { frame } = store.shown.value;
     if (store.mode.value !== "play") return;
     if (store.failure.value) return runToEnd();
     // The pace depends on the run's length, so wait for the fit.
@@ -88,7 +88,7 @@ async function play(from, ticket) {
     seconds += elapsed * SPEEDS[speed.value];
     const iteration = iterationAfter(seconds, frame.last);
     if (iteration >= frame.last) return runToEnd();
-    if (answers === store.wanted.value && iteration !== store.position.value?.iteration) {
+    if (iteration !== store.position.value?.iteration) {
       store.position.value = { iteration };
     }
   }

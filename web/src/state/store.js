@@ -73,6 +73,11 @@ export const shown = signal({
 });
 export const panel = signal({ tab: "Scores", content: catalogue.scores, inputs: inputs.value });
 
+// These change less often than the frame, and spare their readers from redrawing with it.
+export const classes = computed(() => shown.value.classes);
+export const hasThreshold = computed(() => shown.value.frame.has_threshold);
+export const usedC = computed(() => shown.value.frame.C);
+
 export const stale = computed(() => shown.value.inputs !== inputs.value);
 export const settled = computed(
   () => shown.value.answers === wanted.value && !wanted.value.rough && !pointEdits.value.length,

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import { licencesUrl } from "../runtime/index.js";
-import { openFile } from "../state/files.js";
+import { expectFile, openFile } from "../state/files.js";
 import { offlineStatus } from "../state/offline.js";
-import { embedded, failure } from "../state/store.js";
+import { embedded, failure, pageState } from "../state/store.js";
 import { Accuracy } from "./Accuracy.jsx";
 import { DataPanel } from "./DataPanel.jsx";
 import { Header } from "./Header.jsx";
@@ -21,6 +22,7 @@ export function App() {
       onDragOver={(event) => {
         if (!carriesFiles(event)) return;
         event.preventDefault();
+        if (!dropping.value) expectFile();
         dropping.value = true;
       }}
       onDragLeave={() => {
@@ -34,6 +36,7 @@ export function App() {
         openFile(file);
       }}
     >
+      <PageState />
       <Header />
       <main>
         <div class="bench">
@@ -62,4 +65,11 @@ export function App() {
       )}
     </div>
   );
+}
+
+/** Set while drawing, so that the state never runs ahead of what is on screen. */
+function PageState() {
+  const state = pageState.value;
+  useLayoutEffect(() => document.body.setAttribute("data-state", state), [state]);
+  return null;
 }

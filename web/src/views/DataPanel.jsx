@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import { count } from "../format.js";
 import { typeText } from "../state/changes.js";
 import { openFile } from "../state/files.js";
@@ -16,11 +17,14 @@ const SAID_BY_CONTROLS = ["label-guess", "positive-class"];
 
 export function DataPanel() {
   const source = store.source.value;
-  const { table, problem, example_text, inputs } = store.setup.value;
+  const { table, example_text, inputs } = store.setup.value;
   const example = source.kind === "example" ? store.example.value : undefined;
-  const text = source.kind === "text" ? source.text : inputs.source === source && example_text;
+  const latest = source.kind === "text" ? source.text : inputs.source === source && example_text;
+  // Laying out hundreds of lines would slow a drag, so the box follows once the point is dropped.
+  const boxed = useRef(latest);
+  if (!store.dragging.value) boxed.current = latest;
+  const text = boxed.current;
   const fileName = source.kind === "file" ? source.name : example?.served_file;
-  const notes = [...(table?.notes ?? []), ...(problem?.notes ?? []), ...fitNotes()];
   return (
     <section class="side left" aria-labelledby="data-title">
       <div class="scrolls">
@@ -55,9 +59,7 @@ export function DataPanel() {
           </>
         )}
         {table && <LabelChoice table={table} />}
-        <Notes
-          notes={notes.filter(({ kind, warning }) => !warning && !SAID_BY_CONTROLS.includes(kind))}
-        />
+        <Remarks />
         {table && <Columns table={table} />}
         {table && (
           <details open={Boolean(fileName) && !example}>
@@ -72,6 +74,14 @@ export function DataPanel() {
   );
 }
 
-function fitNotes() {
-  return store.stale.value ? [] : store.shown.value.frame.notes;
+/** Warnings stand under the plot instead. */
+function Remarks() {
+  const { table, problem } = store.setup.value;
+  const onFit = store.stale.value ? [] : store.shown.value.frame.notes;
+  const notes = [...(table?.notes ?? []), ...(problem?.notes ?? []), ...onFit];
+  return (
+    <Notes
+      notes={notes.filter(({ kind, warning }) => !warning && !SAID_BY_CONTROLS.includes(kind))}
+    />
+  );
 }

@@ -1,7 +1,7 @@
 import { number, percent } from "../format.js";
 import { optionFor } from "../state/catalogue.js";
 import { change } from "../state/changes.js";
-import { settings, setup, shown } from "../state/store.js";
+import { classes, settings, setup, usedC } from "../state/store.js";
 import { CheckField, parseNumber, SelectField, SliderField, TextField } from "./fields.jsx";
 import { Setting, SettingSlider } from "./Setting.jsx";
 
@@ -40,7 +40,7 @@ const holdoutWords = (/** @type {number} */ share) => (share ? percent(share, 0)
 
 function Penalty() {
   const choosing = settings.value.choose_C;
-  const C = choosing ? shown.value.frame.C : Number(settings.value.C);
+  const C = choosing ? usedC.value : Number(settings.value.C);
   const none = !C;
   const setC = (/** @type {number | string} */ next) => change({ C: next, choose_C: false });
   return (
@@ -73,7 +73,7 @@ function Penalty() {
 
 function ClassWeights() {
   const weights = settings.value.class_weight;
-  const names = (setup.value.problem?.classes ?? shown.value.classes).map(({ name }) => name);
+  const names = (setup.value.problem?.classes ?? classes.value).map(({ name }) => name);
   const custom = weights !== null && typeof weights === "object";
   /** @type {[string, string][]} */
   const choices = [

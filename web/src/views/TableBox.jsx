@@ -34,7 +34,10 @@ export function TableBox({ label, text, placeholder, rows, isSample, onText }) {
           const replaces = long || (isSample && /\n.+\r?\n./.test(pasted));
           if (!pasted || (pasted.length <= LONGEST_EDITABLE && !replaces)) return;
           event.preventDefault();
-          onText(replaces ? pasted : withInserted(event.currentTarget, pasted));
+          const whole = replaces ? pasted : withInserted(event.currentTarget, pasted);
+          // Reading megabytes from the clipboard has held the page long enough for one task.
+          if (whole.length > LONGEST_EDITABLE) setTimeout(onText, 0, whole);
+          else onText(whole);
         }}
         onInput={(event) => onText(event.currentTarget.value)}
       />

@@ -1,6 +1,7 @@
 /** Labelled form controls. */
 
 import { useId, useState } from "preact/hooks";
+import { expectFile } from "../state/files.js";
 
 /**
  * @param {{label: string, hint?: string, value: string, choices: [string, string][],
@@ -104,6 +105,7 @@ export function FileButton({ label, onFile }) {
       <input
         type="file"
         class="unseen"
+        onClick={expectFile}
         onChange={({ currentTarget: input }) => {
           if (input.files?.[0]) onFile(input.files[0]);
           // Otherwise the same file, saved again, could not be opened again.

@@ -48,25 +48,53 @@ export function paintMarks(canvas, scene, classes, { x, y, width, height }, held
   const radius = markerRadius(scene.labels.length, width);
   // Many rings would hide the points.
   const ringOpacity = scene.wrong.reduce((sum, one) => sum + one, 0) > 60 ? 0.45 : 0.9;
+  const look = { radius: radius * ratio, ink, paper, ringOpacity };
+  /** @type {HTMLCanvasElement[]} */
+  const stamps = [];
+  pen.resetTransform();
   scene.labels.forEach((label, index) => {
     const moved = held?.row === scene.rows[index] ? held : null;
-    const across = x(moved?.x ?? points[2 * index]);
-    const down = y(moved?.y ?? points[2 * index + 1]);
-    const { colour, outline } = classes[label];
+    const [hollow, wrong] = [scene.held_out[index], scene.wrong[index]];
+    const stamp = (stamps[4 * label + 2 * hollow + wrong] ??= stampOf(
+      classes[label],
+      hollow,
+      wrong,
+      look,
+    ));
+    // On whole pixels a stamp is copied, not resampled, which keeps it sharp and quick.
+    pen.drawImage(
+      stamp,
+      Math.round(ratio * x(moved?.x ?? points[2 * index]) - stamp.width / 2),
+      Math.round(ratio * y(moved?.y ?? points[2 * index + 1]) - stamp.width / 2),
+    );
+  });
+}
+
+/**
+ * One marker, drawn once and then stamped for each of its points.
+ * @param {ClassStyle} style @param {number} hollow @param {number} wrong
+ * @param {{radius: number, ink: string, paper: string, ringOpacity: number}} look
+ */
+function stampOf({ colour, outline }, hollow, wrong, { radius, ink, paper, ringOpacity }) {
+  const half = Math.ceil(2.1 * radius);
+  const stamp = Object.assign(document.createElement("canvas"), {
+    width: 2 * half,
+    height: 2 * half,
+  });
+  const pen = /** @type {CanvasRenderingContext2D} */ (stamp.getContext("2d"));
+  pen.lineJoin = "round";
+  for (const [dx, dy] of outline) pen.lineTo(half + dx * radius, half - dy * radius);
+  pen.closePath();
+  pen.fillStyle = hollow ? paper : colour;
+  pen.fill();
+  stroke(pen, hollow ? colour : paper, hollow ? radius / 2.6 : radius / 6);
+  if (wrong) {
     pen.beginPath();
-    for (const [dx, dy] of outline) pen.lineTo(across + dx * radius, down - dy * radius);
-    pen.closePath();
-    const hollow = scene.held_out[index];
-    pen.fillStyle = hollow ? paper : colour;
-    pen.fill();
-    stroke(pen, hollow ? colour : paper, hollow ? radius / 2.6 : radius / 6);
-    if (!scene.wrong[index]) return;
-    pen.beginPath();
-    pen.arc(across, down, radius * 1.9, 0, 2 * Math.PI);
+    pen.arc(half, half, radius * 1.9, 0, 2 * Math.PI);
     pen.globalAlpha = ringOpacity;
     stroke(pen, ink, radius / 4);
-    pen.globalAlpha = 1;
-  });
+  }
+  return stamp;
 }
 
 /** @param {number} points @param {number} width */

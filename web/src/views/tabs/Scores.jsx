@@ -1,6 +1,6 @@
 /** @import {ClassStyle} from "../../types.js" */
 import { count, number, percent } from "../../format.js";
-import { shown } from "../../state/store.js";
+import * as store from "../../state/store.js";
 import { Grid } from "../Grid.jsx";
 import { Key, LineChart } from "../LineChart.jsx";
 import { ClassName } from "../plot/Legend.jsx";
@@ -13,7 +13,7 @@ const MOST_CLASSES_IN_MATRIX = 30;
 /** @param {{content: any, current: boolean}} props */
 export function Scores({ content, current }) {
   if (!content) return null;
-  const { classes, frame } = shown.value;
+  const classes = store.classes.value;
   const { holdout, training, curves } = content;
   const main = holdout ?? training;
   if (main.by_class.length !== classes.length) return null;
@@ -29,7 +29,7 @@ export function Scores({ content, current }) {
       </div>
       <div class="card">
         <h3>Confusion matrix, {rows}</h3>
-        {frame.has_threshold && (
+        {store.hasThreshold.value && (
           <SettingSlider name="threshold" step={0.01} min={0.01} max={0.99} />
         )}
         <Results current={current}>
@@ -126,7 +126,7 @@ function Confusion({ matrix, classes }) {
 /** @param {{title: string, curves: any[], keys: string[], names: string[]}} props */
 function Curves({ title, curves, keys: [x, y, area], names }) {
   const lines = curves.map((curve) => {
-    const { name, colour } = shown.value.classes[curve.index];
+    const { name, colour } = store.classes.value[curve.index];
     return {
       name: `${name}: ${names[2]} ${number(curve[area], 3)}`,
       x: curve[x],
