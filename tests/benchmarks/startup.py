@@ -6,6 +6,7 @@ Each run is a first visit, in a fresh browser profile, to a server on loopback. 
 import gzip
 import statistics
 import tempfile
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,7 +16,9 @@ from linclass.site import build_site, wheels
 from tests.browsers import launch_chromium, serving
 from tests.pyodide_harness import stock_pyodide_site
 
-RUNS = 7
+RUNS = 15
+# Closing a visit keeps the cores busy for a moment, which must not count against the next.
+REST_SECONDS = 1
 WATCH_THE_PAGE = """
     globalThis.moments = {};
     globalThis.trained = new Promise((resolve) => {
@@ -31,6 +34,7 @@ FILES_ASKED_FOR = """moment => performance.getEntriesByType("resource")
 
 def visit_linclass(browser, address):
     """Seconds to the first picture and to the trained plot, and the files asked for by then."""
+    time.sleep(REST_SECONDS)
     with browser.new_context() as context:
         page = context.new_page()
         page.add_init_script(WATCH_THE_PAGE)
@@ -42,6 +46,7 @@ def visit_linclass(browser, address):
 
 def visit_stock(browser, address):
     request = {"wheels": [wheel.file_name for wheel in wheels.NUMPY], "module": "numpy"}
+    time.sleep(REST_SECONDS)
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(address)
