@@ -225,7 +225,7 @@ def test_a_guessed_encoding_is_shown_and_any_other_can_be_chosen():
     ("data", "sentence"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "picture"),
-        (gzip.compress(CLEAN.encode())[:-9], "gzip file is damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "gzip file is damaged"),
         (b"", "empty"),
     ],
 )
