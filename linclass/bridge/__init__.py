@@ -1,5 +1,6 @@
 """The page's door: JSON and bytes in, JSON and bytes out. It knows nothing of JavaScript."""
 
+import gc
 import json
 from importlib import import_module
 from operator import attrgetter
@@ -31,6 +32,9 @@ _METHODS = {
     "figure": "exports:figure",
     "export": "exports:export",
 }
+# Matplotlib leaves megabytes in cycles, and the browser's heap never shrinks. Our own code
+# leaves none, so what it drops is freed at once.
+_LEAVE_CYCLES = ("figure", "export")
 _session = Session()
 
 
@@ -47,3 +51,6 @@ def call(method: str, arguments_json: str, data: bytes = b"") -> tuple[str, byte
         if package not in _LOADED_ON_USE:
             raise
         return json.dumps({"needs": package}), b""
+    finally:
+        if method in _LEAVE_CYCLES:
+            gc.collect()

@@ -1,7 +1,7 @@
 """What the worker remembers between calls. Each stage is redone only when its settings change."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
@@ -10,7 +10,7 @@ from linclass.data import Dataset, Table, read_table, type_columns
 from linclass.errors import InputError
 from linclass.experiment.examples import Example, find_example
 from linclass.experiment.jobs import Job
-from linclass.experiment.problem import pose
+from linclass.experiment.problem import Problem, pose
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, Settings
 from linclass.experiment.training import Training
@@ -66,7 +66,7 @@ class Session:
             key = (chosen.holdout, chosen.seed, chosen.standardize, chosen.degree)
             problem = self._stage("problem", key, lambda: pose(dataset, chosen))
             key = tuple(getattr(chosen, name) for name in OPTIONS if OPTIONS[name].group == "model")
-            self.training = self._stage("training", key, lambda: Training(problem, chosen))
+            self.training, _ = self._stage("training", key, lambda: _begin(problem, chosen))
             reply["problem"] = problem_summary(problem)
         except InputError as error:
             reply["error"] = self.failure(error)
@@ -74,7 +74,8 @@ class Session:
 
     def advance(self, iteration: int | None = None) -> dict[str, object]:
         """Trains for one slice of time, towards this iteration or the end."""
-        training = cast(Training, self.training)
+        key, begun = self._stages["training"]
+        training, work = cast(tuple[Training, Iterator[None]], begun)
 
         def reached() -> bool:
             last = training.last
@@ -85,11 +86,11 @@ class Session:
         deadline = time.perf_counter() + SLICE_SECONDS
         try:
             while not reached() and time.perf_counter() < deadline:
-                next(training.work)
+                next(work)
         except Exception:
             # A generator that has raised cannot go on, so the next attempt must start afresh.
-            self.training = Training(training.problem, self.settings)
-            self._stages["training"] = (self._stages["training"][0], self.training)
+            self.training, work = _begin(training.problem, self.settings)
+            self._stages["training"] = (key, (self.training, work))
             raise
         return {
             "reached": reached(),
@@ -143,6 +144,11 @@ class Session:
                 self._stages.pop(outdated, None)
             self._stages[name] = (key, make())
         return cast(T, self._stages[name][1])
+
+
+def _begin(problem: Problem, settings: Settings) -> tuple[Training, Iterator[None]]:
+    training = Training(problem, settings)
+    return training, training.work()
 
 
 def _for_table(settings: Settings, table: Table) -> Settings:

@@ -239,7 +239,7 @@ def run_to_end(
     """Raises if the fit diverges. Any other ending is in the run's notes."""
     problem = pose(dataset, settings)
     training = Training(problem, settings, most_steps=0)
-    for _ in training.work:
+    for _ in training.work():
         on_progress(training.stage, training.fraction)
     step = training.history.steps[-1]
     if error := divergence(step, settings):

@@ -39,9 +39,8 @@ class Training:
         self.fraction: float | None = None
         """The share of this stage that is done, where that can be known."""
         self.classifier = make_classifier(settings, problem.classes)
+        self._settings = settings
         self._stride = 1
-        self.work = self._work(settings)
-        """Each `next` does a small piece of the fit."""
 
     @property
     def last(self) -> Step | None:
@@ -51,7 +50,13 @@ class Training:
     def finished(self) -> bool:
         return self.last is not None and self.last.ending is not None
 
-    def _work(self, settings: Settings) -> Iterator[None]:
+    def work(self) -> Iterator[None]:
+        """Each `next` does a small piece of the fit. Call it once.
+
+        The caller keeps the iterator. Kept here it would make a cycle, and an outdated fit's
+        arrays would then wait for Python's collector, which counts objects and not bytes.
+        """
+        settings = self._settings
         if settings.choose_C:
             self.stage = "Choosing C"
             self.choice = yield from watched(choose_C(self.problem, settings), self._note_fraction)

@@ -1,5 +1,7 @@
+import gc
 import json
 import sys
+import tracemalloc
 
 import pytest
 
@@ -66,3 +68,42 @@ def test_a_missing_package_is_asked_for(monkeypatch):
     monkeypatch.setitem(sys.modules, "chardet", None)
     call("open", "é,b\n1,2\n".encode("cp1252"), kind="file", name="a.csv")
     assert call("configure", settings={}) == {"needs": "chardet"}
+
+
+def refit_and_show(**changes):
+    call("open", (THREE_CLASS + THREE_CLASS.partition("\n")[2] * 20).encode(), kind="text")
+    fit(**changes)
+    for method in ("frame", "scores", "weights", "arithmetic", "statistics", "cross_validate"):
+        assert "value" in call(method)
+
+
+def stop_halfway():
+    call("configure", settings=Settings(solver="gd", degree=6, choose_C=True).to_json())
+    call("advance", iteration=0)
+    call("open", THREE_CLASS.encode(), kind="text")
+
+
+def draw():
+    fit()
+    call("frame")
+    assert "value" in call("figure", plot="regions", format="png", width=4, height=3, dpi=72)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [refit_and_show, lambda: refit_and_show(solver="gd", max_iter=9, cv=3), stop_halfway, draw],
+)
+def test_what_is_outdated_is_freed_without_waiting_for_the_collector(work):
+    work()
+    gc.collect()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        work()
+        work()
+        held = tracemalloc.get_traced_memory()[0]
+        gc.collect()
+        assert held - tracemalloc.get_traced_memory()[0] < 60_000
+    finally:
+        tracemalloc.stop()
+        gc.enable()

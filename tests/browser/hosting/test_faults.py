@@ -124,9 +124,9 @@ REFIT = """async ([box, tables, count]) => {
 def test_two_hundred_refits_do_not_grow_the_heap(page):
     page.goto("./")
     steps.reaches(page, "done")
-    # Large enough that keeping each refit's plot, or its rows, would outgrow the heap's slack.
     header, _, rows = steps.TABLE.partition("\n")
     tables = [f"{header}\n{rows.replace('moss', f'moss{index}') * 40}" for index in range(2)]
     box = steps.data_box(page).element_handle()
     warm = page.evaluate(REFIT, [box, tables, 10])
-    assert page.evaluate(REFIT, [box, tables, 200]) == warm
+    # A refit holds about 200 kB. The allowance is for gaps: keeping 3% of each would exceed it.
+    assert page.evaluate(REFIT, [box, tables, 200]) - warm < 1_000_000

@@ -15,12 +15,6 @@ import { DIED, Fatal, OUT_OF_MEMORY, TOO_OLD } from "./faults.js";
 let pyodide;
 /** @type {import("pyodide/ffi").PyCallable} */
 let bridgeCall;
-/** @type {import("pyodide/ffi").PyProxy} */
-let gc;
-
-/** Milliseconds of work for each millisecond that may go on collecting garbage. */
-const WORK_PER_COLLECTION = 30;
-let workUntilCollection = 0;
 
 const interpreter = {
   /**
@@ -83,7 +77,7 @@ const interpreter = {
   openBridge(files) {
     interpreter.install(files);
     guarded(() => {
-      gc = pyodide.pyimport("gc");
+      const gc = pyodide.pyimport("gc");
       bridgeCall = pyodide.pyimport("linclass.bridge").call;
       gc.freeze(); // Modules live for ever, so no collection need look through them.
       gc.enable(); // sitecustomize.py turned it off.
@@ -98,7 +92,6 @@ const interpreter = {
    */
   call(method, argumentsJson, data) {
     return guarded(() => {
-      const began = performance.now();
       const view = pyodide.toPy(data);
       const bytes = view.tobytes();
       view.destroy();
@@ -106,7 +99,6 @@ const interpreter = {
         const result = bridgeCall(method, argumentsJson, bytes);
         const [json, answer] = result.toJs(); // A copy: never a view of Python's heap.
         result.destroy();
-        collectGarbage(performance.now() - began);
         return transfer({ json, data: answer }, [answer.buffer]);
       } finally {
         bytes.destroy();
@@ -114,22 +106,9 @@ const interpreter = {
     });
   },
 
-  /** @returns {number} */
-  heapBytes: () => /** @type {any} */ (pyodide)._module.HEAPU8.length,
+  /** @returns {number} The most that has ever been in use. The memory around it grows in leaps. */
+  heapBytes: () => /** @type {any} */ (pyodide)._module._sbrk(0),
 };
-
-/**
- * Python schedules its collector by counting objects, not bytes, so a few cycles that hold large
- * arrays can wait for minutes. Meanwhile the heap grows, and it never shrinks.
- * @param {number} workDone In milliseconds.
- */
-function collectGarbage(workDone) {
-  workUntilCollection -= workDone;
-  if (workUntilCollection > 0) return;
-  const began = performance.now();
-  gc.collect();
-  workUntilCollection = WORK_PER_COLLECTION * (performance.now() - began);
-}
 
 /**
  * @template T
