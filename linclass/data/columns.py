@@ -1,5 +1,6 @@
 """What kind of thing a column holds, and its values as that kind."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,6 +18,10 @@ from linclass.notes import Note
 
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["feature", "label", "weight", "ignored"]
+_OPEN_ENDED = re.compile(
+    r"(?i)(?:[<>]=?|[≤≥]|over|under|(?:more|less) than) ?\d+"
+    r"|\d+ ?(?:\+|-?(?:or )?(?:more|less))|more"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +109,7 @@ def stray_rows(cells: Cells, values: Floats) -> Indices:
     return np.flatnonzero(is_stray)
 
 
-def days_of(cells: Cells, day_first: bool | None) -> tuple[Floats, bool, str | None]:
+def days_of(cells: Cells, day_first: bool | None) -> tuple[Floats, bool | None, str | None]:
     dates = read_dates(cells.words, day_first)
     days = np.full(len(cells.numbers), np.nan)
     days[cells.word_rows] = dates.days[cells.word_codes]
@@ -125,6 +130,9 @@ def _apparent_kind(cells: Cells) -> Kind:
     total = sum(words.values())
     if not numbers and not set(cells.words) - MISSING:
         return "number"
+    # In 0, 1, 2, 3+ the last is a level like the others, and the median would be far from it.
+    if any(map(_OPEN_ENDED.fullmatch, list(words)[:10])) and _is_a_few_counts(cells.numbers):
+        return "category"
     if numbers and numbers >= 4 * total:
         return "number"
     # One or two words, such as "refused" or "<0.1", may stand in for a good many numbers.
@@ -134,6 +142,10 @@ def _apparent_kind(cells: Cells) -> Kind:
     dates = sum(words[word] for word in sample if is_date(word))
     is_dates = total > numbers and 3 * dates >= 2 * sum(words[word] for word in sample)
     return "date" if is_dates else "category"
+
+
+def _is_a_few_counts(numbers: Floats) -> bool:
+    return not _is_varied(numbers) and not (numbers % 1 > 0).any()
 
 
 def _is_varied(numbers: Floats) -> bool:
@@ -179,16 +191,22 @@ def ambiguity_notes(name: str, cells: Cells) -> list[Note]:
 
 def _date_column(table: Table, index: int, cells: Cells) -> Column:
     name = table.names[index]
-    days, day_first, ambiguous = days_of(cells, None)
+    days, day_first, ambiguous = days_of(cells, table.day_first)
     notes = _stray_notes(table, index, stray_rows(cells, days), "date")
-    if ambiguous:
-        message = (
-            f"Column {quote(name)} is ambiguous: {ambiguous} was read with the day first. "
-            "If the month comes first, write the dates as 2024-01-31."
-        )
-        notes.append(Note("ambiguous-date", message, name, warning=True))
+    notes += date_order_notes(name, ambiguous)
     missing = int(np.isnan(days).sum())
     return Column(name, "date", days, missing, day_first=day_first, notes=tuple(notes))
+
+
+def date_order_notes(name: str, ambiguous: str | None) -> list[Note]:
+    if not ambiguous:
+        return []
+    message = (
+        f"Column {quote(name)} is ambiguous: {ambiguous} was read with the day first. "
+        "Choose the date order to settle it."
+    )
+    fixes = {f"The {part} comes first": {"date_order": part} for part in ("day", "month")}
+    return [Note("ambiguous-date", message, name, warning=True, fixes=fixes)]
 
 
 def _stray_notes(table: Table, index: int, rows: Indices, kind: str) -> list[Note]:

@@ -39,7 +39,8 @@ _PATTERNS = [
 class Dates(NamedTuple):
     days: Floats
     """NaN for a text that is no date."""
-    day_first: bool
+    day_first: bool | None
+    """None if no date depends on it."""
     ambiguous: str | None
     """A text such as 01/02/2024, if nothing in the column says which part is the month."""
 
@@ -52,10 +53,9 @@ def read_dates(texts: Sequence[str], day_first: bool | None = None) -> Dates:
     ambiguous = None
     if by_day != by_month:
         day_first = bool(by_day > by_month)
-    elif day_first is None:
-        ambiguous = texts[differing[0]] if differing.size else None
-        day_first = True
-    return Dates(both[:, 0 if day_first else 1], day_first, ambiguous)
+    elif day_first is None and differing.size:
+        ambiguous, day_first = texts[differing[0]], True
+    return Dates(both[:, 1 if day_first is False else 0], day_first, ambiguous)
 
 
 def is_date(text: str) -> bool:

@@ -85,12 +85,6 @@ class Encoder:
             terms.append("*".join(names[at] + (f"^{n}" if n > 1 else "") for at, n in powers))
         return tuple(terms)
 
-    @cached_property
-    def term_inputs(self) -> tuple[tuple[int, ...], ...]:
-        """For each term, the inputs that it is made of."""
-        own = [(at,) for at, source in enumerate(self.inputs) for _ in range(_width(source))]
-        return (*own, *self._products)
-
     def values_of(self, dataset: Dataset, rows: Indices) -> Floats:
         """Rows x inputs: numbers, NaN for blank; or an index into the levels, -1 for unseen."""
         columns = {column.name: column for column in dataset.columns}

@@ -44,16 +44,16 @@ def _input_json(source: Input) -> dict[str, object]:
 
 def encoder_fields(saved: object) -> tuple[tuple[Input, ...], bool, int, Origin]:
     degree = _field(saved, "degree", int)
-    _require(1 <= degree <= MAX_DEGREE, "degree")
+    require(1 <= degree <= MAX_DEGREE, "degree")
     table = _field(saved, "table", dict)
     label = None if table.get("label_position") is None else _field(table, "label_position", int)
     origin = Origin(_field(table, "header", bool), _field(table, "width", int), label)
-    _require(label is None or 0 <= label < origin.width, "label_position")
+    require(label is None or 0 <= label < origin.width, "label_position")
     inputs = tuple(map(_input, _field(saved, "inputs", list)))
-    _require(0 < len(inputs) == len({source.name for source in inputs}), "inputs")
+    require(0 < len(inputs) == len({source.name for source in inputs}), "inputs")
     positions = {source.position for source in inputs} - {label}
-    _require(len(positions) == len(inputs), "position")
-    _require(min(positions) >= 0 and max(positions) < origin.width, "position")
+    require(len(positions) == len(inputs), "position")
+    require(min(positions) >= 0 and max(positions) < origin.width, "position")
     return inputs, _field(saved, "standardize", bool), degree, origin
 
 
@@ -61,14 +61,14 @@ def _input(saved: Any) -> Input:
     name, kind = _field(saved, "name", str), _field(saved, "kind", str)
     position = _field(saved, "position", int)
     decimal, day_first = saved.get("decimal"), saved.get("day_first")
-    _require(kind in ("number", "date", "category"), "kind")
-    _require(decimal in (None, ".", ","), "decimal")
-    _require(day_first is None or isinstance(day_first, bool), "day_first")
+    require(kind in ("number", "date", "category"), "kind")
+    require(decimal in (None, ".", ","), "decimal")
+    require(day_first is None or isinstance(day_first, bool), "day_first")
     if kind == "category":
         levels = tuple(_field(saved, "levels", list))
-        _require(all(isinstance(level, str) for level in levels), "levels")
-        _require(len(set(levels)) == len(levels), "levels")
-        _require(saved.get("typical") in levels, "typical")
+        require(all(isinstance(level, str) for level in levels), "levels")
+        require(len(set(levels)) == len(levels), "levels")
+        require(saved.get("typical") in levels, "typical")
         return Input(
             name,
             "category",
@@ -83,8 +83,8 @@ def _input(saved: Any) -> Input:
     fill, low, high, center, scale = (
         _number(saved, key) for key in ("fill", "low", "high", "center", "scale")
     )
-    _require(scale > 0, "scale")
-    _require(low <= high, "low")
+    require(scale > 0, "scale")
+    require(low <= high, "low")
     return Input(
         name,
         "date" if kind == "date" else "number",
@@ -104,20 +104,20 @@ def _field(saved: object, key: str, kind: type[T]) -> T:
     value = saved.get(key) if isinstance(saved, dict) else None
     # isinstance would take true for a whole number.
     if type(value) is not kind:
-        raise _damaged(key)
+        raise damaged(key)
     return value
 
 
 def _number(saved: dict[str, Any], key: str) -> float:
     value = saved.get(key, "")
-    _require(type(value) in (int, float) and abs(value) <= 1.7976931348623157e308, key)
+    require(type(value) in (int, float) and abs(value) <= 1.7976931348623157e308, key)
     return float(value)
 
 
-def _require(holds: bool, key: str) -> None:
+def require(holds: bool, key: str) -> None:
     if not holds:
-        raise _damaged(key)
+        raise damaged(key)
 
 
-def _damaged(key: str) -> InputError:
-    return InputError(f'The saved model is damaged: "{key}" is missing or wrong in its encoder.')
+def damaged(key: str) -> InputError:
+    return InputError(f'The saved model is damaged: "{key}" is missing or wrong.')

@@ -41,7 +41,7 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
     top = Top({row: grid.row(row) for row in rows[:_TOP_ROWS].tolist()}, _usual(grid.widths[rows]))
     header_row = top.header(header_wanted)
     start = _first_row_below_titles(top) if header_row is None else header_row
-    notes = _left_out(grid, rows[rows < start], "title", "above the table")
+    notes = left_out(grid, rows[rows < start], "title", "above the table")
     rows = rows[rows >= start]
 
     header = None
@@ -56,10 +56,10 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
             fixes = {"Read it as data": {"header": False}}
             notes.append(Note("doubtful-header", message, rows=(start + 1,), fixes=fixes))
         if rows.size and int(rows[0]) in top.rows and top.is_units(int(rows[0])):
-            notes += _left_out(grid, rows[:1], "units", "as a second line of the header")
+            notes += left_out(grid, rows[:1], "units", "as a second line of the header")
             rows = rows[1:]
         if copies := grid.copies_of(header_row) if header_wanted is None else []:
-            notes += _left_out(grid, np.array(copies), "repeated-header", "as the header again")
+            notes += left_out(grid, np.array(copies), "repeated-header", "as the header again")
             rows = np.setdiff1d(rows, copies)
     if not rows.size:
         raise InputError(
@@ -69,11 +69,11 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
 
     width = top.width if header is None else len(header)
     end = _end_of_data(grid, rows, width)
-    notes += _left_out(grid, rows[end:], "footer", "as a total or remark below the table")
+    notes += left_out(grid, rows[end:], "footer", "as a total or remark below the table")
     rows = rows[:end]
     comments = [row for row in _irregular(grid, rows, width) if grid.row(row)[0].startswith("#")]
     if 0 < len(comments) < len(rows):
-        notes += _left_out(grid, np.array(comments), "comment", "as a comment")
+        notes += left_out(grid, np.array(comments), "comment", "as a comment")
         rows = np.setdiff1d(rows, comments)
     _refuse_ragged(grid, rows, width, header)
     if isinstance(grid, TextGrid):
@@ -203,7 +203,7 @@ def _refuse_swallowed_rows(grid: TextGrid, width: int) -> None:
             )
 
 
-def _left_out(grid: Grid, rows: Indices, kind: str, reason: str) -> list[Note]:
+def left_out(grid: Grid, rows: Indices, kind: str, reason: str) -> list[Note]:
     if not rows.size:
         return []
     numbers = tuple(int(row) + 1 for row in rows[:SHOWN])

@@ -9,7 +9,7 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.data.cells import Cells
-from linclass.data.columns import ambiguity_notes, days_of, stray_rows
+from linclass.data.columns import ambiguity_notes, date_order_notes, days_of, stray_rows
 from linclass.data.encoder_json import Origin
 from linclass.data.inputs import Input
 from linclass.data.levels import BLANK, is_missing_level, match_levels, spellings
@@ -64,8 +64,11 @@ def read_new_rows(table: Table, inputs: Sequence[Input], origin: Origin) -> tupl
             values[at] = _level_indices(table, column, cells, source)
             flags.append(Flag("unseen-level", source.name, np.flatnonzero(values[at] < 0)))
         else:
-            is_date = source.kind == "date"
-            values[at] = days_of(cells, source.day_first)[0] if is_date else cells.numbers
+            values[at] = cells.numbers
+            if source.kind == "date":
+                day_first = source.day_first if table.day_first is None else table.day_first
+                values[at], _, ambiguous = days_of(cells, day_first)
+                notes += date_order_notes(source.name, ambiguous)
             flags += _number_flags(cells, values[at], source)
     flags = [flag for flag in flags if flag.rows.size]
     places = {it.name: table.grid_columns[at] for it, at in zip(inputs, columns, strict=True)}

@@ -11,6 +11,8 @@ class ReadOptions:
     """Any text, or "tab", "comma", "semicolon", "pipe", "space". One space stands for any run
     of spaces; two stand for runs of two or more, so that cells may hold single ones."""
     decimal: str | None = None
+    date_order: str | None = None
+    """Whether the "day" or the "month" comes first, in dates that do not show it."""
     header: bool | None = None
     encoding: str | None = None
     sheet: str | None = None

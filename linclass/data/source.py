@@ -13,7 +13,7 @@ from linclass.errors import InputError
 from linclass.notes import Note
 
 # Given its whole repertoire, chardet reads € and £ as other letters.
-_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
+_DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "gb18030"]
 _OFFERED = {
     "UTF-8": "utf-8",
     "Western (Windows-1252)": "cp1252",
@@ -85,8 +85,7 @@ def _detect(data: bytes) -> str:
     if found is None:
         raise InputError(
             "This file is not a table: it may be a picture or a program. "
-            "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods).",
-            {"Read it as UTF-16 text anyway": {"encoding": "utf-16-le"}},
+            "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods)."
         )
     return found
 

@@ -9,8 +9,9 @@ import numpy as np
 from linclass.arrays import Indices
 from linclass.data.cells import Cells, Draft, distinct_texts, read_columns
 from linclass.data.grid import Grid
-from linclass.data.layout import Layout
+from linclass.data.layout import Layout, left_out
 from linclass.data.options import Form, ReadOptions
+from linclass.data.totals import total_rows
 from linclass.data.wording import SHOWN, quote, quoted_list
 from linclass.errors import InputError
 from linclass.notes import Note
@@ -22,6 +23,8 @@ class Table:
 
     names: tuple[str, ...]
     form: Form
+    day_first: bool | None
+    """The user's word on dates such as 01/02/2024."""
     notes: tuple[Note, ...]
     limit_factor: float
     unnamed: frozenset[str]
@@ -98,9 +101,13 @@ def make_table(
     grid: Grid, layout: Layout, form: Form, options: ReadOptions, notes: Sequence[Note] = ()
 ) -> Table:
     separator = "," if form.format == "list" else form.separator
-    cells, decimal = read_columns(
-        grid, layout.rows, range(layout.width), options.decimal, separator
-    )
+    rows, every_column = layout.rows, range(layout.width)
+    cells, decimal = read_columns(grid, rows, every_column, options.decimal, separator)
+    totals = total_rows(cells)
+    left = left_out(grid, rows[totals], "total", "as a sum of other rows")
+    if totals.size:
+        rows = np.delete(rows, totals)
+        cells, decimal = read_columns(grid, rows, every_column, options.decimal, separator)
     header = [tidy(name) for name in layout.header or [""] * layout.width]
     columns = [at for at, name in enumerate(header) if name or not _is_empty(cells[at])]
     if not columns:
@@ -110,11 +117,12 @@ def make_table(
     return Table(
         names=tuple(names),
         form=replace(form, header=layout.header is not None, decimal=decimal),
-        notes=(*notes, *layout.notes, *renamed),
+        day_first=None if options.date_order is None else options.date_order == "day",
+        notes=(*notes, *layout.notes, *left, *renamed),
         limit_factor=options.limit_factor,
         unnamed=frozenset(name for name, text in zip(names, given, strict=True) if not text),
         grid=grid,
-        grid_rows=layout.rows.astype(np.intp),
+        grid_rows=rows.astype(np.intp),
         grid_columns=tuple(columns),
         grid_cells=tuple(cells),
     )

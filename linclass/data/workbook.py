@@ -1,6 +1,7 @@
 """Workbooks: choosing the sheet, and joining a sheet of labels to a sheet of features."""
 
 import io
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,7 +21,7 @@ from linclass.data.limits import CELLS, COLUMNS
 from linclass.data.options import Form, ReadOptions
 from linclass.data.table import Table, make_table
 from linclass.data.wording import SHOWN, counted, quote, quoted_list
-from linclass.data.workbook_size import check_archive
+from linclass.data.workbook_size import check_archive, ods_cells
 from linclass.errors import InputError
 from linclass.notes import Note
 
@@ -31,6 +32,7 @@ class _Sheets:
     """A workbook's sheets, each read when it is first needed."""
 
     def __init__(self, data: bytes, factor: float) -> None:
+        self._data = data
         self._factor = factor
         self._cells_read = 0
         self._grids: dict[str, ValueGrid] = {}
@@ -70,18 +72,28 @@ class _Sheets:
         if not any((column[rows] == "").any() for column in grid.columns):
             return grid
         with _damage_as_input_error():
-            try:
-                sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
-            except MergedCellsNotSupported:
-                return grid
             merged = [
                 (top, bottom, left)
-                for (top, left), (bottom, right) in sheet.merged_cell_ranges
-                if left == right < len(grid.columns) and rows[0] <= top <= rows[-1]
+                for top, bottom, left in self._merged_down(name)
+                if left < len(grid.columns) and rows[0] <= top <= rows[-1]
             ]
         for top, bottom, left in merged:
             grid.columns[left][top : bottom + 1] = grid.columns[left][top]
         return ValueGrid(grid.columns) if merged else grid
+
+    def _merged_down(self, name: str) -> list[tuple[int, int, int]]:
+        """The first row, last row and column of each."""
+        try:
+            spans = self._book.get_sheet_by_name(name, load_merged_cells=True).merged_cell_ranges
+        except MergedCellsNotSupported:
+            sheet = self._book.sheet_names.index(name)
+            with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
+                return [
+                    (it.row_end - 1, it.row_end + it.merged_rows - 2, it.column_end - 1)
+                    for it in ods_cells(archive)
+                    if it.sheet == sheet and it.merged_rows > 1
+                ]
+        return [(top, bottom, left) for (top, left), (bottom, right) in spans if left == right]
 
     def holds_a_table(self, name: str) -> bool:
         """As opposed to a cover page or a sheet of labels."""

@@ -9,16 +9,17 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
+from linclass.data import ods
 from linclass.data.limits import BYTES, CELLS
 from linclass.errors import InputError
 
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]{0,200}+>\s*+<(?:\w+:)?v>(\d{1,12})""")
 _SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[ >/]")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s>/])([^<>]*+)>")
-_ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
 _UNPACKED = "The unpacked workbook"
 
 
@@ -88,24 +89,20 @@ def _extent(xml: bytes) -> tuple[int, int]:
     return int(row[column > 0].max(initial=0)), int(column[row > 0].max(initial=0))
 
 
+def ods_cells(archive: zipfile.ZipFile) -> Iterator[ods.Cell]:
+    return ods.filled_cells(_blocks(archive, "content.xml", b"<table:"))
+
+
 def _check_ods(archive: zipfile.ZipFile, factor: float) -> None:
     """An ods file states how often a row or a cell repeats. Every sheet is loaded at once."""
-    earlier_cells = row = column = height = width = text_size = 0
-    row_repeat = 1
-    for block in _blocks(archive, "content.xml", b"<table:"):
-        parts = _ODS_TAG.split(block)
-        for tag, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
-            if tag == b"table":
-                earlier_cells += height * width
-                row = height = width = 0
-            elif tag == b"table-row":
-                row, row_repeat, column = row + repeat, repeat, 0
-            else:
-                column += repeat
-                if b"value" in attributes:
-                    height, width = row, max(width, column)
-                    if b"string" in attributes:
-                        text_size += len(content) * repeat * row_repeat
-        CELLS.check(earlier_cells + height * width, factor, "The workbook")
-        BYTES.check(text_size, factor, _UNPACKED)
+    cell_count = text_size = 0
+    for _, cells in groupby(ods_cells(archive), attrgetter("sheet")):
+        height = width = 0
+        for cell in cells:
+            text_size += cell.text_size
+            if cell.row_end > height or cell.column_end > width:
+                height, width = cell.row_end, max(width, cell.column_end)
+                CELLS.check(cell_count + height * width, factor, "The workbook")
+                BYTES.check(text_size, factor, _UNPACKED)
+        cell_count += height * width
+    BYTES.check(text_size, factor, _UNPACKED)

@@ -10,6 +10,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.data import Encoder
+from linclass.data.encoder_json import damaged, require
 from linclass.errors import InputError
 from linclass.experiment.settings import MODELS, OPTIONS
 
@@ -41,17 +42,17 @@ def model_text(model: Mapping[str, Any]) -> str:
 def model_fields(text: str | bytes) -> dict[str, Any]:
     saved = _parse(text)
     kind, classes = saved.get("model"), saved.get("classes")
-    _require(isinstance(kind, str) and kind in MODELS.keys() - {"auto"}, "model")
-    _require(isinstance(saved.get("label"), str), "label")
+    require(isinstance(kind, str) and kind in MODELS.keys() - {"auto"}, "model")
+    require(isinstance(saved.get("label"), str), "label")
     if not isinstance(classes, list) or not all(isinstance(name, str) for name in classes):
-        raise _damaged("classes")
-    _require(len(set(classes)) == len(classes) >= 2, "classes")
-    _require(kind != "logistic" or len(classes) == 2, "classes")
+        raise damaged("classes")
+    require(len(set(classes)) == len(classes) >= 2, "classes")
+    require(kind != "logistic" or len(classes) == 2, "classes")
     threshold, allowed = float(_numbers(saved, "threshold", ())), OPTIONS["threshold"]
-    _require(allowed.low <= threshold <= allowed.high, "threshold")
+    require(allowed.low <= threshold <= allowed.high, "threshold")
 
     encoder = Encoder.from_json(saved.get("encoder"))
-    _require(saved.get("terms") == list(encoder.terms), "terms")
+    require(saved.get("terms") == list(encoder.terms), "terms")
     outputs = 1 if kind == "logistic" else len(classes)
     return {
         "kind": kind,
@@ -80,7 +81,7 @@ def _parse(text: str | bytes) -> dict[str, Any]:
         raise InputError("This JSON file is not a linclass model.")
     version = saved.get("version")
     if type(version) is not int or version < 1:
-        raise _damaged("version")
+        raise damaged("version")
     if version > VERSION:
         raise InputError(
             f"This model was saved by a newer linclass, in format version {version}. "
@@ -93,16 +94,7 @@ def _numbers(saved: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats:
     try:
         values = np.array(saved.get(key))
     except ValueError:
-        raise _damaged(key) from None
-    _require(values.dtype.kind in "fi" and values.shape == shape, key)
-    _require(bool((np.abs(values) < 1e200).all()), key)
+        raise damaged(key) from None
+    require(values.dtype.kind in "fi" and values.shape == shape, key)
+    require(bool((np.abs(values) < 1e200).all()), key)
     return values.astype(float)
-
-
-def _require(holds: bool, key: str) -> None:
-    if not holds:
-        raise _damaged(key)
-
-
-def _damaged(key: str) -> InputError:
-    return InputError(f'The saved model is damaged: "{key}" is missing or wrong.')

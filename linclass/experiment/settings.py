@@ -37,6 +37,9 @@ class Settings:
         "The character between cells.")
     decimal: str | None = setting(None, "choice", "reading", "Decimal mark",
         "The decimal mark.", choices={".": "Point: 1.5", ",": "Comma: 1,5"})
+    date_order: str | None = setting(None, "choice", "reading", "Date order",
+        "What comes first in a column of dates that does not show it.",
+        choices={"day": "Day first: 31/01", "month": "Month first: 01/31"})
     header: bool | None = setting(None, "flag", "reading", "Header",
         "Whether the first row names the columns.")
     encoding: str | None = setting(None, "text", "reading", "Encoding",

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import linclass
 from linclass.errors import InputError
 from tests.data.reading import column_of, contents, dataset_of, feature_names, note_of, warnings_of
 
@@ -282,3 +283,34 @@ def test_the_inspect_shape():
         y.items()
         >= {"name": "y", "kind": "category", "role": "label", "levels": ["a", "b"]}.items()
     )
+
+
+@pytest.mark.parametrize("last", ["3+", ">2", "≥ 3", "3 or more", "5more", "more"])
+def test_an_open_ended_count_is_a_level(last):
+    dataset = column_of([*"0102010201", last, last])
+    assert contents(dataset)["v"] == [*"0102010201", last, last]
+    assert not warnings_of(dataset)
+
+
+def test_a_detection_limit_among_measurements_is_a_stray_word():
+    dataset = column_of(["1.5", "2.25", "4", "<1", "3.5", "7"])
+    assert contents(dataset)["v"] == [1.5, 2.25, 4, None, 3.5, 7]
+
+
+def test_the_order_of_day_and_month_can_be_chosen():
+    cells = ["01/02/1970", "03/01/1970", "01/02/1970", "03/01/1970"]
+    fixes = note_of(column_of(cells, dates=("v",)), "ambiguous-date").fixes
+    days = []
+    for fix in fixes.values():
+        dataset = column_of(cells, dates=("v",), **fix)
+        assert not warnings_of(dataset)
+        days.append(contents(dataset)["v"][:2])
+    assert days == [[31, 2], [1, 59]]
+
+
+def test_dates_to_predict_are_not_guessed_at_silently():
+    days = [f"1970-0{month}-01,{'ab'[month > 3]}" for month in range(1, 8)]
+    model = linclass.train("\n".join(["day,y", *days]), dates=["day"], holdout=0).model
+    assert warnings_of(model.predictions("day\n01/07/1970\n").flags) == ["ambiguous-date"]
+    assert model.predict("day\n01/07/1970\n", date_order="day") == ["b"]
+    assert model.predict("day\n01/07/1970\n", date_order="month") == ["a"]

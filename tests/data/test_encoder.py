@@ -69,7 +69,6 @@ def test_polynomial_terms_agree_with_scikit_learn():
 def test_standardised_terms_say_so_and_indicators_are_not_expanded():
     _, encoder = people(degree=2)
     assert (encoder.terms[0], encoder.terms[6:]) == ("z(age)", ("z(age)^2",))
-    assert encoder.term_inputs == ((0,), (1,), (2,), (2,), (2,), (2,), (0, 0))
     assert (encoder.to_own_units(np.ones((1, 7)), np.ones(1))[0] == 1).all()
 
 

@@ -190,6 +190,8 @@ def test_bad_text_gets_a_sentence(text, sentence):
         ("utf-8", ["Größe in €", "£ café"]),
         ("utf-8-sig", ["Größe", "是"]),
         ("utf-16", ["Größe", "是"]),
+        ("utf-16-le", ["Größe", "ja"]),
+        ("utf-16-be", ["Größe", "ja"]),
         ("cp1252", ["température élevée", "prix en € payé"]),
         ("gbk", ["颜色青绿", "声音清脆响亮"]),
     ],

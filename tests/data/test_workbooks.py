@@ -157,3 +157,14 @@ def test_a_small_workbook_cannot_unpack_past_the_limit():
     texts = {"xl/sharedStrings.xml": f"<sst><si><t>{'a' * 2**20}</t></si></sst>"}
     with pytest.raises(InputError, match="limit of 256 MB"):
         read_table(with_sheet_data('<row><c t="s"><v>0</v></c></row>' * 300, **texts))
+
+
+def test_an_ods_cell_merged_down_stands_in_each_row():
+    def group(name, *rows):
+        spans = f'table:number-columns-spanned="1" table:number-rows-spanned="{len(rows)}" '
+        yield ods_row(name, *rows[0]).replace("office:", spans + "office:", 1)
+        for row in rows[1:]:
+            yield ods_row(*row).replace("><", "><table:covered-table-cell/><", 1)
+
+    rows = [*group("a", (1, 0), (2, 1), (3, 0)), *group("b", (4, 1), (5, 1))]
+    assert contents(dataset_of(ods(ods_row("g", "x", "y"), *rows)))["g"] == [*"aaabb"]

@@ -67,7 +67,7 @@ export function DataPanel() {
             <Grid label="Preview" class="preview" head={table.names} rows={table.preview} />
           </details>
         )}
-        <Reading form={table?.form} />
+        <Reading form={table?.form} hasDates={table?.columns.some(({ kind }) => kind === "date")} />
         {example?.credit && <p class="quiet">{example.credit}</p>}
       </div>
     </section>

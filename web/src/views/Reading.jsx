@@ -23,8 +23,8 @@ const ENCODINGS = "utf-8 utf-16 cp1252 gb18030 big5 cp932 euc-kr cp1250 cp1251 m
   " ",
 );
 
-/** @param {{form?: Record<string, any>}} props the form is missing if reading failed */
-export function Reading({ form }) {
+/** @param {{form?: Record<string, any>, hasDates?: boolean}} props no form if reading failed */
+export function Reading({ form, hasDates }) {
   /** @type {string[]} */
   const sheets = form?.sheets ?? [];
   const isWorkbook = form?.format === "workbook";
@@ -37,6 +37,7 @@ export function Reading({ form }) {
       {sheets.length > 1 && choice("label_sheet", [["", "None"], ...asChoices(sheets)])}
       {!isWorkbook && choice("separator", SEPARATORS)}
       {choice("decimal", Object.entries(optionFor("decimal").choices))}
+      {hasDates && choice("date_order", Object.entries(optionFor("date_order").choices))}
       {choice("header", HEADERS)}
       {source.value.kind === "file" && !isWorkbook && (
         <>
