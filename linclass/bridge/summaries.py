@@ -62,7 +62,7 @@ def typical_cell(source: Input) -> str:
     if source.kind == "date":
         return str(np.datetime64(int(source.typical // 1), "D"))
     text = held_text(source, source.typical)
-    return text if source.levels else source.spell(float(text))
+    return text if source.levels else source.spell(float(text)) + "%" * (source.unit == "%")
 
 
 def _unused_name(classes: Sequence[str]) -> str:

@@ -157,7 +157,9 @@ def read_columns(
         if draft.proven and len(proven) > 1:
             mark, guessed = draft.proven, False
         elif table_mark:
-            mark, guessed = table_mark, not chosen and len(proven) > 1
+            # A lone column that goes against the separator's custom may hold codes, such as 1,2.
+            is_odd = separator in (",", ";") and table_mark != usual and proven.total() == 1
+            mark, guessed = table_mark, not chosen and (len(proven) > 1 or is_odd)
         else:
             # Nobody groups thousands with points in a file that commas separate.
             mark = usual if "," in example else "."

@@ -15,6 +15,9 @@ _HANDICAP = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "，": 0.04, " ": 0.15,
 _SAMPLE_LINES = 40
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|])')
 _NUMBER_LIKE = re.compile(r"[-+−]?[\d.,\xa0]{0,40}\d\.?(?:[eE][-+]?\d+)?")
+_GAP_IN_TIMESTAMP = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
+# pandas leaves only one space before a minus sign or a date.
+_TWO_VALUES = re.compile(r"-?[\d.]+ (?:-[\d.]|\d{4}-\d\d-\d\d)[-+\d.:e ]*")
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:|+ ]+$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
 
@@ -41,6 +44,8 @@ def split_text(text: str, options: ReadOptions) -> tuple[TextGrid, Form]:
     if is_list(head):
         return TextGrid(list_as_csv(text, factor), ",", False, factor), Form("list")
     separator = separator or _likeliest_separator(head)
+    if separator == " ":
+        text = _joined_timestamps(text)
     markdown = separator == "|" and bool(_MARKDOWN_RULE.search(head))
     form = Form("markdown" if markdown else "text", separator)
     return TextGrid(text, separator, markdown, factor), form
@@ -65,10 +70,27 @@ def _likeliest_separator(head: str) -> str:
     scores = {
         separator: _fit(lines, separator) - handicap
         for separator, handicap in _HANDICAP.items()
-        if separator in sample
+        if separator in sample and not _lies_inside_cells(separator, lines)
     }
     best = max(scores, key=scores.__getitem__, default="\t")
     return best if scores.get(best, 0) > 0 else "\t"
+
+
+def _joined_timestamps(text: str) -> str:
+    return _GAP_IN_TIMESTAMP.sub("T", text) if ":" in text else text
+
+
+def _lies_inside_cells(mark: str, lines: list[str]) -> bool:
+    """True of a comma or space if a rarer mark splits the same lines evenly, and the header too."""
+    marked = {at for at, line in enumerate(lines) if mark in line}
+    if mark not in (",", " ") or len(marked) < 2:
+        return False
+    for separator in "\t;|":
+        if usual := lines[-1].count(separator):
+            even = {at for at, line in enumerate(lines) if line.count(separator) == usual}
+            if even > marked:
+                return True
+    return False
 
 
 def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
@@ -84,8 +106,12 @@ def _fit(lines: list[str], separator: str) -> float:
     """A good separator is in most lines, equally often, and leaves numbers standing alone."""
     if separator.strip(" "):
         rows = [line.split(separator) for line in lines]
+    elif separator == " ":
+        rows = [re.split(r"[ \t]+", _joined_timestamps(line.strip())) for line in lines]
     else:
-        rows = [re.split(rf"[ \t]{{{len(separator)},}}|\t", line.strip()) for line in lines]
+        rows = [re.split(r"[ \t]{2,}|\t", line.strip()) for line in lines]
+        if any(_TWO_VALUES.fullmatch(cell) for row in rows[len(rows) // 3 :] for cell in row):
+            return 0.0
     # The first lines may be a title.
     body = rows[len(rows) // 3 :]
     split = [row for row in body if len(row) > 1]

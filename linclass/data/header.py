@@ -6,10 +6,13 @@ from functools import cached_property
 
 from linclass.data.dates import is_date
 from linclass.data.spelling import is_missing_number, spelled_number
-from linclass.data.vocabulary import is_label_name
+from linclass.data.vocabulary import is_label_name, is_non_answer
 
 _PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d*)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_DIGITS = re.compile(r"\d+")
+# What Qualtrics and SurveyMonkey write in the last line of their headers.
+_SURVEY_MARK = re.compile(r'\{"ImportId":.*|(?:Open-Ended )?Response')
 _COLUMNS_CONSULTED = 30
 
 
@@ -36,6 +39,8 @@ class Top:
         return holds
 
     def header(self, wanted: bool | None) -> int | None:
+        if (below_facts := self._header_below_facts()) is not None:
+            return below_facts
         candidates: list[int] = []
         first_data = None
         for row, cells in self.rows.items():
@@ -63,6 +68,30 @@ class Top:
             best = [row for row in best if row - 1 not in self.rows][-1:] or best
         return best[0]
 
+    def _header_below_facts(self) -> int | None:
+        """A statement may open with lines such as "Balance, 120", which look like short rows."""
+        fullest, has_values = 0, False
+        for row, cells in list(self.rows.items())[:-2]:
+            if filled(cells) >= self._usual_fill:
+                is_words = len(cells) == self.width and not self.is_partly_like_data(row)
+                over_values = any(self._holds_values.values()) and self._votes(row)[1] >= 1
+                stands_apart = row - 1 not in self.rows or self._votes(row)[1] >= 2
+                is_header = is_words and over_values and stands_apart and filled(cells) > fullest
+                return row if is_header and has_values else None
+            fullest = max(fullest, filled(cells))
+            has_values |= filled(cells) <= 3 and any(map(_is_value, cells))
+        return None
+
+    def is_partly_like_a_header(self, row: int) -> bool:
+        """Whether it ends in a word that never comes again, in a column whose words repeat."""
+        cells = self.rows[row]
+        below = [other for other in self.rows.values() if other is not cells]
+        if len(cells) != self.width or len(below) < 4 or _is_value(cells[-1]):
+            return False
+        endings = Counter(other[-1].casefold() for other in below)
+        is_lone = cells[-1].casefold() not in endings and 2 * len(endings) <= len(below)
+        return is_lone and not is_missing_number(cells[-1])
+
     def is_like_data(self, row: int) -> bool:
         for_data, against = self._votes(row)
         return for_data > against
@@ -88,23 +117,47 @@ class Top:
                 for other in self.rows.values()
                 if len(other) > column and other != cells
             )
+            # Under a tick box, a form repeats the box's name or leaves a blank.
+            if others.keys() == {cells[column].casefold(), ""}:
+                continue
             if cells[column].casefold() in others:
                 for_data += 1
             elif len(others) < others.total():
                 against += 0.5  # A word seen once, in a column whose words repeat.
         return for_data, against
 
-    def is_units(self, row: int) -> bool:
+    def further_header_lines(self, header: int) -> int:
+        """How many rows under the header hold units, or a survey's questions and codes."""
+        below = [row for row in self.rows if row > header][:2]
+        for count, row in reversed(list(enumerate(below, start=1))):
+            marks = filter(_SURVEY_MARK.fullmatch, self.rows[row])
+            later = [cells for other, cells in self.rows.items() if other > row]
+            if later and any(all(mark not in cells for cells in later) for mark in marks):
+                return count
+        return int(bool(below) and self._is_units(below[0]))
+
+    def _is_units(self, row: int) -> bool:
         """Whether a row under the header has only words, such as kg, over the numbers."""
         cells = self.rows[row]
         if len(cells) != self.width or row == max(self.rows) or self._votes(row)[0]:
             return False
         written = {at: cells[at] for at in self._columns if not is_missing_number(cells[at])}
         words = [cell for at, cell in written.items() if self._holds_values[at]]
+        if any(is_non_answer(word) for word in words) or self._has_a_code(written):
+            return False
         # One word beside a new class is more likely a row of data with a slip in it.
         is_one_slip = len(words) == 1 and len(written) > 1 and words[0][0] not in "(["
+        is_one_slip = is_one_slip and not words[0].endswith("?")
         only_dashes = all(cell in ("", "-", "–", "—") for cell in cells)
         return only_dashes or (bool(words) and not is_one_slip)
+
+    def _has_a_code(self, written: dict[int, str]) -> bool:
+        """Such as P1, above P2 and P3."""
+        return any(
+            _DIGITS.search(cell)
+            and all(_DIGITS.sub("0", it[at]) == _DIGITS.sub("0", cell) for it in self._body)
+            for at, cell in written.items()
+        )
 
     def _may_be_header(self, row: int) -> bool:
         cells = self.rows[row]
@@ -130,7 +183,11 @@ class Top:
         if any(is_label_name(word) and len(word) > 1 for word in words.values()):
             return True
         values = {at: cell for at, cell in enumerate(cells) if cell and at not in words}
-        return len(values) >= 2 and all(
+        if len(values) < 2:
+            return False
+        if len(words) > 1 and _rise_far_above(values, below):
+            return True
+        return all(
             _is_time(cell) and not any(_is_time(row[at]) for row in below)
             for at, cell in values.items()
         )
@@ -159,6 +216,18 @@ class Top:
 
 def filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
+
+
+def _rise_far_above(cells: dict[int, str], rows: list[list[str]]) -> bool:
+    """Whether the cells are rising numbers, each ten times anything in its column."""
+    if not all(map(_PLAIN_NUMBER.fullmatch, cells.values())):
+        return False
+    numbers = [float(cell) for cell in cells.values()]
+    return numbers == sorted(set(numbers)) and all(
+        _PLAIN_NUMBER.fullmatch(row[at]) and number > 10 * abs(float(row[at]))
+        for at, number in zip(cells, numbers, strict=True)
+        for row in rows
+    )
 
 
 def _is_time(cell: str) -> bool:

@@ -55,12 +55,16 @@ def find_layout(grid: Grid, header_wanted: bool | None) -> Layout:
             message = f"Row {start + 1} is taken as the header, though it is partly like the data."
             fixes = {"Read it as data": {"header": False}}
             notes.append(Note("doubtful-header", message, rows=(start + 1,), fixes=fixes))
-        if rows.size and int(rows[0]) in top.rows and top.is_units(int(rows[0])):
-            notes += left_out(grid, rows[:1], "units", "as a second line of the header")
-            rows = rows[1:]
+        further = top.further_header_lines(header_row)
+        notes += left_out(grid, rows[:further], "units", "as more of the header")
+        rows = rows[further:]
         if copies := grid.copies_of(header_row) if header_wanted is None else []:
             notes += left_out(grid, np.array(copies), "repeated-header", "as the header again")
             rows = np.setdiff1d(rows, copies)
+    elif header_wanted is None and top.is_partly_like_a_header(start):
+        message = f"Row {start + 1} is taken as data, though its last word never comes again."
+        fixes = {"Read it as the header": {"header": True}}
+        notes.append(Note("doubtful-data", message, rows=(start + 1,), warning=True, fixes=fixes))
     if not rows.size:
         raise InputError(
             f"There is a header, in row {start + 1}, but no rows of data below it.",

@@ -64,7 +64,8 @@ def read_new_rows(table: Table, inputs: Sequence[Input], origin: Origin) -> tupl
             values[at] = _level_indices(table, column, cells, source)
             flags.append(Flag("unseen-level", source.name, np.flatnonzero(values[at] < 0)))
         else:
-            values[at] = cells.numbers
+            values[at], rescaled = _on_training_scale(cells, source)
+            notes += rescaled
             if source.kind == "date":
                 day_first = source.day_first if table.day_first is None else table.day_first
                 values[at], _, ambiguous = days_of(cells, day_first)
@@ -145,6 +146,20 @@ def _cells(table: Table, column: int, source: Input) -> Cells:
     if decimal or (source.unit and cells.unit not in ("", source.unit)):
         return table.cells_read_as(column, decimal or cells.decimal, source.unit)
     return cells
+
+
+def _on_training_scale(cells: Cells, source: Input) -> tuple[Floats, list[Note]]:
+    """A workbook stores as 0.24 what its CSV writes as 24%. The training range tells which."""
+    largest = float(np.abs(np.nan_to_num(cells.numbers)).max())
+    reach = 1.5 * max(abs(source.low), abs(source.high))
+    if (source.unit, cells.unit) == ("%", "") and 0 < 100 * largest <= reach:
+        numbers, trained, example = cells.numbers * 100, "percentages", "0.12 is read as 12%"
+    elif (source.unit, cells.unit) == ("", "%") and (reach <= 1.5 or largest > 10 * reach):
+        numbers, trained, example = cells.numbers / 100, "fractions", "12% is read as 0.12"
+    else:
+        return cells.numbers, []
+    message = f"The model was trained on {trained} in {quote(source.name)}, so {example}."
+    return numbers, [Note("rescaled", message, source.name, warning=True)]
 
 
 def _level_indices(table: Table, column: int, cells: Cells, source: Input) -> Indices:

@@ -48,12 +48,13 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
     if (values != np.round(values)).any() or np.abs(values).max() > 1e30:
         return False
     steps = np.diff(np.sort(values))
-    if named_id:
-        return bool(2 * np.count_nonzero(steps) >= len(values))
+    is_row_name = unnamed and table.form.header and table.form.label_sheet is None
+    if named_id or (is_row_name and not is_only_candidate):
+        # Tables that were stacked keep their row numbers, which start again and again.
+        counts_in_runs = 3 * np.count_nonzero(np.diff(values) == 1) > 2 * len(values) - 2
+        return bool(2 * np.count_nonzero(steps) >= len(values) or counts_in_runs)
     if is_only_candidate or not steps.all():
         return False
-    if unnamed and table.form.header and table.form.label_sheet is None:
-        return True
     counts_up = bool(np.mean(steps == 1) > 0.8)
     if named_counter:
         return counts_up or (len(values) >= FEW_ROWS and bool((np.diff(values) > 0).all()))

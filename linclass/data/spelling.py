@@ -14,13 +14,19 @@ _MISSING_AMONG_NUMBERS = frozenset(
     {word.casefold() for word in MISSING} | {"none", "missing", "n.a.", "-", "--", "–", "—", "."}
 )
 
-_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪฿₫₴¢元円]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł"
+_CURRENCY = (
+    r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪฿₫₴¢元円]|kr\.?|Fr\.|zł|Kč"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF"
+)
+# Spreadsheets' accounting format writes zero as a dash beside the currency.
+_ZERO_AMOUNT = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
 _MEASURE = r"[%‰]|°[CF]?|[kmμ]?g|[kcmμ]?m|m[lL]|lbs?"
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<inner_sign>[-+]?)
     (?P<open>\()?(?P<inside>{_CURRENCY})?\ ?
     (?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]))*+)(?P<exponent>[eE][-+]?[0-9]+)?
-    (?P<late_sign>-?)\ ?(?P<after>{_CURRENCY}|{_MEASURE})?(?(open)\))""",
+    (?:(?<=[.,])--?|(?P<late_sign>-?))  # 300,- has no cents; 300- is negative.
+    \ ?(?P<after>{_CURRENCY}|{_MEASURE})?(?(open)\))""",
     re.VERBOSE,
 )
 _MINUS_SIGNS = str.maketrans("−–‐‑‒", "-----")
@@ -68,7 +74,8 @@ def spelled_number(text: str) -> Spelled | None:
         text = unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS)
     match = _NUMBER.fullmatch(text)
     if match is None:
-        return None
+        zero = _ZERO_AMOUNT.fullmatch(text)
+        return Spelled(0.0, 0.0, zero[1] or zero[2]) if zero else None
     sign, before, inner_sign, bracket, inside, digits, exponent, late_sign, after = match.groups("")
     signs = sign + inner_sign + late_sign + bracket
     if len(signs) > 1:

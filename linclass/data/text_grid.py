@@ -14,6 +14,8 @@ from linclass.data.plain_numbers import WIDEST, cell_bytes, plain_numbers
 _BLOCK = 2**14
 # Stands in for a separator of several bytes.
 _UNIT_SEPARATOR = "\x1f"
+# As Excel's accounting format pads it. Any other lone dash is a missing value.
+_ACCOUNTING_ZERO = (" -   ", '" -   "')
 
 
 class TextGrid:
@@ -114,6 +116,8 @@ class TextGrid:
         return starts, np.where(column < widths, ends, starts)
 
     def _content(self, cell: str) -> str:
+        if cell in _ACCOUNTING_ZERO and self._mark in ",;\t":
+            return "0"
         cell = cell.strip().strip("\0").strip()
         if self._mark == _UNIT_SEPARATOR:
             cell = cell.replace(_UNIT_SEPARATOR, self.separator)

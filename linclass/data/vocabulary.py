@@ -24,6 +24,7 @@ _COUNTERS = _words(
     "index key serial no nr num number row obs observation case record sample subject patient "
     "participant respondent student person customer passenger user item order"
 )
+_NON_ANSWERS = _words("unknown unk refused declined not dk tbd tbc pending error unbekannt 未知")
 MEASUREMENTS = _words(
     "x t n age dose time day days week weeks month months year years hour hours score size length "
     "distance temperature temp weight height price level feature value"
@@ -38,6 +39,11 @@ def name_words(name: str) -> tuple[str, ...]:
 
 def is_label_name(name: str) -> bool:
     return name.strip().casefold() in LABELS
+
+
+def is_non_answer(text: str) -> bool:
+    """What people type where they have no number to give."""
+    return bool(_NON_ANSWERS.intersection(name_words(text)[:1]))
 
 
 def is_id_name(words: tuple[str, ...]) -> bool:

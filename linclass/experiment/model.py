@@ -80,10 +80,10 @@ class Model:
         return self._with_warnings(rows, reading).probabilities
 
     def _with_warnings(self, rows: Rows, reading: Mapping[str, Any]) -> "Predictions":
-        """Bare classes or numbers cannot carry flags, so doubtful cells raise warnings."""
+        """Bare results cannot carry notes, so doubtful cells and lost rows raise warnings."""
         found = self.predictions(rows, **reading)
         for note in (*found.table.notes, *found.flags.notes):
-            if note.warning:
+            if note.warning or (note.rows and note.column is None):
                 warnings.warn(note.message, stacklevel=3)
         return found
 

@@ -152,6 +152,14 @@ class Run:
         notes = lone_classes(self.classes, self.problem.targets.y) if settings.holdout else []
         if settings.holdout and not len(self.problem.test.y):
             notes.append(Note("no-holdout", "The classes have too few rows to hold any out."))
+        if (settings.holdout or settings.cv) and _are_counts(self.problem.targets.weights):
+            message = (
+                "A row is held out with all of its weight. If the weights count cases, as in a "
+                "frequency table, the scores depend on which few rows those were. List the cases "
+                "one by one to score them, or use the statistics."
+            )
+            fixes: dict[str, dict[str, object]] = {"Hold nothing out": {"holdout": 0, "cv": None}}
+            notes.append(Note("counts", message, warning=True, fixes=fixes))
         if settings.threshold != 0.5 and not self.model.rule.has_threshold:
             message = "The threshold is not used: it needs two classes, and probabilities."
             notes.append(Note("no-threshold", message))
@@ -161,7 +169,7 @@ class Run:
             notes.append(Note("unfinished", f"The run is paused at iteration {step.iteration:,}."))
         elif step.ending == "limit":
             longer = min(5 * self.training.classifier.max_iter_, 1_000_000)
-            fixes: dict[str, dict[str, object]] = {"Run longer": {"max_iter": longer}}
+            fixes = {"Run longer": {"max_iter": longer}}
             if step.unbounded:
                 fixes = {"Use a penalty": {"C": 1.0}}
             # With no tolerance, a fixed number of passes is what was asked for.
@@ -222,6 +230,13 @@ class Run:
         scores = model.scores(part.X)
         logs = log_probabilities(model.kind, scores) if model.rule.has_probabilities else None
         return score(part.y, model.rule.predict(scores), len(self.classes), logs, part.weights)
+
+
+def _are_counts(weights: Floats | None) -> bool:
+    """Whole weights on so few rows that holding one out removes a kind of case altogether."""
+    if weights is None or len(weights) > 500:
+        return False
+    return not (weights % 1).any() and bool(weights.mean() >= 2)
 
 
 def divergence(step: Step, settings: Settings) -> InputError | None:
