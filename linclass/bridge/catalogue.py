@@ -27,7 +27,12 @@ def _catalogue() -> dict[str, object]:
         pass
     return {
         "options": {
-            name: asdict(option) | {"public": option.public, "high": min(option.high, 1e100)}
+            name: asdict(option)
+            | {
+                "public": option.public,
+                "expected": option.expected,
+                "high": min(option.high, 1e100),
+            }
             for name, option in OPTIONS.items()
         },
         "defaults": Settings().to_json(),

@@ -50,10 +50,16 @@ def frame(
             run, view, extent if view.kind == "features" else None, ROUGH if rough else FINE
         ),
         "curve": training.curve,
+        "typed_losses": _losses(run) if typed else None,
         "notes": [note for note in whole_run.fit_notes if note.kind != "unfinished"],
         "failure": error and session.failure(error),
         "accuracy": _accuracy(run) if scored else None,
     }
+
+
+def _losses(run: Run) -> list[float]:
+    parts = (run.problem.training, run.problem.test)
+    return [run.training.loss_on(part, run.step) for part in parts if len(part.y)]
 
 
 def _accuracy(run: Run) -> dict[str, object]:

@@ -70,6 +70,8 @@ def short_label(run: Run) -> str:
         parts.append(f"degree {settings.degree}")
     if run.C != 1:
         parts.append("no penalty" if math.isinf(run.C) else f"C {run.C:g}")
+    if settings.l1_ratio:
+        parts.append(f"{settings.l1_ratio:.0%} L1")
     return ", ".join(parts)
 
 

@@ -38,7 +38,7 @@ class Option:
             return self._convert(value)
         except (TypeError, ValueError, OverflowError):
             raise InputError(
-                f"{self.label} must be {self._expected()}, not {str(value)[:40]!r}."
+                f"{self.label} must be {self.expected}, not {str(value)[:40]!r}."
             ) from None
 
     def _convert(self, value: Any) -> object:
@@ -63,7 +63,9 @@ class Option:
                 return {_text(name): _within(w, 0, 1e100) for name, w in dict(value).items()}
         raise ValueError
 
-    def _expected(self) -> str:
+    @property
+    def expected(self) -> str:
+        """What a value must be, in words."""
         span = f" from {self.low:g}" if self.low > -1e100 else ""
         span += f" to {self.high:g}" if self.high < 1e100 else " up" if span else ""
         return {

@@ -172,6 +172,9 @@ class Run:
             fixes = {"Run longer": {"max_iter": longer}}
             if step.unbounded:
                 fixes = {"Use a penalty": {"C": 1.0}}
+            elif self.training.overshoots:
+                # Stochastic descent wavers at any rate, and may also need longer.
+                fixes = _lower_rate(settings) | (fixes if settings.solver == "sgd" else {})
             # With no tolerance, a fixed number of passes is what was asked for.
             warning = settings.tol != 0
             notes.append(Note("not-converged", step.message, warning=warning, fixes=fixes))
@@ -242,8 +245,12 @@ def _are_counts(weights: Floats | None) -> bool:
 def divergence(step: Step, settings: Settings) -> InputError | None:
     if step.ending != "diverged":
         return None
+    return InputError(step.message, _lower_rate(settings))
+
+
+def _lower_rate(settings: Settings) -> dict[str, dict[str, object]]:
     lower = float(f"{settings.learning_rate / 10:.6g}")
-    return InputError(step.message, {f"Try a rate of {lower:g}": {"learning_rate": lower}})
+    return {f"Try a rate of {lower:g}": {"learning_rate": lower}}
 
 
 def run_to_end(

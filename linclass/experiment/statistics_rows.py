@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
-from linclass.data import Dataset
+from linclass.data import Column, Dataset
 from linclass.data.levels import level_text, match_levels
 from linclass.data.wording import listed, quote, quoted_list, rows_phrase
 from linclass.errors import InputError
@@ -84,13 +84,19 @@ def complete_rows(dataset: Dataset, settings: Settings) -> CompleteRows:
     return CompleteRows(label, features, weights, left_out, notes, references)
 
 
+def _needed(dataset: Dataset) -> list[Column]:
+    return list(filter(None, [dataset.label, dataset.weight, *dataset.features]))
+
+
+def _lacking(column: Column) -> Mask:
+    return ~(column.values > 0) if column.role == "weight" else column.blank
+
+
 def _find_complete(dataset: Dataset) -> tuple[Mask, list[LeftOut]]:
     complete, left_out = np.ones(dataset.table.row_count, bool), []
-    for column in filter(None, [dataset.label, dataset.weight, *dataset.features]):
-        if column.role == "weight":
-            reason, lacking = "no weight", ~(column.values > 0)
-        else:
-            reason, lacking = f"no value for {quote(column.name)}", column.blank
+    for column in _needed(dataset):
+        lacking = _lacking(column)
+        reason = "no weight" if column.role == "weight" else f"no value for {quote(column.name)}"
         if count := int(np.count_nonzero(complete & lacking)):
             left_out.append(LeftOut(reason, column.name, count))
         complete &= ~lacking
@@ -106,8 +112,10 @@ def _left_out_note(dataset: Dataset, left_out: list[LeftOut], complete: Mask) ->
         f"{listed([f'{each.count:,} with {each.reason}' for each in left_out])}."
     )
     fixes = {}
-    worst = max(dataset.features, key=lambda column: column.missing)
-    if worst.missing and len(dataset.features) > 1:
+    lacks = np.array([_lacking(column)[dropped] for column in _needed(dataset)]).sum(axis=0)
+    regained = {it: np.count_nonzero(it.blank[dropped] & (lacks == 1)) for it in dataset.features}
+    worst = max(regained, key=regained.__getitem__)
+    if regained[worst] and len(dataset.features) > 1:
         fixes[f"Leave out {quote(worst.name)}"] = {"ignore": (*dataset.choices.ignore, worst.name)}
     most = 2 * len(dropped) > len(complete)
     return Note("rows-left-out", message, rows=numbers, warning=most, fixes=fixes)

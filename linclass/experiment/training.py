@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.experiment.history import MOST_STEPS, History
 from linclass.experiment.jobs import watched
-from linclass.experiment.problem import Problem, make_classifier
+from linclass.experiment.problem import Part, Problem, make_classifier
 from linclass.experiment.settings import Settings
 from linclass.experiment.validation import Choice, choose_C
 from linclass.fit import Step, linear_scores, mean_loss
@@ -50,6 +51,14 @@ class Training:
     def finished(self) -> bool:
         return self.last is not None and self.last.ending is not None
 
+    @property
+    def overshoots(self) -> bool:
+        """Whether descent's loss ended above its start, or was still going up and down."""
+        losses = self.curve.training
+        rises = any(later > 1.001 * earlier for earlier, later in pairwise(losses[-10:]))
+        is_descent = self.classifier.solver_ in ("gd", "sgd")
+        return is_descent and (rises or losses[-1] > losses[0])
+
     def work(self) -> Iterator[None]:
         """Each `next` does a small piece of the fit. Call it once.
 
@@ -75,6 +84,12 @@ class Training:
                 self.fraction = step.iteration / classifier.max_iter_ if by_pass else None
             yield None
 
+    def loss_on(self, part: Part, step: Step) -> float:
+        """Weighing held-out rows as training weighs its own keeps the curves comparable."""
+        weights = self._class_factors[part.y] * (1 if part.weights is None else part.weights)
+        scores = linear_scores(part.X, step.coef, step.intercept)
+        return mean_loss(self.classifier.model_, scores, part.y, weights)
+
     def _note_fraction(self, fraction: float) -> None:
         self.fraction = fraction
 
@@ -85,9 +100,7 @@ class Training:
         curve.iterations.append(step.iteration)
         curve.training.append(step.loss)
         if len(test.y):
-            scores = linear_scores(test.X, step.coef, step.intercept)
-            loss = mean_loss(self.classifier.model_, scores, test.y, self._test_weights)
-            curve.holdout.append(loss)
+            curve.holdout.append(self.loss_on(test, step))
         if len(curve.iterations) > _CURVE_POINTS and not step.ending:
             # An odd stride keeps a loss that alternates between two values from looking level.
             self._stride = 3 * (curve.iterations[-1] - curve.iterations[-2])
@@ -96,12 +109,10 @@ class Training:
                 values[_ALWAYS_ON_CURVE:] = values[_ALWAYS_ON_CURVE::3]
 
     @cached_property
-    def _test_weights(self) -> Floats:
-        """Weighing the held-out rows as training weighs its own keeps the curves comparable."""
-        training, test = self.problem.training, self.problem.test
+    def _class_factors(self) -> Floats:
+        training = self.problem.training
         totals = np.bincount(training.y, training.weights).astype(float)
-        factors = class_weights(self.classifier.class_weight, np.arange(len(totals)), totals)
-        return factors[test.y] * (1 if test.weights is None else test.weights)
+        return class_weights(self.classifier.class_weight, np.arange(len(totals)), totals)
 
     def _is_due(self, iteration: int) -> bool:
         return not self.curve.iterations or iteration >= self.curve.iterations[-1] + self._stride

@@ -44,8 +44,14 @@ def _estimate_row(it: Estimate) -> list[str]:
         number(it.std_error),
         fixed(it.z, 2),
         _p_value(it.p_value),
-        *(number(ratio, 7) for ratio in (it.odds_ratio, it.ci_low, it.ci_high)),
+        _ratio(it.odds_ratio, it.estimate),
+        _ratio(it.ci_low, it.estimate_low),
+        _ratio(it.ci_high, it.estimate_high),
     ]
+
+
+def _ratio(ratio: float | None, logarithm: float | None) -> str:
+    return f"exp({number(logarithm, 4)})" if ratio is None else number(ratio, 7)
 
 
 def _p_value(p: float | None) -> str:

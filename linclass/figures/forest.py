@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from linclass.analysis.scores import Z_95
 from linclass.data.wording import counted, quote
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Sheet, class_marker
@@ -38,9 +37,9 @@ def draw_forest(sheet: Sheet, statistics: "Statistics") -> None:
     axes.axvline(0, color=GREY, ls=":", lw=sheet.em / 10)
     ends = [0.0]
     for place, it in enumerate(estimates):
-        if it.estimate is not None and it.std_error is not None:
+        if it.estimate is not None and it.estimate_low is not None and it.estimate_high is not None:
             marker = class_marker(statistics.classes.index(it.class_name))
-            interval = [it.estimate + side * Z_95 * it.std_error for side in (-1, 1)]
+            interval = [it.estimate_low, it.estimate_high]
             axes.add_line(Line2D(interval, [place, place], color=marker["color"]))
             axes.plot([it.estimate], [place], **marker)
             ends += [min(max(end, -_FARTHEST), _FARTHEST) for end in interval]

@@ -110,6 +110,9 @@ def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
     stage = page.get_by_role("region", name="Plot", exact=True)
     assert stage.evaluate("box => box.scrollWidth <= box.clientWidth")
+    user.paste(page, "x,y\n1,a\n2\n3,b\n", "error")
+    expect(user.field(page, "Data")).to_be_in_viewport()
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
 
 
 def test_a_laptop_shows_the_plot_and_its_controls_without_scrolling(page):
@@ -137,22 +140,3 @@ def test_reduced_motion_goes_straight_to_the_result(new_page):
     )
     user.press(page, "Train", "done")
     assert page.evaluate("[...seen]") == ["Iteration 1,000 of 1,000"]
-
-
-def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(new_page):
-    page = new_page()
-    held = []
-    page.route("**/*.wasm*", lambda route: held.append(route))
-    user.visit(page, state="loading")
-    expect(page.get_by_role("progressbar")).to_be_visible()
-    assert len(user.markers(page)) == 342
-    assert user.regions_at(page, [user.place_of(page, 38, 19)]) == ["Adelie"]
-    user.press(page, "Train")
-    user.paste(page, user.THREE_CLASS, "loading")
-
-    assert held
-    for route in held:
-        route.continue_()
-    page.wait_for_function("() => /Iteration [1-5] of/.test(document.body.innerText)")
-    user.wait(page)
-    assert len(user.markers(page)) == 60

@@ -68,6 +68,13 @@ def test_a_pinned_run_stays_beside_the_next(page):
     user.enter(page, "Learning rate", 0.01)
     expect(curves).to_have_count(2)
     assert curves.last.get_attribute("d").count("L") == first.count("L")
+    user.enter(page, "Learning rate", 3)
+    user.press(page, "Pin this run")
+    user.enter(page, "Noise", 0.4)
+    user.press(page, "Pin this run")
+    expect(page.get_by_role("button", name="Unpin")).to_have_count(2)
+    user.press(page, "Unpin gd, rate 3 (2)")
+    user.enter(page, "Learning rate", 0.01)
     user.press(page, "Unpin gd, rate 3")
     assert curves.last.get_attribute("d").count("L") != first.count("L")
 

@@ -1,6 +1,9 @@
 """Touching the plot, and its views for any number of features."""
 
+import re
+
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import linclass
@@ -98,6 +101,11 @@ def test_typing_over_a_weight_moves_the_boundary(page):
     assert user.regions_at(page, [user.place_of(page, 6, 6)]) == ["a"]
     expect(page.locator(".equation")).to_contain_text("Boundary: -5 +")
     expect(page.locator("header")).to_contain_text("Weights typed over")
+    loss = re.search(r"training ([\d.]+)", page.locator(".loss").inner_text())[1]
+    user.open_tab(page, "Scores")
+    scored = page.get_by_role("row", name="Log loss").get_by_role("cell").last.inner_text()
+    assert float(loss) == pytest.approx(float(scored), rel=0.01)
+    user.open_tab(page, "Weights")
     user.press(page, "Restore the fitted weights", "done")
     assert user.regions_at(page, [user.place_of(page, 6, 6)]) == ["b"]
 

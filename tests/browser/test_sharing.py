@@ -92,7 +92,7 @@ def test_reload_keeps_the_table_and_closing_leaves_nothing(page):
     user.choose(page, "Example", "iris")
     page.reload()
     user.wait(page)
-    user.choose(page, "Example", "Your earlier table")
+    user.choose(page, "Example", "staff.csv")
     assert user.weights(page).tolist() == before.tolist()
 
     context = page.context
@@ -149,11 +149,32 @@ def test_damaged_links_get_a_message_and_lose_nothing(page):
     user.press(page, "Restore the settings", "done")
 
 
-def test_following_a_link_sets_the_users_table_aside(page):
+def test_nothing_that_replaces_a_table_loses_it(page):
     user.visit(page)
-    user.paste(page, PRIVATE)
+    user.open_file(page, "staff.csv", PRIVATE.encode())
+    user.choose(page, "Positive class", "quit")
+    user.press(page, "Pin this run")
+    user.press(page, "Share")
+    page.get_by_role("dialog").get_by_role("textbox").first.fill("Week 3")
+    page.keyboard.press("Escape")
+    before = user.weights(page)
+
+    user.field(page, "Data").press("Space")
+    user.wait(page, "error")
+    user.paste(page, user.THREE_CLASS)
+    user.open_file(page, "photo.png", b"\x89PNG\r\n\x1a\n" + bytes(99), "error")
+    user.choose(page, "Example", "moons")
+    user.paste(page, user.field(page, "Data").input_value() + "0,0,A\n")
     fragment = json.loads((FIXTURES / "link-v1.json").read_text())["fragment"]
     page.evaluate("fragment => { location.hash = fragment; }", fragment)
     user.wait(page, "paused")
-    user.choose(page, "Example", "Your earlier table")
-    expect(user.field(page, "Data")).to_have_value(PRIVATE)
+
+    earlier = page.locator("optgroup[label='Your earlier tables'] option")
+    pasted = f"Pasted: {user.THREE_CLASS.splitlines()[0]}"
+    expect(earlier).to_have_text(["Moons, edited", "photo.png", pasted, "staff.csv"])
+    user.choose(page, "Example", pasted)
+    expect(user.field(page, "Data")).to_have_value(user.THREE_CLASS)
+    user.choose(page, "Example", "staff.csv")
+    assert user.weights(page).tolist() == before.tolist()
+    expect(page.get_by_role("region", name="Note")).to_have_text("Week 3")
+    expect(page.get_by_role("button", name="Unpin")).to_have_count(1)

@@ -138,6 +138,7 @@ def test_ambiguous_numbers_are_put_to_the_user(page):
     expect(page.get_by_text("17 rows, 3 columns")).to_be_visible()
 
 
+@pytest.mark.filterwarnings("ignore:A row is held out")
 def test_labels_kinds_and_roles_can_be_changed(page):
     regions = ["EU", "NA", "Asia", "NA"] * 4
     text = "id,dose,site,region,visit,count,cured\n" + "".join(

@@ -124,6 +124,18 @@ def test_divergence_gets_a_sentence_and_a_way_on(page):
     expect(page.locator("body")).not_to_contain_text("NaN", use_inner_text=True)
     user.press(page, "Try a rate of 0.5", "done")
 
+    user.choose(page, "Model", "softmax")
+    user.enter(page, "Degree", 2)
+    user.enter(page, "Learning rate", "1e6", "error")
+    user.press(page, "Restore the settings", "done")
+    expect(user.field(page, "Degree")).to_have_value("2")
+
+    user.field(page, "Learning rate").fill("-1")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("alert")).to_contain_text("not “-1”. It stays 0.5.")
+    expect(user.field(page, "Data")).not_to_be_empty()
+    user.choose(page, "Solver", "lbfgs")
+
 
 def test_a_fit_that_stops_short_says_so(page):
     user.visit(page, "example=wine&max_iter=2")

@@ -168,3 +168,10 @@ def test_the_loss_curve_is_bounded_and_reaches_the_end():
     assert 200 < len(curve.iterations) == len(curve.holdout) <= 601
     assert (curve.iterations[0], curve.iterations[-1]) == (0, 3000)
     assert curve.training[0] == pytest.approx(np.log(3))
+
+
+@pytest.mark.filterwarnings("ignore:.*(short of the optimum|too large)")
+@pytest.mark.parametrize(("rate", "advice"), [(0.01, "Run longer"), (40, "Try a rate of 4")])
+def test_a_descent_that_stops_short_gets_the_advice_that_fits(rate, advice):
+    run = linclass.train(example="blobs", learning_rate=rate)
+    assert [list(note.fixes) for note in run.fit_notes] == [[advice]]

@@ -194,3 +194,19 @@ def test_too_many_estimates_are_refused():
     table = csv(**{f"p{at}": values for at, values in enumerate(pixels)}, y=np.arange(50) % 10)
     with pytest.raises(InputError, match="3,609 estimates"):
         stats_json(table)
+
+
+def test_leaving_a_column_out_is_offered_only_if_it_brings_rows_back():
+    def offers(**columns):
+        notes = stats_json(csv(**columns, y=[*Y, "", 1]), label="y")["notes"]
+        return next(list(note["fixes"]) for note in notes if note["kind"] == "rows-left-out")
+
+    assert offers(a=[*X, "", 3], b=[*X[::-1] ** 2, 5, 6]) == []
+    assert offers(a=[*X, "", 3], b=[*X[::-1] ** 2, 5, ""]) == ['Leave out "b"']
+
+
+def test_a_ratio_too_large_for_a_float_keeps_its_logarithm():
+    found = term(stats_json(csv(x=X * 1e-6, y=Y)), "x")
+    assert (found["odds_ratio"], found["ci_low"], found["ci_high"]) == (None, None, None)
+    ends = [1e6 * (0.594084 + side * 1.959964 * 0.432242) for side in (-1, 1)]
+    assert [found["estimate_low"], found["estimate_high"]] == pytest.approx(ends, rel=1e-5)

@@ -6,6 +6,7 @@
  * @typedef {{message: string, fixes: Fixes}} Failure
  * @typedef {Failure & {kind: string, column: string | null, warning: boolean}} Note
  * @typedef {{kind: string, group: string, label: string, help: string, low: number, high: number,
+ *   expected: string,
  *   choices: Record<string, string>, when: Record<string, string[]>, public: boolean}} Option
  * @typedef {{id: string, title: string, group: string, about: string, credit: string,
  *   generated: boolean, served_file: string | null, settings: Settings}} Example
@@ -46,7 +47,8 @@
  * @typedef {{iterations: number[], training: number[], holdout: number[]}} LossCurve
  * @typedef {{iteration: number, last: number, finished: boolean, status: string, method: string,
  *   label: string, pin_label: string, C: number | null, has_threshold: boolean, scene: Scene, curve: LossCurve,
- *   notes: Note[], failure: Failure | null, accuracy: Accuracy}} Frame
+ *   notes: Note[], failure: Failure | null, accuracy: Accuracy,
+ *   typed_losses: number[] | null}} Frame
  * @typedef {{training: number, holdout: number | null, low: number | null, high: number | null,
  *   baseline: number, training_rows: number, holdout_rows: number}} Accuracy
  */

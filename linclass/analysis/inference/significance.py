@@ -14,6 +14,9 @@ class Wald:
 
     estimate: float | None = None
     std_error: float | None = None
+    estimate_low: float | None = None
+    """The ends of the estimate's 95% interval."""
+    estimate_high: float | None = None
     z: float | None = None
     p_value: float | None = None
     odds_ratio: float | None = None
@@ -35,14 +38,17 @@ def wald(estimate: float, std_error: float) -> Wald:
     if not (math.isfinite(estimate) and 0 < std_error < math.inf):
         return Wald()
     z = estimate / std_error
+    low, high = estimate - Z_95 * std_error, estimate + Z_95 * std_error
     return Wald(
         estimate=estimate,
         std_error=std_error,
+        estimate_low=low,
+        estimate_high=high,
         z=z,
         p_value=math.erfc(abs(z) / math.sqrt(2)),
         odds_ratio=_ratio(estimate),
-        ci_low=_ratio(estimate - Z_95 * std_error),
-        ci_high=_ratio(estimate + Z_95 * std_error),
+        ci_low=_ratio(low),
+        ci_high=_ratio(high),
     )
 
 

@@ -4,7 +4,7 @@
 import { batch, signal } from "@preact/signals";
 import { defaults, findExample, optionFor } from "./catalogue.js";
 import { runToEnd } from "./playback.js";
-import { sizeOf } from "./sources.js";
+import { shelf, shelveWork } from "./shelf.js";
 import * as store from "./store.js";
 
 const GROUPS_THAT_NEED_NO_REFIT = ["scores", "statistics", "view"];
@@ -30,34 +30,40 @@ export function change(patch) {
   });
 }
 
-/** @param {Source} source @param {Settings} settings @param {string | null} origin */
-export function replaceTable(source, settings, origin) {
+/** @param {Source} source */
+function replaceTable(source) {
   batch(() => {
     store.source.value = source;
-    store.settings.value = settings;
-    store.origin.value = origin;
     store.mishap.value = null;
     store.heldExtent.value = null;
     store.pointEdits.value = [];
-    store.pins.value = [];
     undos.value = [];
     refit();
   });
 }
 
-/** Keeps the user's own table within reach, before something else takes its place. */
-export function setTableAside() {
-  if (sizeOf(store.source.value) > 0) store.setAside.value = store.inputs.value;
+/**
+ * Turns to another table. What was there goes on the shelf.
+ * @param {Source} source @param {Settings} settings @param {string | null} origin
+ */
+export function startAfresh(source, settings, origin) {
+  batch(() => {
+    shelveWork();
+    store.settings.value = settings;
+    store.workingSettings.value = null;
+    store.origin.value = origin;
+    store.pins.value = [];
+    replaceTable(source);
+  });
 }
 
-export function bringTableBack() {
-  const aside = store.setAside.value;
-  if (!aside) return;
+/** @param {import("./shelf.js").Work} work */
+export function bringBack(work) {
   batch(() => {
-    store.setAside.value = null;
-    setTableAside();
-    replaceTable(aside.source, aside.settings, null);
-    store.lessonNote.value = "";
+    shelf.value = shelf.value.filter((other) => other !== work);
+    startAfresh(work.source, work.settings, work.origin);
+    store.lessonNote.value = work.note;
+    store.pins.value = work.pins;
   });
 }
 
@@ -66,8 +72,7 @@ export function openExample(id) {
   const example = findExample(id);
   if (!example) throw new Error(`There is no example called “${id.slice(0, 40)}”.`);
   batch(() => {
-    setTableAside();
-    replaceTable({ kind: "example", id }, example.settings, id);
+    startAfresh({ kind: "example", id }, example.settings, id);
     store.lessonNote.value = "";
     store.eightDecimals.value = example.group === "Tutorial runs";
   });
@@ -80,25 +85,20 @@ export function openOwnTable(/** @type {Source} */ source) {
     ([name, value]) =>
       optionFor(name).group === "model" && typeof value !== "object" && value !== brought[name],
   );
-  batch(() => {
-    // Typed and dragged rows exist nowhere else, so a file must not wipe them out.
-    if (source.kind === "file" && store.source.value.kind === "text") setTableAside();
-    replaceTable(source, { ...defaults, ...Object.fromEntries(chosen) }, null);
-  });
+  startAfresh(source, { ...defaults, ...Object.fromEntries(chosen) }, null);
 }
 
 /** @param {string} text @param {string} before what the box held */
 export function typeText(text, before) {
-  if (!isSmallEdit(before, text)) return openOwnTable({ kind: "text", text });
+  if (!isSameTable(before, text)) return openOwnTable({ kind: "text", text });
   batch(() => {
-    const pins = store.pins.value;
-    replaceTable({ kind: "text", text }, store.settings.value, store.origin.value);
-    store.pins.value = pins;
+    if (text.length < before.length / 2) shelveWork();
+    replaceTable({ kind: "text", text });
   });
 }
 
 /** @param {string} before @param {string} after */
-function isSmallEdit(before, after) {
+function isSameTable(before, after) {
   const shorter = Math.min(before.length, after.length);
   let same = 0;
   while (same < shorter && before[same] === after[same]) same++;

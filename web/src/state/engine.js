@@ -168,6 +168,9 @@ async function show(wanted, reached) {
   batch(() => {
     const classes = store.setup.value.problem?.classes ?? [];
     store.shown.value = { frame, classes, inputs: wanted.inputs, answers: reached ? wanted : null };
+    if (reached && !frame.failure && wanted.inputs === store.inputs.value) {
+      store.workingSettings.value = wanted.inputs.settings;
+    }
     if (panel) store.panel.value = { ...panel, inputs: wanted.inputs };
   });
 }

@@ -3,7 +3,7 @@
 /** @import {Pin} from "../types.js" */
 import { batch } from "@preact/signals";
 import { defaults, findExample, options } from "./catalogue.js";
-import { replaceTable, setTableAside } from "./changes.js";
+import { startAfresh } from "./changes.js";
 import { goTo } from "./playback.js";
 import { ask } from "./python.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
@@ -58,8 +58,7 @@ export function openLesson(lesson) {
     throw new Error(DAMAGED);
   }
   batch(() => {
-    setTableAside();
-    replaceTable(
+    startAfresh(
       source,
       { ...defaults, ...lesson.settings },
       findExample(lesson.origin)?.id ?? null,

@@ -6,6 +6,7 @@
 import { effect, signal } from "@preact/signals";
 import { openAddress, writeAddress } from "./address.js";
 import { currentLesson, openLesson } from "./lesson.js";
+import { shelf } from "./shelf.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
 import * as store from "./store.js";
 import { asFailure } from "./wire.js";
@@ -17,13 +18,14 @@ const SAVE_DELAY_MS = 200;
 
 /** False while the user has a table that a reload would lose. */
 export const keptForReload = signal(true);
+let shelfIsKept = true;
 
 export async function startMemory() {
   if (restore() !== location.hash) await followAddress();
   addEventListener("hashchange", followAddress);
   addEventListener("pagehide", save);
   addEventListener("beforeunload", (event) => {
-    if (!keptForReload.value) event.preventDefault();
+    if (!keptForReload.value || !shelfIsKept) event.preventDefault();
   });
 
   let timer = 0;
@@ -51,9 +53,12 @@ async function followAddress() {
 /** Returns the address that the restored work had. */
 function restore() {
   try {
-    const { lesson, aside, embedded, hash } = JSON.parse(sessionStorage.getItem(KEY) ?? "");
+    const { lesson, shelved, embedded, hash } = JSON.parse(sessionStorage.getItem(KEY) ?? "");
     openLesson(lesson);
-    store.setAside.value = aside && { ...aside, source: unpackSource(aside.source) };
+    shelf.value = shelved.map((/** @type {any} */ work) => ({
+      ...work,
+      source: unpackSource(work.source),
+    }));
     store.embedded.value = embedded;
     return hash;
   } catch {
@@ -63,20 +68,40 @@ function restore() {
 }
 
 function save() {
-  const aside = store.setAside.value;
-  const size = sizeOf(store.source.value) + (aside ? sizeOf(aside.source) : 0);
+  const size = sizeOf(store.source.value);
+  let room = LARGEST_KEPT - size;
+  const fitting = shelf.value.filter(({ source }) => {
+    const fits = sizeOf(source) <= room;
+    if (fits) room -= sizeOf(source);
+    return fits;
+  });
+  // Packing adds to the size, so the browser may still refuse. The table in use comes first.
+  const shelved = size <= LARGEST_KEPT ? [fitting, []].find(tryToSave) : undefined;
+  if (!shelved) forget();
+  keptForReload.value = Boolean(shelved) || size === 0;
+  shelfIsKept = (shelved?.length ?? 0) === shelf.value.length;
+}
+
+/** @param {import("./shelf.js").Work[]} works */
+function tryToSave(works) {
+  const saved = {
+    hash: location.hash,
+    lesson: currentLesson(),
+    shelved: works.map((work) => ({ ...work, source: packSource(work.source) })),
+    embedded: store.embedded.value,
+  };
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify(saved));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function forget() {
   try {
     sessionStorage.removeItem(KEY);
-    if (size > LARGEST_KEPT) throw new RangeError();
-    const saved = {
-      hash: location.hash,
-      lesson: currentLesson(),
-      aside: aside && { ...aside, source: packSource(aside.source) },
-      embedded: store.embedded.value,
-    };
-    sessionStorage.setItem(KEY, JSON.stringify(saved));
-    keptForReload.value = true;
   } catch {
-    keptForReload.value = size === 0;
+    // Storage is switched off, so nothing is in it.
   }
 }

@@ -95,12 +95,17 @@ async function play(from, ticket) {
 }
 
 export function pinRun() {
-  const { curve, pin_label: label } = store.shown.value.frame;
-  const others = store.pins.value.filter((pin) => pin.label !== label);
+  const { curve, pin_label } = store.shown.value.frame;
   // Pins travel in links, which every digit lengthens.
   const loss = curve.training.map((value) => Number(value.toPrecision(3)));
-  const pin = { label, iterations: curve.iterations, loss };
-  store.pins.value = [...others, pin].slice(-MOST_PINS);
+  const others = store.pins.value.filter(
+    (pin) => !pin.label.startsWith(pin_label) || String(pin.loss) !== String(loss),
+  );
+  let label = pin_label;
+  for (let copy = 2; others.some((pin) => pin.label === label); copy++) {
+    label = `${pin_label} (${copy})`;
+  }
+  store.pins.value = [...others, { label, iterations: curve.iterations, loss }].slice(-MOST_PINS);
 }
 
 /** @param {import("../types.js").TypedWeight} typed */

@@ -12,8 +12,8 @@ export const inputs = computed(() => ({ source: source.value, settings: settings
 /** The example that the table came from, even after its points have been moved. */
 export const origin = signal(/** @type {string | null} */ (firstExample.id));
 export const example = computed(() => findExample(origin.value ?? ""));
-/** The user's own table, kept while they look at examples. */
-export const setAside = signal(/** @type {Inputs | null} */ (null));
+/** The latest settings that gave this table a result: the way back from a failure. */
+export const workingSettings = signal(/** @type {Inputs["settings"] | null} */ (null));
 export const lessonNote = signal("");
 export const pins = signal(/** @type {Pin[]} */ ([]));
 export const TABS = [

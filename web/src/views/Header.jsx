@@ -1,12 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { percent } from "../format.js";
 import { examples } from "../state/catalogue.js";
-import { bringTableBack, openExample } from "../state/changes.js";
+import { bringBack, openExample } from "../state/changes.js";
 import { applyUpdate } from "../state/offline.js";
+import { nameOf, shelf } from "../state/shelf.js";
 import * as store from "../state/store.js";
 import { ShareDialog } from "./ShareDialog.jsx";
 
-const ASIDE = "*";
 const GROUPS = [...new Set(examples.map((example) => example.group))];
 
 export function Header() {
@@ -38,9 +38,9 @@ export function Header() {
 
 function ExampleSelect() {
   const source = store.source.value;
-  const aside = store.setAside.value;
   const choose = (/** @type {string} */ id) => {
-    if (id === ASIDE) bringTableBack();
+    const earlier = shelf.value.find((_, index) => id === `earlier ${index}`);
+    if (earlier) bringBack(earlier);
     else if (id) openExample(id);
   };
   return (
@@ -52,7 +52,15 @@ function ExampleSelect() {
         onChange={(event) => choose(event.currentTarget.value)}
       >
         {source.kind !== "example" && <option value="">Your table</option>}
-        {aside && <option value={ASIDE}>Your earlier table</option>}
+        {shelf.value.length > 0 && (
+          <optgroup label="Your earlier tables">
+            {shelf.value.map((work, index) => (
+              <option key={index} value={`earlier ${index}`}>
+                {nameOf(work)}
+              </option>
+            ))}
+          </optgroup>
+        )}
         {GROUPS.map((group) => (
           <optgroup key={group} label={group}>
             {examples

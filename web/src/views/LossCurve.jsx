@@ -7,11 +7,11 @@ const PIN_DASHES = ["7 2", "3 2", "9 2 2 2", "14 3"];
 const PIN_COLOURS = ["#c2589e", "#1fa08f", "#c48a00", "#d9573b"];
 
 export function LossCurve() {
-  const { curve, iteration, last } = shown.value.frame;
+  const { curve, iteration, last, typed_losses } = shown.value.frame;
   const reached = curve.iterations.findLastIndex((at) => at <= iteration) + 1;
   /** @param {string} name @param {number[]} loss @param {string} colour @param {string} [dash] */
   const own = (name, loss, colour, dash) => ({
-    name: `${name} ${number(loss[reached - 1], 3)}`,
+    name: `${name} ${number(typed_losses?.[loss === curve.training ? 0 : 1] ?? loss[reached - 1], 3)}`,
     x: curve.iterations.slice(0, reached),
     y: loss.slice(0, reached),
     colour,
@@ -35,7 +35,7 @@ export function LossCurve() {
   return (
     <div class={`loss${pinned.length ? " comparing" : ""}${stale.value ? " stale" : ""}`}>
       <div class="inline keys">
-        <b>Loss</b>
+        <b>{typed_losses ? "Loss as typed" : "Loss"}</b>
         {lines.map((line, index) => (
           <Key key={index} line={line} />
         ))}

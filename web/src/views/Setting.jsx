@@ -3,13 +3,13 @@
 import { number } from "../format.js";
 import { applies, defaults, optionFor } from "../state/catalogue.js";
 import { change } from "../state/changes.js";
-import { settings } from "../state/store.js";
+import { mishap, settings } from "../state/store.js";
 import { CheckField, parseNumber, SelectField, SliderField, TextField } from "./fields.jsx";
 
 /** @param {{name: string}} props */
 export function Setting({ name }) {
   if (!applies(name, settings.value)) return null;
-  const { kind, label, help, choices, low, high } = optionFor(name);
+  const { kind, label, help, choices, low, high, expected } = optionFor(name);
   const value = settings.value[name];
   const set = (/** @type {unknown} */ next) => next !== value && change({ [name]: next });
   if (kind === "flag") {
@@ -28,9 +28,12 @@ export function Setting({ name }) {
       placeholder={String(defaults[name] ?? "automatic")}
       onType={(text, finished) => {
         const typed = parseNumber(text);
-        if (typed >= low && typed <= high && Number.isFinite(typed)) set(typed);
-        // Half-typed text is let be. Once it is finished, Python says what is wrong with it.
-        else if (finished) set(text.trim() || defaults[name]);
+        const isOfKind = kind === "integer" ? Number.isInteger(typed) : Number.isFinite(typed);
+        if (isOfKind && typed >= low && typed <= high) return set(typed);
+        if (!finished) return; // Half-typed text is let be.
+        if (!text.trim()) return set(defaults[name]);
+        const message = `${label} must be ${expected}, not “${text.trim().slice(0, 40)}”. It stays ${value ?? "automatic"}.`;
+        mishap.value = { message, fixes: {} };
       }}
     />
   );

@@ -52,7 +52,14 @@ export function Stage() {
 function Lesson() {
   const note = store.lessonNote.value;
   const example = store.example.value;
-  if (note) return <p class="lesson from-teacher">{note}</p>;
+  if (note) {
+    return (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a long note scrolls, by keyboard too
+      <section class="lesson from-teacher" aria-label="Note" tabIndex={0}>
+        {note}
+      </section>
+    );
+  }
   return example ? <p class="lesson">{example.about}</p> : null;
 }
 
@@ -75,7 +82,7 @@ function Trouble() {
       </Alert>
     );
   }
-  const usual = store.example.value?.settings ?? defaults;
+  const usual = store.workingSettings.value ?? store.example.value?.settings ?? defaults;
   const changed = JSON.stringify(store.settings.value) !== JSON.stringify(usual);
   return (
     <Alert failure={store.failure.value}>

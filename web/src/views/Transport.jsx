@@ -32,7 +32,7 @@ export function Transport() {
         onInput={({ currentTarget: { valueAsNumber } }) => goTo(valueAsNumber, valueAsNumber > at)}
       />
       <div class="inline spread quiet">
-        <span class="counter">
+        <span class={store.stale.value ? "counter stale" : "counter"}>
           Iteration {iteration.toLocaleString("en")} of {last.toLocaleString("en")}
         </span>
         <select

@@ -3,9 +3,10 @@ import { count } from "../../format.js";
 import { change } from "../../state/changes.js";
 import { download } from "../../state/files.js";
 import { ask } from "../../state/python.js";
-import { pageState, settled, shown } from "../../state/store.js";
+import { pageState, settled, shown, stale } from "../../state/store.js";
 import { asFailure } from "../../state/wire.js";
 import { Alert } from "../Notes.jsx";
+import { Results } from "../Results.jsx";
 
 const EXPORTS = [
   {
@@ -43,19 +44,21 @@ export function Export() {
   };
   return (
     <>
-      <p>
-        The model shown is the model saved. It learned from {count(accuracy.training_rows, "row")}
-        {accuracy.holdout_rows > 0 && `, with ${accuracy.holdout_rows} held out`}.{" "}
-        {accuracy.holdout_rows > 0 && (
-          <button
-            type="button"
-            title="The hold-out scores go, so download the report first"
-            onClick={() => change({ holdout: 0 })}
-          >
-            Refit on all rows
-          </button>
-        )}
-      </p>
+      <Results current={!stale.value}>
+        <p>
+          The model shown is the model saved. It learned from {count(accuracy.training_rows, "row")}
+          {accuracy.holdout_rows > 0 && `, with ${accuracy.holdout_rows} held out`}.{" "}
+          {accuracy.holdout_rows > 0 && (
+            <button
+              type="button"
+              title="The hold-out scores go, so download the report first"
+              onClick={() => change({ holdout: 0 })}
+            >
+              Refit on all rows
+            </button>
+          )}
+        </p>
+      </Results>
       {["paused", "ready"].includes(pageState.value) && (
         <p class="note warning">{status}: these are not the weights that the fit ends with.</p>
       )}

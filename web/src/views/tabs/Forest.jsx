@@ -5,12 +5,17 @@ import { useSize } from "../hooks.js";
 const LINE = 24;
 const NAME_WIDTH = 130;
 const LONGEST_NAME = 19;
+/** One wild interval must not squeeze the others to dots, so it is cut short with an arrow. */
+const FARTHEST = Math.log(1e6);
+
+/** @param {number} logarithm */
+const shown = (logarithm) => Math.exp(Math.max(-FARTHEST, Math.min(FARTHEST, logarithm)));
 
 /** Odds ratios and their intervals, on a log scale. @param {{title: string, estimates: any[]}} props */
 export function Forest({ title, estimates }) {
   const { ref, width } = useSize();
-  const drawn = estimates.filter((one) => one.ci_low > 0 && one.ci_high > 0);
-  const ends = drawn.flatMap((one) => [one.ci_low, one.ci_high]);
+  const drawn = estimates.filter((one) => one.estimate !== null);
+  const ends = drawn.flatMap((one) => [shown(one.estimate_low), shown(one.estimate_high)]);
   const [low, high] = [Math.min(1, ...ends), Math.max(1, ...ends)];
   const room = (high ** 0.05 / low ** 0.05) * (1 + 1e-12);
   const x = scaleLog([low / room, high * room], [NAME_WIDTH, width - 20]);
@@ -57,10 +62,12 @@ export function Forest({ title, estimates }) {
               </text>
             ))}
           </g>
-          {drawn.map(({ term, odds_ratio, ci_low, ci_high }, index) => (
+          {drawn.map(({ term, estimate, estimate_low, estimate_high }, index) => (
             <g key={term} class="forest" transform={`translate(0 ${LINE * (index + 0.5)})`}>
-              <line x1={x(ci_low)} x2={x(ci_high)} />
-              <circle cx={x(odds_ratio)} r={3.5} />
+              <line x1={x(shown(estimate_low))} x2={x(shown(estimate_high))} />
+              {Math.abs(estimate) <= FARTHEST && <circle cx={x(shown(estimate))} r={3.5} />}
+              {estimate_low < -FARTHEST && <path d={`M${x(shown(estimate_low))} -4l-7 4l7 4z`} />}
+              {estimate_high > FARTHEST && <path d={`M${x(shown(estimate_high))} -4l7 4l-7 4z`} />}
             </g>
           ))}
         </svg>

@@ -87,8 +87,10 @@ function Estimates({ value, name }) {
             number(one.std_error, 7),
             one.z?.toFixed(2) ?? NOTHING,
             pValue(one.p_value),
-            ratio(one.odds_ratio),
-            one.estimate === null ? NOTHING : `${ratio(one.ci_low)} to ${ratio(one.ci_high)}`,
+            ratio(one.odds_ratio, one.estimate),
+            one.estimate === null
+              ? NOTHING
+              : `${ratio(one.ci_low, one.estimate_low)} to ${ratio(one.ci_high, one.estimate_high)}`,
           ])}
         />
       </div>
@@ -102,8 +104,10 @@ function pValue(p) {
   return p === 0 ? "< 1e-300" : number(p, 3);
 }
 
-/** For a column in small units, all the news is in how far the ratio is from 1. */
-function ratio(/** @type {number | null} */ value) {
+/** @param {number | null} value @param {number | null} logarithm */
+function ratio(value, logarithm) {
+  if (value === null && logarithm !== null) return `exp(${number(logarithm)})`;
+  // For a column in small units, all the news is in how far the ratio is from 1.
   const closeness = value && value !== 1 ? -Math.floor(Math.log10(Math.abs(value - 1))) : 0;
   return number(value, Math.min(15, Math.max(4, closeness + 3)));
 }
