@@ -20,15 +20,16 @@ def hessian(
     by_term, l2 = objective.design.by_term, objective.l2[terms]
     outputs = len(point.weights)
     size = outputs * len(l2)
-    if objective.loss.couples_outputs:
-        factors = (point.error + objective.targets) * np.sqrt(objective.shares)
-    else:
-        factors = np.sqrt(objective.loss.curvature(point.error) * objective.shares)
     matrix = np.zeros((size, size))
     chunk = min(max(SLICE // size**2, 128), 2048)
-    for start in range(0, factors.shape[1], chunk):
+    for start in range(0, by_term.shape[1], chunk):
         rows = slice(start, start + chunk)
-        matrix += gram((factors[:, None, rows] * by_term[terms, rows]).reshape(size, -1))
+        error, shares = point.error[:, rows], objective.shares[rows]
+        if objective.loss.couples_outputs:
+            factors = (error + objective.targets[:, rows]) * np.sqrt(shares)
+        else:
+            factors = np.sqrt(objective.loss.curvature(error) * shares)
+        matrix += gram((factors[:, None] * by_term[terms, rows]).reshape(size, -1))
         yield None
     if objective.loss.couples_outputs:
         _finish_softmax(matrix.reshape(outputs, len(l2), outputs, -1), objective.l1[terms])

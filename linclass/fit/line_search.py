@@ -23,10 +23,15 @@ def line_search(
     """A point near the lowest on the line, where the slope starts at `-fall`; None if none is."""
     short, short_slope = 0.0, -fall
     long, long_slope = math.inf, math.inf
-    length, best = 1.0, None
+
+    def point_at(length: float) -> Point:
+        scores = length * score_change
+        scores += start.scores
+        return objective.at(start.weights + length * direction, scores)
+
+    length = 1.0
     for _ in range(TRIALS):
-        weights = start.weights + length * direction
-        point = objective.at(weights, start.scores + length * score_change)
+        point = point_at(length)
         no_higher = point.value <= start.value * (1 + ROUNDING)
         slope = objective.slope(point, direction, score_change)
         if no_higher and abs(slope) <= FLAT_ENOUGH * fall:
@@ -35,14 +40,17 @@ def line_search(
         if no_higher and objective.has_l1 and length == 1 and slope < 0:
             return point
         if no_higher and slope < 0:
-            short, short_slope, best = length, slope, point
+            short, short_slope = length, slope
         else:
             long, long_slope = length, slope
-        if short >= LONGEST or long - short <= 1e-3 * short:
+        if short >= LONGEST:
+            return point
+        del point  # Its arrays are as long as the table.
+        if long - short <= 1e-3 * short:
             break
         length = _next_length(short, short_slope, long, long_slope, fall)
         yield None
-    return best
+    return point_at(short) if short else None
 
 
 def _next_length(

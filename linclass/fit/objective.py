@@ -9,6 +9,9 @@ from linclass.fit.design import Design
 from linclass.fit.problem import Problem
 from linclass.fit.products import dot
 
+# Working on this many scores at a time stays within the processor's cache, and needs little memory.
+BLOCK = 2**15
+
 
 class Point(NamedTuple):
     weights: Floats
@@ -32,13 +35,17 @@ class Objective:
         self.l1: Floats = np.append(0.0, problem.l1 / design.scale)
         self.l2: Floats = np.append(0.0, problem.l2 / design.scale / design.scale)
         self.shape = (len(targets), len(design.by_term))
+        step = max(BLOCK // len(targets), 1024)
+        self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
 
     def origin(self) -> Point:
         return self.at(np.zeros(self.shape), np.zeros_like(self.targets))
 
     def at(self, weights: Floats, scores: Floats) -> Point:
-        losses, error = self.loss.evaluate(scores, self.targets)
-        loss = dot(self.shares, losses)
+        loss, error = 0.0, np.empty_like(scores)
+        for rows in self._blocks:
+            losses, error[:, rows] = self.loss.evaluate(scores[:, rows], self.targets[:, rows])
+            loss += dot(self.shares[rows], losses)
         penalty = dot(self.l2 * weights, weights) / 2
         if self.has_l1:
             penalty += float((self.l1 * np.abs(weights)).sum())
@@ -50,13 +57,19 @@ class Objective:
 
     def hessian_times(self, point: Point, direction: Floats) -> Floats:
         """How the gradient changes along `direction`, without forming the Hessian."""
-        change = self.loss.error_change(point.error, self.targets, self.design.scores(direction))
-        return self.design.correlate(self.shares * change) + self.l2 * direction
+        change = self.design.scores(direction)
+        for rows in self._blocks:
+            error, targets = point.error[:, rows], self.targets[:, rows]
+            change[:, rows] = self.loss.error_change(error, targets, change[:, rows])
+        change *= self.shares
+        return self.design.correlate(change) + self.l2 * direction
 
     def slope(self, point: Point, direction: Floats, score_change: Floats) -> float:
         """How fast the objective is rising as a step along `direction` arrives at `point`."""
         weights = point.weights
-        slope = dot(point.error, self.shares * score_change) + dot(self.l2 * weights, direction)
+        slope = dot(self.l2 * weights, direction)
+        for rows in self._blocks:
+            slope += dot(point.error[:, rows], self.shares[rows] * score_change[:, rows])
         if self.has_l1:
             signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))
             slope += dot(self.l1 * signs, direction)

@@ -85,19 +85,21 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
 
 
 def _preconditioner(objective: Objective, main: MainAxes, point: Point) -> Working[Preconditioner]:
-    curvatures = objective.loss.curvature(point.error) * objective.shares
     count, rows = main.coordinates.shape
     # In a long table, as many rows as make a Hessian cost about as much as a gradient.
     sample_size = max(ROWS_PER_AXIS * max(count, MAIN_AXES), 3 * rows // count)
-    inverses = np.empty((len(curvatures), count, count))
-    for inverse, curvature in zip(inverses, curvatures, strict=True):
+    inverses = np.empty((len(point.error), count, count))
+    totals = np.empty((len(point.error), 1))
+    for inverse, total, error in zip(inverses, totals, point.error, strict=True):
+        curvature = objective.loss.curvature(error) * objective.shares
+        total[:] = curvature.sum()
         chosen, stands_for = _sample(curvature * main.novelty, sample_size)
         weighted = main.coordinates.take(chosen, axis=1)
         weighted *= np.sqrt(curvature[chosen] * stands_for)
         scale, balanced = balance(gram(weighted) + main.penalty, _damping(objective))
         inverse[:] = np.linalg.inv(balanced) * scale * scale[:, None]
         yield None
-    diagonal = CAUTION * curvatures.sum(axis=1, keepdims=True) * main.leftover
+    diagonal = CAUTION * totals * main.leftover
     across = _reciprocal(diagonal + objective.l2 * main.scale**2)
 
     def precondition(gradient: Floats) -> Floats:
