@@ -1,6 +1,7 @@
 """Goes into the page's standard library, where Python runs it early in its start."""
 
 import gc
+import sys
 import zipimport
 
 # Starting makes little garbage. The worker turns the collector on once linclass is imported.
@@ -17,3 +18,28 @@ def _filename(importer: zipimport.zipimporter, fullname: str) -> str:
 
 
 zipimport.zipimporter.get_filename = _filename  # type: ignore[assignment]
+
+
+def _postpone(name: str, **early: object) -> None:
+    """Stands in for a module until something asks for a name that is not among `early`."""
+
+    def load(attribute: str) -> object:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        if sys.modules[name] is stand_in:
+            del sys.modules[name]
+        __import__(name)
+        return getattr(sys.modules[name], attribute)
+
+    stand_in = sys.modules[name] = type(sys)(name)
+    vars(stand_in).update(early, __getattr__=load)
+
+
+def _no_event_loop() -> None:
+    raise RuntimeError("The page's Python has no event loop.")
+
+
+# Pyodide imports these as it starts. The worker awaits nothing in Python.
+_postpone("_colorize")
+_postpone("asyncio", get_event_loop=_no_event_loop)
+_postpone("pyodide.webloop", _initialize_event_loop=lambda: None)

@@ -69,7 +69,8 @@ const interpreter = {
       for (const { name, bytes } of files) {
         pyodide.FS.writeFile(`${sitePackages}/${name}`, bytes, { canOwn: true });
       }
-      pyodide.pyimport("importlib").invalidate_caches();
+      // importlib.invalidate_caches() would also have the standard library's index read again.
+      pyodide.pyimport("sys").path_importer_cache.clear();
     });
   },
 
