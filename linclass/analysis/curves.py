@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.arrays import Floats, Indices, Mask, distinct
 
 POINTS_DRAWN = 200
 
@@ -61,4 +61,4 @@ def _thin(x: Floats, y: Floats) -> Indices:
     after = np.searchsorted(travelled, marks[1:-1])
     # A long jump crosses several marks. Keep its start too, or its corner would be cut.
     jump_starts = after[1:][after[1:] == after[:-1]] - 1
-    return np.unique(np.concatenate([[0, len(x) - 1], after, jump_starts])).astype(np.intp)
+    return distinct(np.concatenate([[0, len(x) - 1], after, jump_starts])).astype(np.intp)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analysis.decision import DecisionRule
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, distinct
 from linclass.fit import linear_scores
 
 _NEGLIGIBLE = 1e-12
@@ -72,7 +72,7 @@ def _candidate_contrasts(scores: Floats, y: Indices, predicted: Indices) -> list
     candidates = [principal[:2]]
     if len(principal) > 2:
         # Directions that part the predicted classes, before and after whitening (Fisher's).
-        groups = np.unique(predicted)
+        groups = distinct(predicted)
         centres = np.array([differences[predicted == k].sum(axis=0) for k in groups])
         centres /= np.sqrt(np.bincount(predicted)[groups])[:, None]
         for basis in (principal, principal * (spreads[0] / spreads)[:, None]):

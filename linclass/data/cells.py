@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, distinct
 from linclass.data.grid import Grid
 from linclass.data.spelling import Spelled, is_missing_number, spelled_number
 
@@ -86,7 +86,7 @@ class Draft:
         words, spelled = self._words, self._spelled
         misread = np.flatnonzero(self._scan.has_comma if decimal == "." else self._scan.has_point)
         if misread.size:
-            rows = np.union1d(rows, misread)
+            rows = distinct(np.concatenate([rows, misread]))
             words, codes = distinct_texts(self._grid, self._rows[rows], self._column)
             spelled = [spelled_number(word) for word in words]
         ambiguous = self.example if guessed else None

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, distinct
 from linclass.data.cells import Cells
 from linclass.data.dates import days_from_number, is_date, read_dates
 from linclass.data.levels import Levels, find_levels, is_missing_level, spellings
@@ -149,7 +149,7 @@ def _is_a_few_counts(numbers: Floats) -> bool:
 
 
 def _is_varied(numbers: Floats) -> bool:
-    return len(np.unique(numbers[~np.isnan(numbers)])) > 10
+    return len(distinct(numbers[~np.isnan(numbers)])) > 10
 
 
 def _number_column(table: Table, index: int, cells: Cells) -> Column:

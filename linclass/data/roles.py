@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from linclass.arrays import distinct
 from linclass.data import vocabulary
 from linclass.data.columns import Column
 from linclass.data.table import Table
@@ -64,7 +65,7 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
 
 def is_continuous(column: Column) -> bool:
     """Whether a column of numbers reads as a measurement, not as codes for classes."""
-    values = np.unique(column.known)
+    values = distinct(column.known)
     count, rows = len(values), len(column.known)
     if (values != np.round(values)).any():
         return count > 10 or count > max(3, rows / 2)
@@ -123,9 +124,9 @@ def _value_score(column: Column, is_named: bool) -> float:
         return -2.5 if len(known) <= FEW_ROWS else unfit
     if column.is_numeric:
         # A glance at the first rows rules out most measurements.
-        if len(np.unique(known[:1000])) > 200 or is_continuous(column):
+        if len(distinct(known[:1000])) > 200 or is_continuous(column):
             return unfit
-        count = len(np.unique(known))
+        count = len(distinct(known))
     else:
         count = len(column.levels)
     if count == 1:

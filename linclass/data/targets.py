@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, distinct
 from linclass.data.columns import Column
 from linclass.data.levels import level_text, match_levels
 from linclass.data.limits import CLASSES
@@ -74,7 +74,7 @@ def _not_classes(label: Column) -> InputError:
     if not known.size:
         return InputError(f"No row has a label: column {name} is blank.")
     fixes = {f"Take {name} as classes anyway": {"categorical": (label.name,)}}
-    count = len(np.unique(known))
+    count = len(distinct(known))
     if label.kind == "number":
         span = f"from {number_text(known.min())} to {number_text(known.max())}"
         problem = f"is a continuous measurement: it has {count:,} different numbers, {span}"

@@ -110,9 +110,9 @@ class TextGrid:
         return [int(copy) for copy in rows if self._data.startswith(line, edges[copy] + 1)]
 
     def _spans(self, rows: Indices, column: int) -> tuple[Offsets, Offsets]:
-        widths = self.widths[rows]
-        cells = self._first_cells[rows] + np.minimum(column, widths - 1)
-        starts, ends = self._edges[cells] + 1, self._edges[cells + 1]
+        widths = self.widths.take(rows)
+        cells = self._first_cells.take(rows) + np.minimum(column, widths - 1)
+        starts, ends = self._edges.take(cells) + 1, self._edges[1:].take(cells)
         return starts, np.where(column < widths, ends, starts)
 
     def _content(self, cell: str) -> str:

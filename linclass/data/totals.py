@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.arrays import Floats, Indices, Mask, distinct
 from linclass.data.cells import Cells
 
 _NAME = re.compile(r"(?i)\b(?:sub-?)?totals?\b|summe?\b|ergebnis\b|\bgesamt|[合总總小][计計]")
@@ -26,7 +26,7 @@ def total_rows(columns: Sequence[Cells]) -> Indices:
         checked = rows[:_MOST_CHECKED]
         has_gaps = any(_is_blank(cells, checked[0]) for cells in columns)
         # A subtotal and a grand total may be named in different columns.
-        for totals in (rows, np.unique(np.concatenate(named))):
+        for totals in (rows, distinct(np.concatenate(named))):
             if _add_up(measured, checked, totals, has_gaps):
                 is_total[rows] = True
     if not is_total[-1] and _ends_in_bare_sums(columns, is_total):

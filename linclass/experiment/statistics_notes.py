@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from linclass.analysis.inference import Inference
-from linclass.arrays import Mask
+from linclass.arrays import Mask, distinct
 from linclass.data.wording import listed, quote, quoted_list
 from linclass.experiment.settings import Settings
 from linclass.experiment.statistics_rows import CompleteRows, Variable
@@ -129,7 +129,7 @@ def _named(pairs: list[tuple[int, int]], terms: list[str], label: Variable) -> s
 def _separates(feature: Variable, label: Variable) -> bool:
     by_class = [feature.values[label.values == at] for at in range(len(label.levels))]
     if feature.levels:
-        return sum(len(np.unique(values)) for values in by_class) == len(feature.levels)
+        return sum(len(distinct(values)) for values in by_class) == len(feature.levels)
     ranges = sorted((values.min(), values.max()) for values in by_class)
     return all(lower[1] < upper[0] for lower, upper in pairwise(ranges))
 

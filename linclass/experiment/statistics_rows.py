@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.arrays import Floats, Indices, Mask, distinct
 from linclass.data import Column, Dataset
 from linclass.data.levels import level_text, match_levels
 from linclass.data.wording import listed, quote, quoted_list, rows_phrase
@@ -67,7 +67,7 @@ def complete_rows(dataset: Dataset, settings: Settings) -> CompleteRows:
     rows, y = targets.rows[used], targets.y[used]
 
     notes = [_left_out_note(dataset, left_out, complete)] if left_out else []
-    if len(np.unique(y)) < 2:
+    if len(distinct(y)) < 2:
         need = "Statistics need complete rows from at least two classes."
         raise InputError(f"{need} {notes[0].message}", notes[0].fixes)
     label = _category(dataset.label.name, y, targets.classes, references)
@@ -148,7 +148,7 @@ def _references(dataset: Dataset, chosen: Mapping[str, str]) -> dict[str, str]:
 def _category(
     name: str, values: Indices, levels: tuple[str, ...], references: Mapping[str, str]
 ) -> Variable:
-    order = np.unique(values).tolist()
+    order = distinct(values).tolist()
     choices = tuple(levels[index] for index in order)
     wanted = references.get(name, choices[0])
     found = [at for at in match_levels([wanted, level_text(wanted)], choices) if at >= 0]

@@ -1,5 +1,6 @@
 import gc
 import json
+import subprocess
 import sys
 import tracemalloc
 
@@ -107,3 +108,18 @@ def test_what_is_outdated_is_freed_without_waiting_for_the_collector(work):
     finally:
         tracemalloc.stop()
         gc.enable()
+
+
+def test_an_ordinary_table_needs_no_more_of_numpy_than_the_first_plot():
+    script = """
+import json, sys
+from linclass.bridge import call
+rows = (f"{n},{n * n % 17}.5,{n % 5},{'ab'[n % 2]},{n % 3}" for n in range(60))
+call("open", '{"kind": "text"}', "\\n".join(["id,x,n,g,y", *rows]).encode())
+call("configure", '{"settings": {}}')
+while not json.loads(call("advance", "{}")[0])["value"]["reached"]:
+    pass
+assert all("value" in call(method, "{}")[0] for method in ("frame", "scores"))
+print([name for name in ("numpy.ma", "numpy.random") if name in sys.modules])
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

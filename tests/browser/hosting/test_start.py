@@ -51,8 +51,8 @@ def test_the_first_picture_needs_no_python_and_an_early_train_is_carried_out(hos
     steps.reaches(page, "loading")
     host.release()
     steps.shows_own_work_fitted(page)
-    # A run that is played shows its iterations one by one.
-    assert {"Iteration 2", "Iteration 3"} & set(page.evaluate("[...iterations]"))
+    # Without Train there would be two: the end of the first example's run, and of this one.
+    assert len(page.evaluate("[...iterations].filter(Boolean)")) > 2
 
 
 def test_loading_shows_real_progress_and_fetches_little_in_parallel(host, visit, site):

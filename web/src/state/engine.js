@@ -18,6 +18,7 @@ const LIVE_PANELS = /** @type {Record<string, string>} */ ({
   Arithmetic: "arithmetic",
 });
 const SLOW_FIT_MS = 250;
+const FIRST_GLIMPSE_MS = 600;
 const LOOK_AHEAD_MS = 5000;
 const PANEL_INTERVAL_MS = 150;
 
@@ -107,7 +108,8 @@ async function configure() {
   }
   const setup = await ask("configure", { settings });
   told.inputs = inputs;
-  due.slow = due.glimpse = performance.now() + SLOW_FIT_MS;
+  due.slow = performance.now() + SLOW_FIT_MS;
+  due.glimpse = performance.now() + FIRST_GLIMPSE_MS;
   due.lookAhead = performance.now() + LOOK_AHEAD_MS;
   if (!store.dragging.value) due.panel = 0;
   batch(() => {
