@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from linclass.data.dates import is_date
-from linclass.data.spelling import is_missing_number, spelled_number
-from linclass.data.vocabulary import is_label_name, is_non_answer
+from linclass.data.spelling import is_missing_number
+from linclass.data.value_names import are_named_by_values, count_up, is_value
+from linclass.data.vocabulary import is_non_answer
 
-_PLAIN_NUMBER = re.compile(r"-?\d+(?:\.\d*)?")
-_YEAR = re.compile(r"(?:19|20)\d\d")
 _DIGITS = re.compile(r"\d+")
 # What Qualtrics and SurveyMonkey write in the last line of their headers.
 _SURVEY_MARK = re.compile(r'\{"ImportId":.*|(?:Open-Ended )?Response')
@@ -35,7 +33,7 @@ class Top:
         holds = {}
         for column in self._columns:
             cells = [row[column] for row in self._body if not is_missing_number(row[column])]
-            holds[column] = bool(cells) and 2 * sum(map(_is_value, cells)) >= len(cells)
+            holds[column] = bool(cells) and 2 * sum(map(is_value, cells)) >= len(cells)
         return holds
 
     def header(self, wanted: bool | None) -> int | None:
@@ -79,14 +77,14 @@ class Top:
                 is_header = is_words and over_values and stands_apart and filled(cells) > fullest
                 return row if is_header and has_values else None
             fullest = max(fullest, filled(cells))
-            has_values |= filled(cells) <= 3 and any(map(_is_value, cells))
+            has_values |= filled(cells) <= 3 and any(map(is_value, cells))
         return None
 
     def is_partly_like_a_header(self, row: int) -> bool:
         """Whether it ends in a word that never comes again, in a column whose words repeat."""
         cells = self.rows[row]
         below = [other for other in self.rows.values() if other is not cells]
-        if len(cells) != self.width or len(below) < 4 or _is_value(cells[-1]):
+        if len(cells) != self.width or len(below) < 4 or is_value(cells[-1]):
             return False
         endings = Counter(other[-1].casefold() for other in below)
         is_lone = cells[-1].casefold() not in endings and 2 * len(endings) <= len(below)
@@ -109,8 +107,8 @@ class Top:
             if column >= len(cells) or is_missing_number(cells[column]):
                 continue
             if holds_values:
-                for_data += _is_value(cells[column])
-                against += not _is_value(cells[column])
+                for_data += is_value(cells[column])
+                against += not is_value(cells[column])
                 continue
             others = Counter(
                 other[column].casefold()
@@ -165,74 +163,10 @@ class Top:
         return not is_title and 2 * filled(cells) >= self._usual_fill and not self.is_like_data(row)
 
     def are_numbered_names(self, cells: list[str]) -> bool:
-        return self._count_up(cells) or self._are_named_by_values(cells)
-
-    def _are_named_by_values(self, cells: list[str]) -> bool:
-        """Headers such as "400, 450, 500, class": wavelengths, years or dates, and the label."""
-        below = [row for row in self.rows.values() if len(row) == self.width and row != cells]
-        if len(cells) != self.width or len(below) < 2 or not all(cells[1:]):
-            return False
-        words = {at: cell for at, cell in enumerate(cells) if cell and not _is_value(cell)}
-        if not 0 < len(words) <= len(cells) - 2 or any(map(is_missing_number, words.values())):
-            return False
-        if any(
-            row[at].casefold() == word.casefold() for at, word in words.items() for row in below
-        ):
-            return False
-        # One letter may be a class, as in a table of letters.
-        if any(is_label_name(word) and len(word) > 1 for word in words.values()):
-            return True
-        values = {at: cell for at, cell in enumerate(cells) if cell and at not in words}
-        if len(values) < 2:
-            return False
-        if len(words) > 1 and _rise_far_above(values, below):
-            return True
-        return all(
-            _is_time(cell) and not any(_is_time(row[at]) for row in below)
-            for at, cell in values.items()
+        return count_up(cells, self._body, self.width) or are_named_by_values(
+            cells, self.rows.values(), self.width
         )
-
-    def _count_up(self, cells: list[str]) -> bool:
-        """Headers such as "0, 1, 2, label", as pandas writes them, or "2022, 2023, 2024"."""
-        numbered = [column for column, cell in enumerate(cells) if _PLAIN_NUMBER.fullmatch(cell)]
-        names = [cells[column] for column in numbered]
-        if len(names) < 2 or not names[0].isdigit() or len(names[0]) > 4:
-            return False
-        first = int(names[0])
-        if names != [str(first + step) for step in range(len(names))] or cells in self._body:
-            return False
-        below = [[row[column] for row in self._body] for column in numbered if column < self.width]
-        if 1900 < first < 2100:
-            return not any(_YEAR.fullmatch(cell) for part in below for cell in part)
-        if first <= 1 and any(is_label_name(cell) and len(cell) > 1 for cell in cells):
-            return True
-        over_row_numbers = not cells[0] and all(row[0].isdigit() for row in self._body)
-        # The last column may be a label, and so hold whole numbers.
-        over_fractions = len(names) == len(cells) and not any(
-            cell.lstrip("-").isdigit() for part in below[: max(2, len(below) - 1)] for cell in part
-        )
-        return first == 0 and (over_row_numbers or over_fractions or len(names) >= 8)
 
 
 def filled(cells: list[str]) -> int:
     return len(cells) - cells.count("")
-
-
-def _rise_far_above(cells: dict[int, str], rows: list[list[str]]) -> bool:
-    """Whether the cells are rising numbers, each ten times anything in its column."""
-    if not all(map(_PLAIN_NUMBER.fullmatch, cells.values())):
-        return False
-    numbers = [float(cell) for cell in cells.values()]
-    return numbers == sorted(set(numbers)) and all(
-        _PLAIN_NUMBER.fullmatch(row[at]) and number > 10 * abs(float(row[at]))
-        for at, number in zip(cells, numbers, strict=True)
-        for row in rows
-    )
-
-
-def _is_time(cell: str) -> bool:
-    return bool(_YEAR.fullmatch(cell)) or is_date(cell)
-
-
-def _is_value(cell: str) -> bool:
-    return bool(_PLAIN_NUMBER.fullmatch(cell) or spelled_number(cell)) or is_date(cell)
