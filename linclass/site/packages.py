@@ -31,7 +31,8 @@ Files = dict[str, bytes]
 def standard_library() -> Files:
     stock = pyodide_folder() / STANDARD_LIBRARY
     sources = _without(unzip(stock), UNUSED_IN_STANDARD_LIBRARY)
-    sources["sitecustomize.py"] = Path(__file__).with_name("sitecustomize.py").read_bytes()
+    for name in ("sitecustomize.py", "memory_importer.py"):
+        sources[name] = Path(__file__).with_name(name).read_bytes()
     return _compiled({STANDARD_LIBRARY: sources}, keep_docstrings=False)
 
 

@@ -1,4 +1,5 @@
 // Fetches the site's files side by side, with progress, and refuses any that is not whole.
+import { crc32 } from "./crc32.js";
 import { STALL_SECONDS } from "./faults.js";
 
 /** @import {Asset} from "./manifest.js" */
@@ -81,21 +82,4 @@ export async function readInto(bytes, reader, onBytes) {
     onBytes?.(chunk.value.length);
   }
   return size;
-}
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let remainder = byte;
-  for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 && 0xedb88320);
-  return remainder;
-});
-
-/**
- * The browser's own checks will not do: crypto.subtle is absent over plain HTTP, as on a
- * classroom network, and fetch's `integrity` holds back all progress until the end.
- * @param {Uint8Array} bytes
- */
-function crc32(bytes) {
-  let crc = -1;
-  for (let i = 0; i < bytes.length; i++) crc = (crc >>> 8) ^ CRC_TABLE[(crc ^ bytes[i]) & 0xff];
-  return ~crc >>> 0;
 }

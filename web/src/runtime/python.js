@@ -143,9 +143,11 @@ async function start({ onProgress, die, watch, signal }) {
   Promise.all(downloads).catch(die);
 
   const interpreter = spawn(await script, () => die(new Error(DIED)), signal);
+  const running = interpreter.answer();
   const core = await Promise.all([wasm, standardLibrary]);
   const booting = step(interpreter.boot(transfer(core, [core[0].buffer, core[1].buffer])));
-  // Python starts while the wheels arrive and are unpacked.
+  // A worker needs this thread to get going. Then Python starts while the wheels are unpacked.
+  await Promise.race([running, booting]);
   const [files] = await Promise.all([unpack(wheels), booting]);
   await step(interpreter.openBridge(files));
   return { interpreter };

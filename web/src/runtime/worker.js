@@ -17,6 +17,9 @@ let pyodide;
 let bridgeCall;
 
 const interpreter = {
+  /** Tells the page that this worker is running. */
+  answer() {},
+
   /**
    * Resolves once this worker holds the lock, which it then keeps for life.
    * @param {string} name
@@ -62,12 +65,12 @@ const interpreter = {
   install(files) {
     // Unlike loadPackage(), this leaves each compiled extension alone until it is imported.
     guarded(() => {
-      const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
+      const root = sitePackages();
       for (const folder of new Set(files.map(({ name }) => name.replace(/[^/]*$/, "")))) {
-        pyodide.FS.mkdirTree(`${sitePackages}/${folder}`);
+        pyodide.FS.mkdirTree(`${root}/${folder}`);
       }
       for (const { name, bytes } of files) {
-        pyodide.FS.writeFile(`${sitePackages}/${name}`, bytes, { canOwn: true });
+        pyodide.FS.writeFile(`${root}/${name}`, bytes, { canOwn: true });
       }
       // importlib.invalidate_caches() would also have the standard library's index read again.
       pyodide.pyimport("sys").path_importer_cache.clear();
@@ -76,8 +79,11 @@ const interpreter = {
 
   /** @param {WheelFile[]} files */
   openBridge(files) {
-    interpreter.install(files);
+    const isBytecode = (/** @type {WheelFile} */ { name }) => name.endsWith(".pyc");
+    interpreter.install(files.filter((file) => !isBytecode(file)));
     guarded(() => {
+      const bytecode = new Map(files.filter(isBytecode).map(({ name, bytes }) => [name, bytes]));
+      pyodide.pyimport("memory_importer").install(sitePackages(), bytecode);
       const gc = pyodide.pyimport("gc");
       bridgeCall = pyodide.pyimport("linclass.bridge").call;
       gc.freeze(); // Modules live for ever, so no collection need look through them.
@@ -110,6 +116,9 @@ const interpreter = {
   /** @returns {number} The most that has ever been in use. The memory around it grows in leaps. */
   heapBytes: () => /** @type {any} */ (pyodide)._module._sbrk(0),
 };
+
+/** @returns {string} */
+const sitePackages = () => pyodide.pyimport("site").getsitepackages()[0];
 
 /**
  * @template T
