@@ -69,6 +69,9 @@ class _Editor:
         self._table, self._grid = table, grid
         self._separator = self._grid.separator
         self._lines: dict[int, str] = dict(enumerate(self._grid.raw_lines()))
+        # After an edit these would no longer add up, and would be read as data.
+        for row in table.total_rows.tolist():
+            del self._lines[row]
         self._edited: dict[int, list[str]] = {}
         self._added: list[str] = []
 

@@ -31,6 +31,8 @@ class Table:
     """The names that were made up, for want of a header cell."""
     grid: Grid
     grid_rows: Indices
+    total_rows: Indices
+    """The rows of the grid that were left out because they add up others."""
     grid_columns: tuple[int, ...]
     """Where each named column lies in the grid, which also has the empty ones."""
     grid_cells: tuple[Cells, ...]
@@ -123,6 +125,7 @@ def make_table(
         unnamed=frozenset(name for name, text in zip(names, given, strict=True) if not text),
         grid=grid,
         grid_rows=rows.astype(np.intp),
+        total_rows=layout.rows[totals],
         grid_columns=tuple(columns),
         grid_cells=tuple(cells),
     )

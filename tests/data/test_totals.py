@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from linclass.data import SetCells, edit_rows
 from tests.data.reading import contents, dataset_of, note_of
 
 HEADER = "region,sales,visits,won"
@@ -82,3 +83,9 @@ def test_random_small_counts_lose_no_row():
         firms = generator.choice(["Total", "Shell", "BP"], len(numbers))
         rows = [f"{it},{a},{b},{'yn'[a % 2]}" for it, (a, b) in zip(firms, numbers, strict=True)]
         assert read(*rows).table.row_count == len(rows), rows
+
+
+def test_an_edit_does_not_turn_totals_into_data():
+    text = "\n".join([HEADER, *EAST, "East Total,37.75,16,2", *WEST, ",86.25,32,3"])
+    edited = edit_rows(text, dataset_of(text).table, SetCells(0, {"sales": 99, "visits": 1}))
+    assert edited.split("\n") == [HEADER, "East,99,1,0", *EAST[1:], *WEST]
