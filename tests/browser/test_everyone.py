@@ -140,3 +140,22 @@ def test_reduced_motion_goes_straight_to_the_result(new_page):
     )
     user.press(page, "Train", "done")
     assert page.evaluate("[...seen]") == ["Iteration 1,000 of 1,000"]
+
+
+def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(new_page):
+    page = new_page()
+    held = []
+    page.route("**/*.wasm*", lambda route: held.append(route))
+    user.visit(page, state="loading")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    assert len(user.markers(page)) == 342
+    assert user.regions_at(page, [user.place_of(page, 38, 19)]) == ["Adelie"]
+    user.press(page, "Train")
+    user.paste(page, user.THREE_CLASS, "loading")
+
+    assert held
+    for route in held:
+        route.continue_()
+    page.wait_for_function("() => /Iteration [1-5] of/.test(document.body.innerText)")
+    user.wait(page)
+    assert len(user.markers(page)) == 60
