@@ -71,9 +71,10 @@ class Top:
         fullest, has_values = 0, False
         for row, cells in list(self.rows.items())[:-2]:
             if filled(cells) >= self._usual_fill:
-                is_words = len(cells) == self.width and not self.is_partly_like_data(row)
-                over_values = any(self._holds_values.values()) and self._votes(row)[1] >= 1
-                stands_apart = row - 1 not in self.rows or self._votes(row)[1] >= 2
+                for_data, against = self._votes(row)
+                is_words = len(cells) == self.width and not for_data
+                over_values = any(self._holds_values.values()) and against >= 1
+                stands_apart = row - 1 not in self.rows or against >= 2
                 is_header = is_words and over_values and stands_apart and filled(cells) > fullest
                 return row if is_header and has_values else None
             fullest = max(fullest, filled(cells))

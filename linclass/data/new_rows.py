@@ -64,12 +64,13 @@ def read_new_rows(table: Table, inputs: Sequence[Input], origin: Origin) -> tupl
             values[at] = _level_indices(table, column, cells, source)
             flags.append(Flag("unseen-level", source.name, np.flatnonzero(values[at] < 0)))
         else:
-            values[at], rescaled = _on_training_scale(cells, source)
-            notes += rescaled
             if source.kind == "date":
                 day_first = source.day_first if table.day_first is None else table.day_first
                 values[at], _, ambiguous = days_of(cells, day_first)
                 notes += date_order_notes(source.name, ambiguous)
+            else:
+                values[at], rescaled = _on_training_scale(cells, source)
+                notes += rescaled
             flags += _number_flags(cells, values[at], source)
     flags = [flag for flag in flags if flag.rows.size]
     places = {it.name: table.grid_columns[at] for it, at in zip(inputs, columns, strict=True)}
@@ -150,11 +151,13 @@ def _cells(table: Table, column: int, source: Input) -> Cells:
 
 def _on_training_scale(cells: Cells, source: Input) -> tuple[Floats, list[Note]]:
     """A workbook stores as 0.24 what its CSV writes as 24%. The training range tells which."""
+    if {source.unit, cells.unit} != {"%", ""}:
+        return cells.numbers, []
     largest = float(np.abs(np.nan_to_num(cells.numbers)).max())
     reach = 1.5 * max(abs(source.low), abs(source.high))
-    if (source.unit, cells.unit) == ("%", "") and 0 < 100 * largest <= reach:
+    if source.unit and 0 < 100 * largest <= reach:
         numbers, trained, example = cells.numbers * 100, "percentages", "0.12 is read as 12%"
-    elif (source.unit, cells.unit) == ("", "%") and (reach <= 1.5 or largest > 10 * reach):
+    elif cells.unit and (reach <= 1.5 or largest > 10 * reach):
         numbers, trained, example = cells.numbers / 100, "fractions", "12% is read as 0.12"
     else:
         return cells.numbers, []

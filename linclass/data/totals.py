@@ -26,9 +26,9 @@ def total_rows(columns: Sequence[Cells]) -> Indices:
         checked = rows[:_MOST_CHECKED]
         has_gaps = any(_is_blank(cells, checked[0]) for cells in columns)
         # A subtotal and a grand total may be named in different columns.
-        for totals in (rows, distinct(np.concatenate(named))):
-            if _add_up(measured, checked, totals, has_gaps):
-                is_total[rows] = True
+        groupings = [rows, distinct(np.concatenate(named))] if len(named) > 1 else [rows]
+        if any(_add_up(measured, checked, totals, has_gaps) for totals in groupings):
+            is_total[rows] = True
     if not is_total[-1] and _ends_in_bare_sums(columns, is_total):
         is_total[-1] = True
     return np.flatnonzero(is_total)
