@@ -1,5 +1,6 @@
 """The array types used throughout, and a few functions on them."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,27 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+IN_BROWSER = sys.platform == "emscripten"
+"""There NumPy has neither BLAS nor vector instructions, so other calls are the fastest."""
+
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
-    """Sorted. Asked for no counts, np.unique loads numpy.ma, which the page would have to fetch."""
-    return np.unique(values, return_counts=True)[0]
+    """Sorted, with at most one NaN. np.unique would make the page fetch numpy.ma."""
+    return tallied(values)[0]
+
+
+def tallied(values: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
+    """The distinct values, and how often each comes."""
+    ordered = ascending(values.ravel())
+    is_new = np.ones(len(ordered), bool)
+    is_new[1:] = (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1])
+    starts = np.flatnonzero(is_new)
+    return ordered[starts], np.diff(starts, append=len(ordered))
+
+
+def ascending(values: NDArray[Any]) -> NDArray[Any]:
+    """The browser finds their order in a fifth of the time that it takes to sort them."""
+    return values.take(values.argsort()) if IN_BROWSER else np.sort(values)
 
 
 def extremes(values: NDArray[Any]) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from linclass.arrays import Floats, Indices
+from linclass.picking import looked_up
 from linclass.products import combine, inner
 
 # With fewer columns than this a row is too short for NumPy's loops, so columns lie contiguous.
@@ -67,7 +68,8 @@ class Codes:
         return len(self.codes)
 
     def take(self, rows: Indices | slice) -> "Codes":
-        return Codes(self.columns, self.codes[rows], self.stand_in)
+        codes = self.codes[rows] if isinstance(rows, slice) else looked_up(self.codes, rows)
+        return Codes(self.columns, codes, self.stand_in)
 
     def dense(self) -> Floats:
         indicators: Floats = (self.codes[:, None] == np.arange(len(self.columns))).astype(

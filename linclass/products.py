@@ -4,13 +4,11 @@ Natively `@` goes to BLAS. The browser's NumPy has no BLAS, and there `einsum` i
 faster than `@`, provided that its inner loop runs along contiguous memory.
 """
 
-import sys
-
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.arrays import IN_BROWSER, Floats
 
-HAS_BLAS = sys.platform != "emscripten"
+HAS_BLAS = not IN_BROWSER
 GRAM_BAND = 16
 # Below this many numbers, setting `einsum` up takes longer than the product.
 TINY = 256
@@ -59,7 +57,9 @@ def gram(rows: Floats) -> Floats:
 
 def dot(left: Floats, right: Floats) -> float:
     """The sum of the products of two arrays of one shape."""
-    return float(np.vdot(left, right))
+    if HAS_BLAS or right.size < 16 * TINY:
+        return float(np.vdot(left, right))
+    return float(np.einsum("i,i", left.ravel(), right.ravel()))
 
 
 def _has_contiguous_rows(matrix: Floats) -> bool:

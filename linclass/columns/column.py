@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import distinct
+from linclass.arrays import Indices, distinct, tallied
 from linclass.messages import Message, Note, Plural, listed
 from linclass.names import told_apart
 
@@ -56,6 +56,13 @@ class Column:
             return None
         values = distinct(self.known) if self.is_numeric else np.arange(len(self.levels))
         return values if len(values) <= most else None
+
+    def sizes(self) -> Indices:
+        """How many rows have each of the values that occur."""
+        if self.always_rises():
+            return np.ones(len(self.known), dtype=np.intp)
+        sizes = tallied(self.known)[1] if self.is_numeric else np.bincount(self.known)
+        return sizes[sizes > 0]
 
     def is_whole(self) -> bool:
         """Whether it holds whole numbers and nothing else."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.arrays import Floats, tallied
 from linclass.columns.column import Column
 
 _MOST_ROWS = 1000
@@ -35,7 +35,7 @@ def shares_explained(candidates: Sequence[Column], columns: Sequence[Column]) ->
 def _indicators(column: Column, rows: slice) -> Floats:
     """Of its commonest values."""
     values = column.values[rows]
-    levels, sizes = np.unique(values, return_counts=True)
+    levels, sizes = tallied(values)
     commonest = levels[np.argsort(-sizes)[:_MOST_LEVELS]]
     return np.asarray(values[:, None] == commonest, dtype=float)
 

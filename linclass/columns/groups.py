@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Indices, distinct
+from linclass.arrays import Indices, ascending, distinct
 from linclass.columns.column import Column
 from linclass.columns.names import (
     is_ambiguous_subject,
@@ -44,13 +44,13 @@ def guess_group(free: Sequence[Column], columns: Sequence[Column], table: Table)
         return None
     # Keeping households whole keeps their members whole too.
     for other in named[1:]:
-        if _FEWEST_OUTER <= len(_sizes(other)) < len(_sizes(column)) and _is_within(column, other):
+        if _FEWEST_OUTER <= len(other.sizes()) < len(column.sizes()) and _is_within(column, other):
             column = other
     text = Message(
         "Column {column} is taken as an ID that repeats: its {count:,} values group the rows. "
         "A group is never split between training and testing.",
         column=quote(column.name),
-        count=len(_sizes(column)),
+        count=len(column.sizes()),
     )
     offer = Fix(Message("Treat the rows as unrelated"), {"group": ""})
     return Note("group-guess", text, column.name, offers=[offer])
@@ -80,7 +80,7 @@ def _is_within(inner: Column, outer: Column) -> bool:
 def is_named_group(column: Column) -> bool:
     if not is_group_name(column.name) or not _may_be_ids(column):
         return False
-    sizes = _sizes(column)
+    sizes = column.sizes()
     fewest = _FEWEST_SUBJECTS if is_subject_name(column.name) else _FEWEST_GROUPS
     if column.levels and not _are_codes(column):
         # School subjects and kinds of animal are a few words; a study's subjects are numbered.
@@ -95,15 +95,6 @@ def is_named_group(column: Column) -> bool:
 def _may_be_ids(column: Column) -> bool:
     is_filled = column.reason not in ("empty", "mostly-blank")
     return is_filled and (not column.is_numeric or (column.is_whole() and not column.unit))
-
-
-def _sizes(column: Column) -> Indices:
-    if column.always_rises():
-        return np.ones(len(column.known), dtype=np.intp)
-    if column.is_numeric:
-        return np.unique(column.known, return_counts=True)[1]
-    sizes = np.bincount(column.known)
-    return sizes[sizes > 0]
 
 
 def _repeats(sizes: Indices) -> bool:
@@ -137,7 +128,7 @@ def _is_sorted_id(column: Column, others: Sequence[Column]) -> bool:
     if not _FEWEST_GROUPS <= len(starts) + 1 <= 0.6 * len(glance) or not _may_be_ids(column):
         return False
     runs = np.count_nonzero(column.values[1:] != column.values[:-1]) + 1
-    if column.missing or runs != len(_sizes(column)) or not _is_numbering(column):
+    if column.missing or runs != len(column.sizes()) or not _is_numbering(column):
         return False
     # A sorted measurement stands together too, but carries no trait up and down with it.
     is_carrier = any(_is_trait(it.values[:_GLANCE], starts) for it in others)
@@ -167,7 +158,7 @@ def _meets_once(column: Column, others: Sequence[Column]) -> bool:
     if not others or not _may_be_ids(column):
         return False
     step = 1 + len(column.values) // _GLANCE
-    sample = np.sort(column.known[::step])
+    sample = ascending(column.known[::step])
     if len(distinct(sample)) < _FEWEST_GROUPS:
         return False
     # All the rows of its lowest values, wherever they stand.

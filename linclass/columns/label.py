@@ -188,7 +188,7 @@ def _value_points(column: Column, is_named: bool) -> float:
         return -2.5 if len(known) <= FEW_ROWS else unfit
     if column.is_numeric and (column.few_values(1000) is None or is_continuous(column)):
         return unfit
-    sizes = np.unique(known, return_counts=True)[1]
+    sizes = column.sizes()
     count = len(sizes)
     if count == 1:
         return -1

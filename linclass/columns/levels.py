@@ -3,15 +3,16 @@
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from linclass.arrays import Indices
+from linclass.picking import looked_up
 from linclass.read.cells import Cells
-from linclass.read.spelling import MISSING, number_text, spelled_number
+from linclass.read.spelling import MISSING, likely_numbers, number_text, spelled_number
 from linclass.read.table import Table, tidy, tidy_words
 
 BLANK = "(blank)"
@@ -24,7 +25,7 @@ TRUTH = {
 """The words that other programs, and people, write for 1 and 0."""
 
 _SHORT_WORDS = frozenset({"no", "ok", "ja", "si", "sí", "on", "up"})
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"(\d+)")
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 _NEGATIVE = re.compile(
     r"(?:no|n|false|f|neg|negative|-|0|off|absent|none|fail|failed|failure|bad|benign|control|"
@@ -75,13 +76,15 @@ def missing_levels(literal: bool) -> frozenset[str]:
 
 
 def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
-    counts: Counter[str] = Counter()
+    counts, blanks = dict[str, int](), missing_levels(literal)
     for text, times in zip(texts, np.bincount(codes, minlength=len(texts)).tolist(), strict=True):
-        if times and text not in missing_levels(literal):
-            counts[text] += times
+        if times and text not in blanks:
+            counts[text] = counts.get(text, 0) + times
+    folded = list(map(_folded, counts))
     alike = defaultdict(list)
-    for text in counts:
-        alike[_folded(text)].append(text)
+    if len(set(folded)) < len(folded):
+        for key, text in zip(folded, counts, strict=True):
+            alike[key].append(text)
 
     name_of = {text: text for text in counts}
     merged = []
@@ -94,7 +97,7 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
     names = in_order(list(dict.fromkeys(name_of.values())))
     place = {name: at for at, name in enumerate(names)}
     recode = np.array([place[name_of[text]] if text in counts else -1 for text in texts], np.intp)
-    return Levels(tuple(names), recode[codes], merged)
+    return Levels(tuple(names), looked_up(recode, codes), merged)
 
 
 def _folded(text: str) -> str:
@@ -136,7 +139,11 @@ def _other_spellings(levels: Sequence[str]) -> dict[str, int]:
 
 def in_order(names: list[str]) -> list[str]:
     """Numbers by size, then words alphabetically; but of two levels the "yes" comes second."""
-    names = sorted(names, key=_sort_key)
+    names = sorted(names)
+    names.sort(key=dict(zip(names, _padded(names), strict=True)).__getitem__)
+    numbers = ((names[at], spelled_number(names[at])) for at in likely_numbers(names))
+    sizes = {name: it.value(it.proves or ".") for name, it in numbers if it}
+    names.sort(key=lambda name: sizes.get(name, math.inf))
     if len(names) == 2 and not all(map(spelled_number, names)):
         first, second = (name.casefold() for name in names)
         if _yes_ness(first, second) > _yes_ness(second, first):
@@ -144,11 +151,11 @@ def in_order(names: list[str]) -> list[str]:
     return names
 
 
-def _sort_key(name: str) -> tuple[float, str, str]:
-    spelled = spelled_number(name)
-    size = spelled.value(spelled.proves or ".") if spelled else math.inf
-    # Padding puts class2 before class10.
-    return size, _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()), name
+def _padded(names: list[str]) -> list[str]:
+    """So that class2 comes before class10. No level holds a line end."""
+    parts = _DIGITS.split("\n".join(names).casefold())
+    parts[1::2] = [digits.zfill(20) for digits in parts[1::2]]
+    return "".join(parts).split("\n")[: len(names)]
 
 
 def means_yes(word: str) -> bool:

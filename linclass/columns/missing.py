@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, distinct, extremes
+from linclass.arrays import Floats, ascending, distinct, extremes
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text, spelled_number
 from linclass.read.table import tidy
@@ -63,7 +63,7 @@ def codes_among(cells: Cells) -> list[str]:
     may_be_low = may_be_low and not _is_approached(float(low), values)
     if not may_be_low and (not _NINES.fullmatch(high) or _is_approached(float(high), values)):
         return []
-    ordered = np.sort(known)
+    ordered = ascending(known)
     below = _outlying_end(-ordered[::-1], is_negated=True) if may_be_low else 0
     above = _outlying_end(ordered[below:], is_negated=False)
     codes = distinct(np.concatenate([ordered[:below], ordered[len(ordered) - above :]]))

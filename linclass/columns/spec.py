@@ -1,13 +1,15 @@
 """What a model remembers about one source column."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linclass.arrays import Floats, Indices, extremes
 from linclass.columns.column import Column
 from linclass.columns.levels import BLANK
+from linclass.picking import looked_up, places_among
 from linclass.read.spelling import number_text
 from linclass.summaries import center_and_scale, median
 
@@ -54,26 +56,28 @@ class ColumnSpec:
         return number_text(number).replace(".", self.decimal or ".")
 
     def values_from(self, column: Column, rows: Indices) -> Floats:
-        if self.kind != "category":
-            return np.asarray(column.values.take(rows, mode="clip"), dtype=float)
-        return np.asarray(self.recoding(column)[column.values[rows]])
+        return self.recoded(column, column.values.take(rows, mode="clip"))
+
+    def recoded(self, column: Column, values: NDArray[Any]) -> Floats:
+        """Some of the column's values as the model takes them. Numbers are not copied."""
+        return looked_up(self.recoding(column), values) if self.kind == "category" else values
 
     def recoding(self, column: Column) -> Floats:
         """The value of each of a category's codes. A blank's is -1, which picks the last."""
-        place = {level: at for at, level in enumerate(self.levels)}
-        return np.array([place.get(level, -1) for level in (*column.levels, BLANK)], dtype=float)
+        return places_among(self.levels, (*column.levels, BLANK), -1).astype(float)
 
 
 def learn_column(
-    column: Column, position: int, rows: Indices, standardize: bool, counts: Floats | None = None
+    column: Column, position: int, values: NDArray[Any], standardize: bool, counts: Floats | None
 ) -> ColumnSpec:
-    values = column.values.take(rows, mode="clip")
+    """`values` are the column's in the training rows."""
     if not column.is_numeric:
         names = (*column.levels, BLANK)
         cases = np.roll(np.bincount(values + 1, counts, len(names)), -1)
         seen: dict[str, float] = {}
-        for code in np.flatnonzero(cases).tolist():
-            seen[names[code]] = seen.get(names[code], 0) + float(cases[code])
+        for name, count in zip(names, cases.tolist(), strict=True):
+            if count:
+                seen[name] = seen.get(name, 0) + count
         levels = tuple(seen)
         return ColumnSpec(
             column.name,
@@ -88,15 +92,16 @@ def learn_column(
             missing_codes=column.missing_codes,
         )
 
-    blank = np.isnan(values)
-    known = values[~blank] if column.missing else values
-    known_counts = None if counts is None else counts[~blank]
+    known, known_counts = values, counts
+    if column.missing:
+        blank = np.isnan(values)
+        known, known_counts = values[~blank], None if counts is None else counts[~blank]
     if not known.size:
         known, known_counts = np.zeros(1), None
     low, high = extremes(known)
     middle = median(known, known_counts)
     if column.missing:
-        values[blank] = middle
+        values = np.where(blank, middle, values)
     center, scale = center_and_scale(values, counts) if standardize else (0.0, 1.0)
     return ColumnSpec(
         column.name,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
+from linclass.arrays import Floats, Indices, as_run, distinct
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels, negates
 from linclass.messages import (
@@ -18,6 +18,7 @@ from linclass.messages import (
     row_list,
     sentences,
 )
+from linclass.picking import looked_up
 from linclass.read.limits import CLASSES
 from linclass.read.spelling import number_text
 from linclass.read.table import Table
@@ -51,7 +52,8 @@ def find_targets(
         raise _not_classes(label)
 
     rows, notes = usable_rows(table, label, weight)
-    present = np.bincount(label.values[rows], minlength=len(label.levels)) > 0
+    codes = label.values[as_run(rows)]
+    present = np.bincount(codes, minlength=len(label.levels)) > 0
     classes = [level for level, is_there in zip(label.levels, present, strict=True) if is_there]
     if not classes:
         raise InputError(
@@ -69,7 +71,7 @@ def find_targets(
             )
         )
 
-    y = (np.cumsum(present) - 1).astype(np.intp)[label.values[rows]]
+    y = looked_up(np.cumsum(present, dtype=np.intp) - 1, codes)
     if positive is None:
         first_is_positive = negates(classes[1], classes[0])
     else:

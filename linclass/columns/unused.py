@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from linclass.arrays import distinct
+from linclass.arrays import ascending, distinct
 from linclass.columns.column import Column
 from linclass.columns.names import is_code_name, is_counter_name, is_id_name, is_measurement_name
 from linclass.messages import Fix, Message, Note, quote, quoted_list
@@ -27,7 +27,8 @@ def reason_to_leave_out(column: Column, table: Table, is_only_candidate: bool) -
     if 2 * column.missing > table.row_count:
         return "mostly-blank"
     # In a category, blank is a level of its own.
-    if (known == known[0]).all() and (column.is_numeric or not column.missing):
+    is_constant = known[-1] == known[0] and (known == known[0]).all()
+    if is_constant and (column.is_numeric or not column.missing):
         return "constant"
     return "id" if column.kind == "number" and _is_id(column, table, is_only_candidate) else None
 
@@ -42,7 +43,7 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
         return False
     if (values != np.round(values)).any() or np.abs(values).max() > 1e30:
         return False
-    steps = np.diff(values if column.always_rises() else np.sort(values))
+    steps = np.diff(values if column.always_rises() else ascending(values))
     is_row_name = unnamed and table.form.header and table.form.label_sheet is None
     if named_id or (is_row_name and not is_only_candidate):
         # Tables that were stacked keep their row numbers, which start again and again.

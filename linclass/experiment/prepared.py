@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linclass.arrays import Mask
-from linclass.columns import Dataset, Targets
+from linclass.columns import ChosenRows, Dataset, Targets
 from linclass.columns.giveaway import leak_notes
 from linclass.experiment.chosen_test import parted_group_notes, tested_rows
 from linclass.experiment.memory import refuse_if_too_large
@@ -115,7 +115,8 @@ def preparing_split(
     dataset: Dataset, targets: Targets, split: Split, settings: Settings
 ) -> Working[Prepared]:
     """Fills, scales, levels and knots are learned here, from the training side alone."""
-    spec = yield from learning_spec(dataset, split[0].rows, settings, split[0].counts)
+    chosen = [ChosenRows(dataset, side.rows) for side in split]
+    spec = yield from learning_spec(chosen[0], settings, split[0].counts)
     yield None
     if not spec.names:
         raise InputError(Message("Every term has the same value in all the training rows."))
@@ -123,7 +124,7 @@ def preparing_split(
     yield None
     parts = []
     for side in split:
-        X = yield from spec.encoding(dataset, side.rows)
+        X = yield from spec.encoding(chosen.pop(0))
         parts.append(Part(side.rows, side.y, side.weights, side.groups, side.are_counted, X=X))
     training, test = parts
     return Prepared(dataset, targets, cases_of(targets, settings), spec, training, test)

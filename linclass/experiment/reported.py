@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linclass.columns import Targets
+from linclass.columns import ChosenRows, Targets
 from linclass.columns.levels import match_levels
 from linclass.experiment.chosen_test import tested_rows
 from linclass.experiment.model import Model
@@ -79,7 +79,7 @@ def preparing_reported(fitted: Fitted, with_held_out: bool = True) -> Job[Prepar
         sides[1] = held_out_cases(fitted)
     parts = []
     for side in sides:
-        X = yield from reported(spec.encoding(dataset, side.rows), _PREPARING)
+        X = yield from reported(spec.encoding(ChosenRows(dataset, side.rows)), _PREPARING)
         parts.append(Part(**vars(side), X=X))
     return Prepared(dataset, _targets(fitted, parts), own, spec, parts[0], parts[1])
 

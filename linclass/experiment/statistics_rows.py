@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask, distinct
-from linclass.columns import Column, Dataset
+from linclass.columns import ChosenRows, Column, Dataset
 from linclass.experiment.chosen_test import tested_rows
 from linclass.experiment.settings import Settings
 from linclass.jobs import Working
@@ -155,7 +155,8 @@ def completing_rows(dataset: Dataset, settings: Settings) -> Working[CompleteRow
     # Estimates are in the data's own units, and the degree is for drawing boundaries.
     options = replace(settings, degree=1, standardize=False)
     counts = weights if can_be_counts(weights) else None
-    spec = yield from learning_spec(dataset, rows, options, counts, with_references=True)
+    chosen = ChosenRows(dataset, rows)
+    spec = yield from learning_spec(chosen, options, counts, with_references=True)
     using = terms_by_column(spec)
     features = [_within(using[feature.name], feature) for feature in features]
     notes += ignored_term_notes(dataset)

@@ -2,21 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linclass.arrays import Indices, Mask
 from linclass.jobs import Working
+from linclass.read.byte_flags import (
+    EACH_BYTE,
+    Bytes,
+    Offsets,
+    Packs,
+    as_flags,
+    as_mask,
+    beside,
+    equal_to,
+    odd_so_far,
+)
 from linclass.read.limits import CELLS
 
-Bytes = NDArray[np.uint8]
-Offsets = NDArray[np.signedinteger]
-
 NEWLINE, SPACE, TAB, QUOTE, BACKSLASH = b'\n \t"\\'
-EACH_BYTE = 0x0101010101010101
 _BLOCK = 2**18
 _GLANCE = 256
 
@@ -29,42 +36,71 @@ class Edges(NamedTuple):
     quoted_line_ends: int
 
 
+class _StrayQuoteError(Exception):
+    """Some quote is only a character, as in 5'10", so counting quotes does not find the cells."""
+
+
 def finding_edges(
     data: bytes, buffer: Bytes, separator: str, escapes: bool, factor: float
 ) -> Working[Edges]:
-    """The separator or line end after each cell. `buffer` is `data` and then some line ends.
+    """The separator or line end after each cell.
 
-    With `escapes`, as in Markdown, a backslash protects a separator and quotes do not.
+    `buffer` is `data` and then some line ends, up to a multiple of eight bytes. With `escapes`,
+    as in Markdown, a backslash protects a separator and quotes do not.
     """
     may_be_too_many = len(data) > CELLS.allowed(factor)
     if may_be_too_many:
         CELLS.check(data.count(f'"{separator}"'.encode()), factor)
-    quotes = (
-        (yield from _finding_quotes(buffer, separator)) if not escapes and b'"' in data else None
-    )
+    has_quotes = not escapes and b'"' in data
 
-    def blocks() -> Iterator[tuple[int, Indices, Mask]]:
-        for start in range(0, len(buffer), _BLOCK):
-            is_newline = buffer[start : start + _BLOCK] == NEWLINE
-            found = _is_separator(buffer, start, separator)
-            # The browser joins bytes many times faster than it does truth values.
-            flags = found.view(np.uint8)
-            flags |= is_newline.view(np.uint8)
-            if quotes is not None:
-                flags &= _is_outside(quotes, start, start + len(found))
-            ends = np.flatnonzero(found)
-            if escapes:
-                ends = ends[(buffer[ends + start - 1] != BACKSLASH) | is_newline[ends]]
-            yield start, ends, is_newline
+    def finding(quotes: Offsets | None) -> Working[Edges]:
+        blocks = partial(_blocks, buffer, separator, escapes, has_quotes, quotes)
+        count = 0
+        for _, ends, _ in blocks() if may_be_too_many else ():  # A first pass keeps nothing.
+            CELLS.check(count := count + len(ends), factor)
+            yield
+        return (yield from _collecting(blocks(), len(buffer), count or len(buffer)))
 
-    count = 0
-    for _, ends, _ in blocks() if may_be_too_many else ():  # A first pass keeps nothing.
-        CELLS.check(count := count + len(ends), factor)
-        yield
-    most, count = count or len(buffer), 0
-    offsets = _offsets(np.array([-1]), 0, len(buffer))
+    try:
+        return (yield from finding(None))
+    except _StrayQuoteError:
+        pass
+    return (yield from finding((yield from _matching_quotes(buffer, separator))))
+
+
+def _blocks(
+    buffer: Bytes, separator: str, escapes: bool, has_quotes: bool, quotes: Offsets | None
+) -> Iterator[tuple[int, Indices, Mask]]:
+    """Each block's start, the ends of its cells, and its line ends.
+
+    `quotes` are those that open and close cells. If they are not given, all must.
+    """
+    is_open = False
+    for start in range(0, len(buffer), _BLOCK):
+        block = buffer[start : start + _BLOCK]
+        newlines, edges = equal_to(block, NEWLINE), _separators(buffer, start, separator)
+        edges |= newlines
+        if has_quotes:
+            marks = equal_to(block, QUOTE) if quotes is None else _among(quotes, start, len(block))
+            outside = odd_so_far(marks, not is_open)
+            is_open = not as_mask(outside)[-1]
+            if quotes is None:
+                _check_quotes(buffer, start, separator, marks, outside, edges)
+            edges &= outside
+        ends, is_newline = np.flatnonzero(as_mask(edges)), as_mask(newlines)
+        if escapes:
+            ends = ends[(buffer[ends + start - 1] != BACKSLASH) | is_newline[ends]]
+        yield start, ends, is_newline
+    if is_open:
+        raise _StrayQuoteError
+
+
+def _collecting(
+    blocks: Iterator[tuple[int, Indices, Mask]], size: int, most: int
+) -> Working[Edges]:
+    offsets, count = _offsets(np.array([-1]), 0, size), 0
     first_cells, quoted_line_ends = [np.zeros(1, dtype=np.intp)], 0
-    for start, ends, is_newline in blocks():
+    for start, ends, is_newline in blocks:
         lines = int(np.count_nonzero(is_newline))
         last_cells = _last_cells(ends, is_newline, lines)
         quoted_line_ends += lines - len(last_cells)
@@ -72,10 +108,10 @@ def finding_edges(
         before, count = count, count + len(ends)
         if count >= len(offsets):
             # Room for the rest, if it is like the text so far. Joining pieces would take longer.
-            room = min(int(1.25 * count * max(len(buffer) / (start + _BLOCK), 1)), most)
+            room = min(int(1.25 * count * max(size / (start + _BLOCK), 1)), most)
             offsets, known = np.empty(room + 1, offsets.dtype), offsets[: before + 1]
             offsets[: before + 1] = known
-        offsets[before + 1 : count + 1] = _offsets(ends, start, len(buffer))
+        offsets[before + 1 : count + 1] = _offsets(ends, start, size)
         yield
     return Edges(offsets[: count + 1], np.concatenate(first_cells), quoted_line_ends)
 
@@ -84,24 +120,10 @@ def _last_cells(ends: Indices, is_newline: Mask, lines: int) -> Indices:
     """Which of the cells end a row. Rows are usually as wide as the first, which is soon shown."""
     first = np.flatnonzero(is_newline[ends[:_GLANCE]])
     if len(first) > 1:
-        even = np.arange(first[0], len(ends), first[1] - first[0], dtype=np.intp)
-        if len(even) == lines and is_newline[ends[even]].all():
-            return even
+        even = slice(first[0], len(ends), first[1] - first[0])
+        if len(ends[even]) == lines and is_newline.take(ends[even], mode="clip").all():
+            return np.arange(even.start, even.stop, even.step, dtype=np.intp)
     return np.flatnonzero(is_newline.take(ends, mode="clip"))
-
-
-def _is_outside(quotes: Offsets, start: int, end: int) -> Bytes:
-    """1 or 0 for each byte. After an odd number of quotes, it is part of a cell."""
-    before, after = np.searchsorted(quotes, np.array([start, end], quotes.dtype))
-    marks = np.zeros(end - start + (start - end) % 8, dtype=np.uint8)
-    marks[quotes[before:after] - start] = 1
-    # One product counts the quotes up to each of eight bytes, and the last holds their total.
-    counts = marks.view(np.uint64)
-    counts *= EACH_BYTE
-    totals = counts >> 56
-    counts += ((np.cumsum(totals) - totals + int(before) + 1) & 1) * EACH_BYTE
-    counts &= EACH_BYTE
-    return marks[: end - start]
 
 
 def _offsets(in_block: Indices, start: int, size: int) -> Offsets:
@@ -111,10 +133,10 @@ def _offsets(in_block: Indices, start: int, size: int) -> Offsets:
     return offsets
 
 
-def _is_separator(buffer: Bytes, start: int, separator: str) -> Mask:
+def _separators(buffer: Bytes, start: int, separator: str) -> Packs:
     block = buffer[start : start + _BLOCK]
     if separator.strip(" "):
-        return np.equal(block, ord(separator))
+        return equal_to(block, ord(separator))
     # In aligned text the first space of a gap ends a cell; the rest pad the next one.
     end = start + len(block)
     around = np.concatenate([buffer[[start - 1]], block, buffer[[end % len(buffer)]]])
@@ -122,37 +144,47 @@ def _is_separator(buffer: Bytes, start: int, separator: str) -> Mask:
     opens_gap: Mask = gap[1:-1] & ~gap[:-2] & (around[:-2] != NEWLINE)
     if len(separator) > 1:
         opens_gap &= gap[2:] | (block == TAB)
-    return opens_gap
+    return as_flags(opens_gap)
 
 
-def _finding_quotes(buffer: Bytes, separator: str) -> Working[Offsets]:
-    """The offsets of the quotes that open and close cells, in turn."""
-    edges = separator.encode() + (b"\n" if separator.strip(" ") else b"\t\n")
-    found: list[Offsets] = []
-    count = 0
-    for start in range(0, len(buffer), _BLOCK):
-        yield
-        quotes = _offsets(
-            np.flatnonzero(buffer[start : start + _BLOCK] == QUOTE), start, len(buffer)
-        )
-        found.append(quotes)
-        if not (
-            _all_at_an_edge(buffer, quotes[count % 2 :: 2], -1, edges)
-            and _all_at_an_edge(buffer, quotes[1 - count % 2 :: 2], 1, edges)
-        ):
-            break
-        count += len(quotes)
-    else:
-        if count % 2 == 0:
-            return np.concatenate(found)
-    # Some quote is only a character, as in 5'10", so cells must be matched one by one.
-    edge = re.escape(edges)
+def _among(offsets: Offsets, start: int, size: int) -> Packs:
+    before, after = np.searchsorted(offsets, np.array([start, start + size], offsets.dtype))
+    is_among = np.zeros(size, np.bool_)
+    is_among[offsets[before:after] - start] = True
+    return as_flags(is_among)
+
+
+def _check_quotes(
+    buffer: Bytes, start: int, separator: str, quotes: Packs, outside: Packs, edges: Packs
+) -> None:
+    """Quotes must open and close cells. Only one that touches unquoted text may not."""
+    plain = edges | quotes
+    plain ^= EACH_BYTE
+    plain &= outside
+    doubtful = beside(plain)
+    doubtful &= quotes
+    if np.count_nonzero(as_mask(doubtful)):
+        places = np.flatnonzero(as_mask(doubtful))
+        closes = as_mask(outside).take(places)
+        for chosen, step in ((~closes, -1), (closes, 1)):
+            offsets = _offsets(places.compress(chosen), start, len(buffer))
+            if not _all_at_an_edge(buffer, offsets, step, _edge_bytes(separator)):
+                raise _StrayQuoteError
+
+
+def _edge_bytes(separator: str) -> bytes:
+    return separator.encode() + (b"\n" if separator.strip(" ") else b"\t\n")
+
+
+def _matching_quotes(buffer: Bytes, separator: str) -> Working[Offsets]:
+    """The offsets of the quotes that open and close cells, found a cell at a time."""
+    edge = re.escape(_edge_bytes(separator))
     padding = b" *" if separator.strip(" ") else b""
     quoted_cell = rb'(?<![^%s])%s("(?:[^"]++|"")*+")%s(?=[%s])' % (edge, padding, padding, edge)
     spans = (match.span(1) for match in re.finditer(quoted_cell, buffer.data))
     offsets = (at for start, end in spans for at in (start, end - 1))
-    found = [quotes[:0]]
-    while (quotes := np.fromiter(islice(offsets, 2**15), quotes.dtype)).size:
+    found = [_offsets(np.empty(0, np.intp), 0, len(buffer))]
+    while (quotes := np.fromiter(islice(offsets, 2**15), found[0].dtype)).size:
         found.append(quotes)
         yield
     return np.concatenate(found)

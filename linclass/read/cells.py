@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from linclass.arrays import Floats, Indices, Mask, as_run
 from linclass.jobs import Job, Progress, Working, complete, reported, watched
 from linclass.messages import Message
+from linclass.picking import looked_up
 from linclass.read.dates import read_durations
 from linclass.read.grid import BLOCK, FEW, Coded, Grid, Scan
 from linclass.read.options import ReadOptions
@@ -61,6 +62,8 @@ class Cells:
 
 
 def _are_blank(words: list[str]) -> Mask:
+    if MISSING_AMONG_NUMBERS.isdisjoint(words):
+        return np.zeros(len(words), dtype=bool)
     return np.frombuffer(bytes(map(MISSING_AMONG_NUMBERS.__contains__, words)), dtype=bool)
 
 
@@ -102,7 +105,7 @@ class _ScannedColumn:
             return _every_row(len(self._rows))[: None if indices else 0]
         chosen = np.zeros(len(self._scan.spellings), dtype=bool)
         chosen[indices] = True
-        return np.flatnonzero(chosen.take(self._scan.shapes, mode="clip"))
+        return np.flatnonzero(looked_up(chosen, self._scan.shapes))
 
     @cached_property
     def proven(self) -> str | None:

@@ -49,9 +49,12 @@ def decoding(
 ) -> Working[tuple[bytes, str, list[Note]]]:
     """The text as UTF-8, the encoding's name, and a note when that encoding is a guess."""
     languages = _system_languages() if languages is None else languages
-    encoding = chosen or _detect((yield from _sampling(data)), languages)
+    is_ascii = data.isascii()
+    encoding = chosen or _detect(
+        data[:_HEAD] if is_ascii else (yield from _sampling(data)), languages
+    )
     yield
-    if not chosen and not encoding.startswith("utf-16") and data.isascii():
+    if is_ascii and not chosen and not encoding.startswith("utf-16"):
         return data, "utf-8", []  # Nothing was guessed, since the others agree on ASCII.
     try:
         "".encode(encoding)  # Some codecs, such as hex, are not for text.
@@ -80,7 +83,7 @@ def decoding(
 def _sampling(data: bytes) -> Working[bytes]:
     """Of a long text: its start, and lines from anywhere that are more than ASCII."""
     if len(data) <= _LONG_TEXT or b"\0" in data[:_HEAD]:  # UTF-16 cannot be cut into lines so.
-        return data[: _HEAD if data.isascii() else _LONG_TEXT]
+        return data[:_LONG_TEXT]
     start = _next_line(data, _HEAD)
     lines, room, is_utf8 = [data[:start]], _LONG_TEXT, _is_utf8(data[:start])
     while start < len(data) and (room > 0 or is_utf8):

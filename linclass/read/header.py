@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.arrays import Indices, as_run
 from linclass.messages import InputError, Message
+from linclass.picking import looked_up
 from linclass.read.grid import Grid
 from linclass.read.spelling import is_missing_number
 from linclass.read.value_names import (
@@ -37,7 +38,7 @@ class FirstRows:
         }
         self.rows = rows
         self._counted: dict[int, tuple[float, float]] = {}
-        self.width = width = _usual(grid.widths[self.every_row])
+        self.width = width = _usual(grid.widths[as_run(self.every_row)])
         regular = [cells for cells in rows.values() if len(cells) == width] or [[""] * width]
         # The later half is taken to be data, and shows what each column holds.
         self._body = regular[len(regular) // 2 :][-12:]
@@ -227,4 +228,4 @@ def _usual(widths: Indices) -> int:
     if 3 * len(several) >= len(widths):
         widths = several
     counts = np.bincount(widths)
-    return int(widths[np.argmax(counts[widths] == counts.max())])
+    return int(widths[looked_up(counts == counts.max(), widths).argmax()])

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.arrays import Indices, as_run
 from linclass.jobs import complete
 from linclass.messages import Fix, InputError, Message, Note
 from linclass.read.cells import reading_columns
@@ -153,7 +153,7 @@ def trimmed(grid: Grid, layout: Layout) -> Layout:
         return replace(layout, left_out=[it for it in layout.left_out if it.rows.size])
     end = end_of_data(grid, rows, width)
     left_out, rows = [*layout.left_out, LeftOut("footer", rows[end:])], rows[:end]
-    irregular = rows[grid.widths[rows] != width][:500].tolist()
+    irregular = rows[grid.widths[as_run(rows)] != width][:500].tolist()
     comments = [row for row in irregular if grid.row(row)[0].startswith("#")]
     if 0 < len(comments) < len(rows):
         left_out.append(LeftOut("comment", np.array(comments)))

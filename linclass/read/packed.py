@@ -1,14 +1,13 @@
 """Cells packed into 64-bit integers, so that NumPy handles eight of their bytes at a time."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices
-from linclass.read.boundaries import Bytes, Offsets
-
-Packs = NDArray[np.uint64]
+from linclass.arrays import Indices, extremes
+from linclass.read.byte_flags import Bytes, Offsets, Packs
 
 WIDEST = 40
 """Longer cells are not packed. The buffer must go on for this many bytes past its last cell."""
@@ -40,7 +39,7 @@ def packed(buffer: Bytes, starts: Offsets, lengths: Offsets, count: int) -> list
 
 
 def _words(buffer: Bytes, starts: Offsets, count: int) -> list[Packs]:
-    low, high = int(starts.min()), int(starts.max())
+    low, high = map(int, extremes(starts))
     if high - low > _CLOSE * len(starts):
         cells = _records(buffer, starts, 8 * count).view(np.uint64)
         return [np.ascontiguousarray(cells[at::count]) for at in range(count)]
@@ -61,6 +60,13 @@ def _records(buffer: Bytes, starts: Offsets, size: int) -> NDArray[np.void]:
     for half in (is_early, ~is_early):
         found[half] = _records(buffer, starts[half], size)
     return found
+
+
+def growing_slices(count: int, step: int) -> Iterator[slice]:
+    """A memo learns slowly, so a long job first shows it a few keys, which teach it most."""
+    first = step // 8 if count > step else 0
+    edges = dict.fromkeys([0, *range(first, count, step), count])
+    return itertools.starmap(slice, itertools.pairwise(edges))
 
 
 class Memo:

@@ -15,9 +15,10 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.jobs import Working
-from linclass.read.boundaries import EACH_BYTE, NEWLINE, Bytes, Offsets
+from linclass.read.boundaries import NEWLINE
+from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Scan
-from linclass.read.packed import WIDEST, Memo, Packs, pack_count, packed
+from linclass.read.packed import WIDEST, Memo, pack_count, packed
 from linclass.read.spelling import DIGITS_AS_ONES, Spelled, likely_numbers, spelled_number
 
 _EXPONENT = re.compile(rb"(?<=[1.,])[eE]([-+]?)(1+)")

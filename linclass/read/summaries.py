@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
+from linclass.arrays import Floats, Indices, ascending, distinct
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 
 _COLUMNS_CONSULTED = 30
-_SAMPLE = 200
+_SAMPLE, _GLANCE = 200, 4000
 _MOST_CLASSES = 30
 _MOST_AT_AN_END = 6
 _FEWEST_ROWS = 4
@@ -48,11 +48,12 @@ class _Column:
 
     def recurs(self, row: int, others: slice) -> bool:
         values = self.numbers if self.is_measured else self.codes
-        return (self.is_measured or values[row] >= 0) and values[row] in values[others]
+        is_value = self.is_measured or values[row] >= 0
+        return is_value and any(values[row] in it for it in _glance_then_all(values[others]))
 
     def varies(self, rows: slice) -> bool:
         values = (self.numbers if self.is_measured else self.codes)[rows]
-        return bool((values != values[0]).any())
+        return any((it != values[0]).any() for it in _glance_then_all(values))
 
     def is_misfit(self, row: int, others: slice) -> bool:
         """Whether the cell is of a sort (blank, number or word) that is rare in the others."""
@@ -60,6 +61,10 @@ class _Column:
             return False
         sorts = np.minimum(self.codes[others], 0)
         return bool(10 * np.count_nonzero(sorts == min(self.codes[row], 0)) < len(sorts))
+
+
+def _glance_then_all(values: Floats | Indices) -> tuple[Floats | Indices, ...]:
+    return (values[:_GLANCE], values) if len(values) > _GLANCE else (values,)
 
 
 class _Agreement(NamedTuple):
@@ -177,7 +182,7 @@ def _describes(columns: list[_Column], row: int, others: slice) -> bool:
     for column in columns:
         stated, data = float(column.numbers[row]), _known(column, others)
         if column.is_measured and not np.isnan(stated) and len(distinct(data)) > 1:
-            middle = np.sort(data)[[(len(data) - 1) // 2, len(data) // 2]].mean()
+            middle = ascending(data)[[(len(data) - 1) // 2, len(data) // 2]].mean()
             spreads = [data.std(), data.std(ddof=1), data.var(), data.var(ddof=1)]
             usual = [data.sum(), data.mean(), middle, data.min(), data.max(), len(data), *spreads]
             matches.append(np.abs(np.array(usual) - stated) <= 2 * _rounding(stated))

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask, as_run
+from linclass.arrays import Indices, Mask, as_run, extremes
 from linclass.jobs import Working
-from linclass.read.boundaries import NEWLINE, QUOTE, Bytes, Edges, Offsets, finding_edges
+from linclass.picking import looked_up
+from linclass.read.boundaries import NEWLINE, QUOTE, Edges, finding_edges
+from linclass.read.byte_flags import Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Coded, Scan, coding_rare_texts, coding_texts
 from linclass.read.limits import COLUMNS
-from linclass.read.packed import WIDEST, Memo, pack_count, packed
+from linclass.read.packed import WIDEST, Memo, growing_slices, pack_count, packed
 from linclass.read.shapes import NumberReader
 
 # Stands in for a separator of several bytes.
@@ -31,11 +34,12 @@ def splitting(data: bytes, separator: str, markdown: bool, factor: float) -> "Wo
     elif len(separator.encode()) > 1:
         data, mark = data.replace(separator.encode(), _UNIT_SEPARATOR.encode()), _UNIT_SEPARATOR
     # Line ends pad the buffer, as they keep its last byte an edge for the first cell.
-    buffer = np.concatenate([np.frombuffer(data, np.uint8), np.full(WIDEST + 1, NEWLINE, np.uint8)])
+    spare = WIDEST + -(len(data) + 1) % 8
+    buffer = np.concatenate([np.frombuffer(data, np.uint8), np.full(1 + spare, NEWLINE, np.uint8)])
     yield
     offsets, first_cells, quoted = yield from finding_edges(data, buffer, mark, markdown, factor)
     yield
-    edges = Edges(offsets[:-WIDEST], first_cells[:-WIDEST], quoted)
+    edges = Edges(offsets[:-spare], first_cells[:-spare], quoted)
     grid = TextGrid(buffer, edges, separator, mark, markdown)
     COLUMNS.check(int(grid.widths.max()), factor)
     return grid
@@ -115,33 +119,41 @@ class TextGrid:
             return (yield from coding_texts(self, rows, column))
         if len(rows) > BLOCK and len(set(self.texts(rows[:_GLANCE], column))) > 0.99 * _GLANCE:
             return (yield from coding_rare_texts(self, rows, column))
-        firsts = np.empty(len(rows), dtype=np.intp)
+        kinds, firsts = yield from self._telling_apart(rows, column)
+        order = np.argsort(firsts, kind="stable")
+        codes = np.empty(len(firsts), dtype=np.intp)
+        texts, codes[order] = yield from coding_texts(self, rows[firsts[order]], column)
+        return texts, looked_up(codes, kinds)
+
+    def _telling_apart(self, rows: Indices, column: int) -> Working[tuple[Indices, Indices]]:
+        """Each cell's kind, and the first cell of each. Cells of one kind have the same bytes."""
+        kinds, firsts = np.empty(len(rows), dtype=np.intp), list[int]()
         memos: dict[int, Memo] = {}
-        for start in range(0, len(rows), BLOCK):
-            starts, lengths = self._spans(rows[start : start + BLOCK], column)
-            count = pack_count(int(lengths.max()))
+
+        def learn(start: int, cells: Indices) -> Packs:
+            firsts.extend((cells + start).tolist())
+            return np.arange(len(firsts) - len(cells), len(firsts), dtype=np.uint64)
+
+        for block in growing_slices(len(rows), BLOCK):
+            starts, lengths = self._spans(rows[block], column)
+            count = pack_count(longest := int(lengths.max()))
             if count not in memos:
                 memos[count] = Memo(count, 1, min(len(rows), BLOCK).bit_length())
             keys = packed(self._buffer, starts, lengths, count)
-            # The whole of a long cell is not in its key, so its place in the text makes it new.
-            long = np.flatnonzero(lengths > WIDEST)
-            keys[0][long] = starts[long].astype(np.uint64) << 8 | 2
-            found = memos[count].values(keys, np.arange(start, start + BLOCK, dtype=np.uint64).take)
-            firsts[start : start + BLOCK] = found[:, 0]
+            if longest > WIDEST:
+                # The whole of a long cell is not in its key, so its place in the text makes it new.
+                long = np.flatnonzero(lengths > WIDEST)
+                keys[0][long] = starts[long].astype(np.uint64) << 8 | 2
+            kinds[block] = memos[count].values(keys, partial(learn, block.start))[:, 0]
             yield
-        new = np.flatnonzero(firsts == np.arange(len(rows)))
-        codes = np.empty(len(rows), dtype=np.intp)
-        texts, codes[new] = yield from coding_texts(self, rows[new], column)
-        return texts, codes.take(firsts, mode="clip")
+        return kinds, np.array(firsts, dtype=np.intp)
 
     def scanning(self, rows: Indices, columns: Sequence[int]) -> Working[list[Scan]]:
         """Rows are taken a block at a time with all their columns, as they lie in memory."""
         reader = NumberReader(self._buffer, self._content)
         numbers = np.empty((len(columns), len(rows)))
         shapes: NDArray[np.integer] = np.empty(numbers.shape, dtype=np.uint8)
-        step = max(1, 2 * BLOCK // len(columns))
-        for start in range(0, len(rows), step):
-            block = slice(start, start + step)
+        for block in growing_slices(len(rows), max(1, 2 * BLOCK // len(columns))):
             starts, lengths = self._spans(rows[block], np.array(columns, np.intp))
             found = reader.read(starts.ravel(), lengths.ravel())
             shapes = shapes.astype(np.min_scalar_type(len(reader.spellings)), copy=False)
@@ -157,7 +169,8 @@ class TextGrid:
         may_be_filler[[*rule, NEWLINE]] = True
         starts, ends = self._row_edges[:-1] + 1, self._row_edges[1:]
         empty: Mask = starts == ends
-        rows = np.flatnonzero(may_be_filler[self._buffer[ends - 1]] & ~empty)
+        last_bytes = self._buffer.take(ends - 1, mode="wrap")
+        rows = np.flatnonzero(looked_up(may_be_filler, last_bytes) > empty)
         rows = rows[may_be_filler[self._buffer[starts[rows]]]]
         spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
         for row, (start, end) in zip(rows.tolist(), spans, strict=True):
@@ -171,7 +184,7 @@ class TextGrid:
         """The rows that have a line end inside quotes."""
         if not self._quoted_line_ends:
             return np.empty(0, np.intp)
-        line_ends = np.flatnonzero(self._buffer[:-WIDEST] == NEWLINE)
+        line_ends = np.flatnonzero(self._buffer[: self._edges[-1] + 1] == NEWLINE)
         rows = np.searchsorted(self._row_edges[1:], line_ends)
         return np.flatnonzero(np.bincount(rows) > 1)
 
@@ -186,8 +199,9 @@ class TextGrid:
         """The start and the length of each cell, columns by rows. Past a row's end that is 0."""
         run = as_run(rows)
         widths, firsts = self.widths[run], self._first_cells[run]
-        all_reach = widths.min(initial=2**30) > np.max(columns)
-        if isinstance(run, slice) and all_reach and (widths == widths[0]).all():
+        narrowest, widest = extremes(widths) if len(rows) else (0, 0)
+        all_reach = narrowest > np.max(columns)
+        if isinstance(run, slice) and all_reach and narrowest == widest:
             edges = self._edges[firsts[0] : firsts[-1] + widths[0] + 1]
             starts = edges[:-1].reshape(len(rows), -1).T[columns] + 1
             return starts, edges[1:].reshape(len(rows), -1).T[columns] - starts

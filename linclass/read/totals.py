@@ -115,7 +115,7 @@ def _ends_in_bare_sums(columns: Sequence[Cells], is_total: Mask) -> bool:
     written = [cells.numbers for cells in columns if not _is_blank(cells, last)]
     telling = 0
     for numbers in written:
-        above = np.nan_to_num(numbers[:last][~is_total[:last]])
+        above = np.where(is_total | np.isnan(numbers), 0, numbers)[:last]
         if not abs(above.sum() - numbers[last]) <= 1e-4 * abs(numbers[last]):
             return False
         telling += _is_telling(numbers[last], above)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from linclass.arrays import Floats, Indices
-from linclass.columns import ColumnSpec, Dataset
+from linclass.columns import ChosenRows, ColumnSpec, Dataset
 from linclass.columns.spec import TableShape, learn_column
 from linclass.jobs import Working, complete
 from linclass.messages import Fix, InputError, Message
@@ -29,29 +29,30 @@ def learn_spec(
     counts: Floats | None = None,
     with_references: bool = False,
 ) -> ModelSpec:
-    return complete(learning_spec(dataset, rows, options, counts, with_references))
+    return complete(learning_spec(ChosenRows(dataset, rows), options, counts, with_references))
 
 
 def learning_spec(
-    dataset: Dataset,
-    rows: Indices,
+    chosen: ChosenRows,
     options: TermOptions,
     counts: Floats | None = None,
     with_references: bool = False,
 ) -> Working[ModelSpec]:
-    """Fills, scales, levels and knots come from `rows` alone, so that others can test the model.
+    """Fills, scales, levels and knots come from these rows alone, so others can test the model.
 
     `counts` says how many cases each row stands for. A formula's categories have a reference
     level, as in R. Without a formula they have one only `with_references`.
     """
-    if not len(rows) or not dataset.features:
+    dataset = chosen.dataset
+    if not len(chosen.rows) or not dataset.features:
         raise InputError(Message("There are no rows or no features to learn from."))
     specs = {}
     for position, column in enumerate(dataset.columns):
         if column.role == "feature":
-            specs[column.name] = learn_column(column, position, rows, options.standardize, counts)
+            values = chosen.values(column)
+            specs[column.name] = learn_column(column, position, values, options.standardize, counts)
             yield None
-    learner = _Learner(dataset, rows, options, counts, specs)
+    learner = _Learner(chosen, options, counts, specs)
     if options.terms:
         terms = learner.formula_terms(options.terms)
     else:
@@ -71,7 +72,7 @@ def learning_spec(
         },
     )
     if options.standardize and options.terms and not spec.is_plain:
-        return replace(spec, scaling=(yield from _learning_scaling(spec, dataset, rows, counts)))
+        return replace(spec, scaling=(yield from _learning_scaling(spec, chosen, counts)))
     return spec
 
 
@@ -88,11 +89,11 @@ def scaling_by_column(terms: Sequence[Term], specs: Mapping[str, ColumnSpec]) ->
 
 
 def _learning_scaling(
-    spec: ModelSpec, dataset: Dataset, rows: Indices, counts: Floats | None
+    spec: ModelSpec, chosen: ChosenRows, counts: Floats | None
 ) -> Working[Scaling]:
     centers, scales = np.zeros(len(spec.names)), np.ones(len(spec.names))
     unscaled = replace(spec, scaling=Scaling(spec.terms, centers.copy(), scales.copy()))
-    numbers = (yield from unscaled.encoding(dataset, rows)).blocks[0].dense()
+    numbers = (yield from unscaled.encoding(chosen)).blocks[0].dense()
     pairs = zip(spec.terms, spec.places, strict=True)
     indicators = {at for term, places in pairs if term.is_indicators for at in places}
     for place, column in zip(spec.dense_places.tolist(), numbers.T, strict=False):
@@ -105,14 +106,14 @@ def _learning_scaling(
 class _Learner:
     def __init__(
         self,
-        dataset: Dataset,
-        rows: Indices,
+        chosen: ChosenRows,
         options: TermOptions,
         counts: Floats | None,
         specs: dict[str, ColumnSpec],
     ) -> None:
-        self._dataset, self._rows, self._options, self._counts = dataset, rows, options, counts
-        self._columns = {column.name: column for column in dataset.features}
+        self._chosen, self._dataset = chosen, chosen.dataset
+        self._options, self._counts = options, counts
+        self._columns = {column.name: column for column in self._dataset.features}
         self.specs = specs
 
     def polynomial_terms(self, with_references: bool) -> list[Term]:
@@ -171,7 +172,8 @@ class _Learner:
         return any(rest.issubset(other.factors) for other in earlier)
 
     def _values(self, spec: ColumnSpec) -> Floats:
-        return spec.values_from(self._columns[spec.name], self._rows)
+        column = self._columns[spec.name]
+        return spec.recoded(column, self._chosen.values(column))
 
     def _mean(self, factor: Factor) -> float:
         spec = self.specs[factor.column]

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
-from linclass.columns import ColumnSpec, Dataset
+from linclass.columns import ChosenRows, ColumnSpec, Dataset
 from linclass.columns.column import Column
 from linclass.columns.flags import Flags
 from linclass.columns.new_rows import reading_new_rows
@@ -110,35 +110,35 @@ class ModelSpec:
             blocks.insert(0, Numbers(self.dense_places, numbers))
         return Matrix(blocks)
 
-    def encoding(self, dataset: Dataset, rows: Indices) -> Working[Matrix]:
+    def encoding(self, chosen: ChosenRows) -> Working[Matrix]:
         """The matrix of these rows of the table that the spec was learned from."""
-        named = {column.name: column for column in dataset.columns}
+        named = {column.name: column for column in chosen.dataset.columns}
         columns = [named[spec.name] for spec in self.columns]
         blocks: list[Block] = []
         for category, at, places in self._categories:
             spec, column = self.columns[at], columns[at]
             by_code = category.block(spec.recoding(column), spec, places)
-            blocks.append(by_code.take(column.values[rows]))
+            blocks.append(by_code.take(chosen.values(column)))
             yield None
         if len(self.dense_places) or not blocks:
-            numbers = yield from self._encoding_numbers(columns, rows)
+            numbers = yield from self._encoding_numbers(columns, chosen)
             blocks.insert(0, Numbers(self.dense_places, numbers))
         return Matrix(blocks)
 
-    def _encoding_numbers(self, columns: list[Column], rows: Indices) -> Working[Floats]:
-        def filled(at: int, rows: Indices) -> Floats:
-            values = self.columns[at].values_from(columns[at], rows)
-            if columns[at].missing:
-                values[np.isnan(values)] = self.columns[at].typical
-            return values
+    def _encoding_numbers(self, columns: list[Column], chosen: ChosenRows) -> Working[Floats]:
+        def filled(at: int, some: slice) -> Floats:
+            spec, column = self.columns[at], columns[at]
+            values = spec.recoded(column, chosen.values(column)[some])
+            return np.where(np.isnan(values), spec.typical, values) if column.missing else values
 
+        rows = chosen.rows
         numbers, used = self._room_for_numbers(len(rows)), set(self.products.sources[1:].tolist())
         # Each run of rows looks up every level again, so it must be long enough to pay for that.
         cells = 4 * _BLOCK + 256 * sum(len(self.columns[at].levels) for at in used)
         step = max(256, min(cells, 32 * _BLOCK) // (1 + len(used) + numbers.shape[1]))
         for start in range(0, len(rows), step):
             some = slice(start, start + step)
-            self._write_dense({at: filled(at, rows[some]) for at in used}, numbers[some])
+            self._write_dense({at: filled(at, some) for at in used}, numbers[some])
             yield None
         return numbers
 

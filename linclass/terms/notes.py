@@ -1,5 +1,7 @@
 """What a ModelSpec did to the training rows that the user should know."""
 
+import numpy as np
+
 from linclass.arrays import Indices
 from linclass.columns import Dataset
 from linclass.messages import Fix, Message, Note, Plural, quote, quoted_list
@@ -11,8 +13,9 @@ _MOST_NOTES = 8
 
 def filling_notes(spec: ModelSpec, dataset: Dataset, rows: Indices) -> list[Note]:
     notes, total = [], 0
+    is_used = np.bincount(rows, minlength=dataset.table.row_count) > 0
     for learned, column in zip(spec.columns, dataset.features, strict=True):
-        blanks = rows[column.blank[rows]] if column.missing else rows[:0]
+        blanks = np.flatnonzero(column.blank & is_used) if column.missing else rows[:0]
         if not blanks.size:
             continue
         total += len(blanks)

@@ -13,6 +13,8 @@ import numpy as np
 from linclass.arrays import Floats, Indices, Mask
 from linclass.messages import InputError, Message
 
+_DERIVED = {"total", "error", "curvature", "error_change", "coupling"}
+
 
 class Evaluation(NamedTuple):
     losses: Floats
@@ -74,7 +76,7 @@ class Family(ABC):
     def __init_subclass__(cls) -> None:
         # Inheriting the derivatives of another loss would silently train that other loss.
         if {"evaluate", "outputs"} & vars(cls).keys():
-            for name in {"error", "curvature", "error_change", "coupling"} - vars(cls).keys():
+            for name in _DERIVED - vars(cls).keys():
                 setattr(cls, name, getattr(Family, name))
 
     @abstractmethod
@@ -83,6 +85,11 @@ class Family(ABC):
     @abstractmethod
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
         """At a kink of the loss, the error may be any slope between those on its two sides."""
+
+    def total(self, logits: Floats, targets: Floats) -> tuple[float, Floats]:
+        """The sum of the rows' losses, and the error. A family may know a shorter way to it."""
+        losses, error = self.evaluate(logits, targets)
+        return float(losses.sum()), error
 
     def error(self, logits: Floats, targets: Floats) -> Floats:
         """The error alone. Descent asks for it row by row, so a shorter way to it pays."""

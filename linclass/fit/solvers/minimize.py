@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.arrays import Floats, extremes
 from linclass.fit import steps
 from linclass.fit.problem import Problem
 from linclass.fit.redundancy import centre_levels, whole_categories
@@ -199,7 +199,7 @@ def iterate(
         direction,
         fall,
         distance=distance_to_optimum(objective, point, slope, fall),
-        largest_move=float(max(logit_change.max(), -logit_change.min())),
+        largest_move=max(map(abs, extremes(logit_change.ravel()))),
         stuck=lower is None,
         best_length=length,
     )

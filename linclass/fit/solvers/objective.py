@@ -46,6 +46,7 @@ class Objective:
         self.shape = (len(targets), len(l2))
         self.is_small = len(shares) * len(l2) <= SMALL
         self.pieces = columns.pieces(len(targets))
+        self._has_equal_shares = bool((shares == shares[0]).all())
         step = max(BLOCK // len(targets), 256)
         self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
 
@@ -59,8 +60,13 @@ class Objective:
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
         loss, error = 0.0, np.empty_like(logits)
         for rows in self._blocks:
-            losses, error[:, rows] = self.family.evaluate(logits[:, rows], self.targets[:, rows])
-            loss += dot(self.shares[rows], losses)
+            some = logits[:, rows], self.targets[:, rows]
+            if self._has_equal_shares:
+                total, error[:, rows] = self.family.total(*some)
+                loss += total * float(self.shares[0])
+            else:
+                losses, error[:, rows] = self.family.evaluate(*some)
+                loss += dot(self.shares[rows], losses)
             yield None
         penalty = dot(self.l2 * weights, weights) / 2
         if self.has_l1:

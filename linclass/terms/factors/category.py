@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from linclass.arrays import Floats, Indices
 from linclass.columns import ColumnSpec
 from linclass.columns.saving import field_of, numbers_of, require
 from linclass.matrix import Codes
+from linclass.picking import looked_up, places_among
 from linclass.terms.factors.factor import Factor, register
 
 
@@ -26,14 +28,14 @@ class Category(Factor):
     @classmethod
     def without(cls, reference: int | None, spec: ColumnSpec, stand_in: Floats) -> Self:
         """`stand_in` has a value for each of the spec's levels."""
-        kept = [at for at in range(len(spec.levels)) if at != reference]
-        return cls(spec.name, tuple(spec.levels[at] for at in kept), tuple(stand_in[kept].tolist()))
+        kept = np.arange(len(spec.levels)) != (-1 if reference is None else reference)
+        levels = compress(spec.levels, kept.tolist())
+        return cls(spec.name, tuple(levels), tuple(stand_in[kept].tolist()))
 
     def block(self, values: Floats, spec: ColumnSpec, places: Indices) -> Codes:
         """`values` are indices into the spec's levels, with -1 for unseen."""
-        own = {level: at for at, level in enumerate(self.levels)}
-        recode = np.array([*(own.get(level, len(own)) for level in spec.levels), -1], np.intp)
-        return Codes(places, recode[values.astype(np.intp)], np.array(self.stand_in))
+        recode = np.append(places_among(self.levels, spec.levels, len(self.levels)), np.intp(-1))
+        return Codes(places, looked_up(recode, values.astype(np.intp)), np.array(self.stand_in))
 
     def encode(self, values: Floats, spec: ColumnSpec) -> Floats:
         return self.block(values, spec, np.arange(len(self.levels), dtype=np.intp)).dense().T
