@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask, distinct
+from linclass.arrays import Floats, Indices, Mask
 from linclass.jobs import Working
 from linclass.read.spelling import Spelled, number_text
 
@@ -75,19 +75,21 @@ def coding_rare_texts(grid: Grid, rows: Indices, column: int) -> Working[Coded]:
     """The same for names and IDs. A text with a hash of its own is spared the dictionary."""
     texts, hashes = list[str](), np.empty(len(rows), dtype=np.intp)
     for start in range(0, len(rows), BLOCK):
-        texts += grid.texts(rows[start : start + BLOCK], column)
-        hashes[start : start + BLOCK] = np.fromiter(map(hash, texts[start:]), np.intp)
+        texts += (some := grid.texts(rows[start : start + BLOCK], column))
+        hashes[start : start + BLOCK] = np.fromiter(map(hash, some), np.intp, len(some))
         yield
     order = np.argsort(hashes)
     repeats = np.flatnonzero(np.diff(hashes[order]) == 0)
-    shared = distinct(order[np.append(repeats, repeats + 1)])
+    shared = np.flatnonzero(np.bincount(order[np.append(repeats, repeats + 1)]) > 0)
     firsts, first_of = np.arange(len(rows), dtype=np.intp), dict[str, int]()
     for start in range(0, len(shared), BLOCK):
         yield
         some = shared[start : start + BLOCK]
         firsts[some] = [first_of.setdefault(texts[at], at) for at in some.tolist()]
     is_first = firsts == np.arange(len(rows))
-    return list(compress(texts, is_first.tobytes())), (is_first.cumsum(dtype=np.intp) - 1)[firsts]
+    codes = is_first.cumsum(dtype=np.intp) - 1
+    codes[shared] = codes[firsts[shared]]
+    return list(compress(texts, is_first.tobytes())), codes
 
 
 class ValueGrid:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, extremes
+from linclass.arrays import Indices, Mask, extremes
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 
 WIDEST = 40
@@ -16,6 +16,7 @@ _SCRAMBLE = 0x9E3779B97F4A7C15
 _NO_KEY = 1
 # Cells lie close together if there is one in this many bytes.
 _CLOSE = 24
+_LONGEST = 400
 
 
 def pack_count(length: int) -> int:
@@ -36,6 +37,24 @@ def packed(buffer: Bytes, starts: Offsets, lengths: Offsets, count: int) -> list
         np.invert(pack, out=pack)
         pack <<= (spare if is_short else np.maximum(spare, 0)).view(np.uint64)
     return packs
+
+
+def joined(buffer: Bytes, starts: Offsets, lengths: Offsets, changes: bytes) -> tuple[bytes, Mask]:
+    """The cells, translated by `changes` and each followed by a zero, and those left out.
+
+    Each is copied as a record of one width, which would be wasteful for a few long ones.
+    """
+    longest = min(extremes(lengths)[1], 4 * lengths.mean() + WIDEST, _LONGEST, len(buffer) - 8)
+    width = 8 * (int(longest) // 8 + 1)
+    is_left_out = (lengths >= width) | (starts > len(buffer) - width)
+    if is_left_out.any():
+        starts, lengths = np.where(is_left_out, 0, starts), np.where(is_left_out, 0, lengths)
+    records = _records(buffer, starts, width).view(np.uint64).reshape(len(starts), -1)
+    # UTF-8 has neither 0xFF, which here marks what lies past a cell, nor 0xFE, which marks its end.
+    from_each_byte = np.triu(np.full((width, width), 0xFF, np.uint8)).view(np.uint64)
+    records |= from_each_byte.take(lengths, axis=0, mode="clip")
+    records.view(np.uint8).ravel()[np.arange(0, width * len(starts), width) + lengths] = 0xFE
+    return records.tobytes().translate(changes[:0xFE] + b"\0\0", b"\xff"), is_left_out
 
 
 def _words(buffer: Bytes, starts: Offsets, count: int) -> list[Packs]:

@@ -15,6 +15,7 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.jobs import Working
+from linclass.picking import looked_up
 from linclass.read.boundaries import NEWLINE
 from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Scan
@@ -49,7 +50,9 @@ class NumberReader:
         self._memos: dict[int, Memo] = {}
         self._shapes: dict[int, _Shape] = {}
         self._moves = 0
-        self._zero_matters = self._may_round = False
+        self._least = [0]
+        """By shape, the whole number below which a cell begins with a zero that matters."""
+        self._may_round = False
 
     def read(self, starts: Offsets, lengths: Offsets) -> tuple[Floats, Indices]:
         """The numbers, with 1,500 as 1.5, and each cell's index into `spellings`.
@@ -92,11 +95,8 @@ class NumberReader:
         numbers /= divisors
         if self._may_round:
             self._read_exactly(numbers, whole, shapes, divisors, starts)
-        if self._zero_matters:
-            least = self._by_shape(
-                lambda it: 10.0 ** min(len(it.digits) - 1, 19) * _zero_matters(it)
-            )
-            shapes += whole < least.astype(np.uint64).take(shapes, mode="clip")
+        if any(self._least):
+            shapes += whole < np.array(self._least, np.uint64).take(shapes, mode="clip")
         return numbers, shapes
 
     def _row(self, text: bytes, count: int) -> list[int]:
@@ -122,14 +122,9 @@ class NumberReader:
         index = len(self.spellings)
         self.spellings += [shape.spelled, shape.with_zero]
         self._shapes[index] = shape
-        self._zero_matters |= _zero_matters(shape)
+        self._least += [10 ** min(len(shape.digits) - 1, 19) * _zero_matters(shape), 0]
         self._may_round |= _may_round(shape)
         return index
-
-    def _by_shape(self, fact: Callable[[_Shape], float]) -> Floats:
-        facts = np.zeros(len(self.spellings))
-        facts[list(self._shapes)] = list(map(fact, self._shapes.values()))
-        return facts
 
     def _gathered(self, digits: Packs, plans: Packs) -> Packs:
         """The number that each pack's digits make, once the gaps between them are closed."""
@@ -155,7 +150,9 @@ class NumberReader:
         self, numbers: Floats, whole: Packs, shapes: Indices, divisors: Floats, starts: Offsets
     ) -> None:
         """Reads again the cells with an exponent, or with more digits than a float holds."""
-        cells = np.flatnonzero(self._by_shape(_may_round).take(shapes, mode="clip"))
+        may_round = np.zeros(len(self.spellings), dtype=bool)
+        may_round[list(self._shapes)] = list(map(_may_round, self._shapes.values()))
+        cells = np.flatnonzero(looked_up(may_round, shapes))
         facts = np.zeros((len(self.spellings), 4), dtype=np.int64)
         facts[list(self._shapes)] = [(it.decimals, *it.exponent) for it in self._shapes.values()]
         decimals, signs, places, sizes = facts.take(shapes[cells], axis=0, mode="clip").T

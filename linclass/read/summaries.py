@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.arrays import Floats, Indices, ascending, distinct
+from linclass.picking import looked_up
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 
@@ -37,13 +38,13 @@ class _Column:
     @cached_property
     def codes(self) -> Indices:
         """Each row's index into the words, or _NUMBER, or _BLANK."""
-        if len(self.cells.word_rows) == len(self.numbers):
-            codes = self.cells.word_codes.copy()
-        else:
+        cells, codes = self.cells, self.cells.word_codes
+        if len(codes) < len(self.numbers):
             codes = np.full(len(self.numbers), _NUMBER, dtype=np.intp)
-            codes[self.cells.word_rows] = self.cells.word_codes
-        if "" in self.cells.words:
-            codes[codes == self.cells.words.index("")] = _BLANK
+            codes[cells.word_rows] = cells.word_codes
+        for code in np.flatnonzero(cells.is_blank).tolist():
+            if not cells.words[code]:
+                codes = np.where(codes == code, _BLANK, codes)
         return codes
 
     def recurs(self, row: int, others: slice) -> bool:
@@ -110,17 +111,18 @@ def _consulted(cells: Sequence[Cells]) -> list[_Column]:
 def _rows_of_one_form(columns: list[_Column]) -> Iterator[Indices]:
     """Sets of rows that might be subtotals: alike in one column, and unlike most."""
     for column in (it for it in columns if it.cells.words):
-        codes = column.codes
-        forms = [codes == _BLANK, codes >= 0 if column.is_measured else codes == _NUMBER]
+        codes = column.codes - _BLANK
+        sizes = np.bincount(codes)
+        every = np.arange(len(sizes)) + _BLANK  # A form marks some of these codes.
+        forms = [every == _BLANK, every >= 0 if column.is_measured else every == _NUMBER]
+        ends = codes[[0, -2, -1]]
         if column.has_classes and not column.is_measured:
-            ends = codes[[0, -2, -1]].tolist()
-            if any(np.count_nonzero(codes == code) == 1 for code in ends):
-                forms.append((np.bincount(codes - _BLANK) == 1)[codes - _BLANK])
-            forms += [codes == code for code in sorted(set(ends)) if 0 <= code < 10]
-        # Subtotals begin or end the table.
-        for form in (it for it in forms if it[0] or it[-2:].any()):
-            if 2 <= np.count_nonzero(form) <= 0.4 * len(codes):
-                yield np.flatnonzero(form)
+            forms.append(sizes == 1)
+            forms += [every == code for code in distinct(every[ends]) if 0 <= code < 10]
+        for form in forms:
+            # Subtotals begin or end the table.
+            if form[ends].any() and 2 <= sizes @ form <= 0.4 * len(codes):
+                yield np.flatnonzero(looked_up(form, codes))
 
 
 def _are_subtotals(columns: list[_Column], rows: Indices, count: int) -> bool:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from linclass.arrays import Indices, Mask, as_run, extremes
 from linclass.jobs import Working
 from linclass.picking import looked_up
-from linclass.read.boundaries import NEWLINE, QUOTE, Edges, finding_edges
+from linclass.read.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Coded, Scan, coding_rare_texts, coding_texts
 from linclass.read.limits import COLUMNS
-from linclass.read.packed import WIDEST, Memo, growing_slices, pack_count, packed
+from linclass.read.packed import WIDEST, Memo, growing_slices, joined, pack_count, packed
 from linclass.read.shapes import NumberReader
 
 # Stands in for a separator of several bytes.
@@ -23,7 +23,8 @@ _UNIT_SEPARATOR = "\x1f"
 # As Excel's accounting format pads it. Any other lone dash is a missing value.
 _ACCOUNTING_ZERO = (" -   ", '" -   "')
 _GLANCE = 1024
-_IS_ODD = bytes(chr(byte) in f"\"'\0{_UNIT_SEPARATOR}" for byte in range(256))
+_ODD_AS_ONE = bytes.maketrans(b"\"'\0", 3 * _UNIT_SEPARATOR.encode())
+_MAY_BE_SPACE = np.array([byte <= SPACE or byte > 127 for byte in range(256)])
 
 
 def splitting(data: bytes, separator: str, markdown: bool, factor: float) -> "Working[TextGrid]":
@@ -75,7 +76,7 @@ class TextGrid:
     def texts(self, rows: Indices, column: int) -> list[str]:
         starts, lengths = self._spans(rows, column)
         texts, unusual = [""] * len(rows), np.arange(len(rows))
-        if len(rows) > FEW and not self.markdown and lengths.sum() < 200 * len(rows):
+        if len(rows) > FEW and not self.markdown:
             texts, unusual = self._usual_texts(starts, lengths)
         spans = zip(starts[unusual].tolist(), lengths[unusual].tolist(), strict=True)
         for at, (start, length) in zip(unusual.tolist(), spans, strict=True):
@@ -97,21 +98,24 @@ class TextGrid:
 
     def _usual_texts(self, starts: Offsets, lengths: Offsets) -> tuple[list[str], Indices]:
         """The cells without their quotes and spaces, and those for which there is more to do."""
-        is_quoted = (self._buffer[starts] == QUOTE) & (self._buffer[starts + lengths - 1] == QUOTE)
-        is_quoted &= lengths > 1
-        starts, sizes = starts + is_quoted, lengths + 1 - is_quoted - is_quoted
-        ends = np.cumsum(sizes)
-        steps = np.ones(ends[-1], dtype=np.intp)  # From each byte to the next, or to the next cell.
-        steps[0], steps[ends[:-1]] = starts[0], np.diff(starts) - sizes[:-1] + 1
-        joined = self._buffer.take(np.cumsum(steps, out=steps), mode="clip")
-        joined[ends - 1] = NEWLINE
-        odd = np.frombuffer(joined.tobytes().translate(_IS_ODD), dtype=bool).nonzero()[0]
-        joined[odd] = ord("?")
-        joined[ends - 1] = 0
-        unusual = (self._buffer[starts] == ord(" ")) & (self._buffer[starts + 1] == ord("-"))
-        unusual[np.searchsorted(ends, odd, "right")] = True
-        texts = joined[:-1].tobytes().decode().split("\0")
-        return list(map(str.strip, texts)), np.flatnonzero(unusual)
+        edges = self._edge_bytes(starts, lengths)
+        is_quoted = (edges == QUOTE).all(axis=0) & (lengths > 1)
+        if is_quoted.any():
+            starts, lengths = starts + is_quoted, lengths - is_quoted - is_quoted
+            edges = self._edge_bytes(starts, lengths)
+        data, is_unusual = joined(self._buffer, starts, lengths, _ODD_AS_ONE)
+        texts = data.decode().split("\0")[:-1]
+        if _UNIT_SEPARATOR.encode() in data:
+            is_unusual |= np.array([_UNIT_SEPARATOR in text for text in texts])
+        if (looked_up(_MAY_BE_SPACE, edges.ravel()).reshape(edges.shape) & (lengths > 0)).any():
+            texts = list(map(str.strip, texts))
+            if "-" in texts:
+                is_unusual |= np.array([text == "-" for text in texts])
+        return texts, np.flatnonzero(is_unusual)
+
+    def _edge_bytes(self, starts: Offsets, lengths: Offsets) -> Bytes:
+        """Each cell's first, and each cell's last."""
+        return self._buffer.take(np.array([starts, starts + lengths - 1]), mode="wrap")
 
     def coding(self, rows: Indices, column: int) -> Working[Coded]:
         """Of the cells that have the same bytes, only the first becomes a text."""

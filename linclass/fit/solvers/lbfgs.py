@@ -33,12 +33,14 @@ class Lbfgs:
         self.previous: tuple[Floats, Floats] | None = None
         self.iteration = 0
         self.knows_only_zero = True
+        self.is_fresh = False
+        """Whether the last direction owes nothing to earlier steps."""
         self.renewals = RENEWALS_IF_SMALL if objective.is_small else RENEWALS
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
         if self.previous is not None:
             self.pairs.append(Pair(point.weights - self.previous[0], gradient - self.previous[1]))
-        self.previous = point.weights, gradient
+        self.previous, self.is_fresh = (point.weights, gradient), False
         if self.objective.has_l1 and self.objective.columns.sparse:
             # Levels come into use and drop out by the hundred.
             free = _slope_and_free(self.objective, point, gradient)[1]
@@ -47,7 +49,8 @@ class Lbfgs:
             self.precondition = yield from self.preconditioners.at(
                 self.objective, point, iteration=self.iteration
             )
-            if self.knows_only_zero and not self.objective.is_small:
+            self.is_fresh = self.knows_only_zero and not self.objective.is_small
+            if self.is_fresh:
                 self.pairs.clear()  # They tell of a curvature that is long gone.
             self.knows_only_zero = not point.weights.any()
         self.iteration += 1

@@ -185,6 +185,8 @@ def iterate(
     """
     gradient = yield from objective.differentiating(point)
     direction = yield from method.direction(point, gradient)
+    if isinstance(method, Lbfgs) and method.is_fresh:
+        length = 1.0
     logit_change = yield from objective.multiplying(direction)
     fall = objective.promised_fall(point, gradient, direction)
     lower = None

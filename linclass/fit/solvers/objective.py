@@ -121,8 +121,11 @@ class Objective:
         weights = point.weights
         slope = dot(self.l2 * weights, direction)
         for rows, _ in self.pieces:
-            by_row = np.einsum("kr,kr->r", point.error[:, rows], logit_change[:, rows])
-            slope += dot(self.shares[rows], by_row)
+            some = point.error[:, rows], logit_change[:, rows]
+            if self._has_equal_shares:
+                slope += float(self.shares[0] * np.einsum("kr,kr", *some))
+            else:
+                slope += dot(self.shares[rows], np.einsum("kr,kr->r", *some))
             yield None
         if self.has_l1:
             signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))
