@@ -72,9 +72,11 @@ class Codes:
         return Codes(self.columns, codes, self.stand_in)
 
     def dense(self) -> Floats:
-        indicators: Floats = (self.codes[:, None] == np.arange(len(self.columns))).astype(
-            np.float64
-        )
+        levels = np.arange(len(self.columns), dtype=np.intp)
+        if len(levels) <= FEW_COLUMNS:
+            indicators: Floats = (levels[:, None] == self.codes).astype(np.float64).T
+        else:
+            indicators = (self.codes[:, None] == levels).astype(np.float64)
         indicators[self.codes < 0] = self.stand_in
         return indicators
 

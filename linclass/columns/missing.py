@@ -40,7 +40,8 @@ def without_codes(cells: Cells, codes: Sequence[str]) -> Cells:
 
 def markers_among(cells: Cells) -> list[str]:
     """The words that a spreadsheet or a statistics package wrote for want of a value."""
-    if not re.search(r"\n(?:[#.]|Err:)", cells.lines):
+    has_marks = any(mark in cells.lines for mark in "#.:")  # Far quicker than the search.
+    if not has_marks or not re.search(r"\n(?:[#.]|Err:)", cells.lines):
         return []
     odd = [word for word in cells.words if word.startswith(("#", ".", "Err:"))]
     errors = [word for word in odd if SPREADSHEET_ERROR.fullmatch(word)]

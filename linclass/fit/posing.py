@@ -12,6 +12,7 @@ from linclass.fit.parameters import check_parameters, choose_family
 from linclass.fit.problem import Problem
 from linclass.matrix import Matrix, Sparse
 from linclass.messages import InputError, Message
+from linclass.picking import looked_up
 
 
 def pose(
@@ -40,7 +41,7 @@ def pose(
         penalty = np.inf, 0.0
     if isinstance(block := matrix.blocks[0], Sparse):
         matrix = Matrix(block.parted())
-    rows = matrix, indices, len(classes), weights * factors[indices]
+    rows = matrix, indices, len(classes), weights * looked_up(factors, indices)
     return Problem(*rows, family, *penalty, bool(parameters["fit_intercept"])), classes
 
 

@@ -163,7 +163,7 @@ def _check_quotes(
     plain &= outside
     doubtful = beside(plain)
     doubtful &= quotes
-    if np.count_nonzero(as_mask(doubtful)):
+    if as_mask(doubtful).any():
         places = np.flatnonzero(as_mask(doubtful))
         closes = as_mask(outside).take(places)
         for chosen, step in ((~closes, -1), (closes, 1)):

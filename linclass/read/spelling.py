@@ -37,7 +37,8 @@ _NUMBER = re.compile(
 )
 _LINE_OF_A_NUMBER = re.compile(
     # Most words fail at once on their second letter, which in a currency is no small one but r.
-    rf"\n(?![A-Za-z][a-qs-z])({_NUMBER.pattern}|(?-x:{_ZERO_AMOUNT.pattern}))(?=\n)",
+    # Most dates and times do on their first mark.
+    rf"\n(?![A-Za-z][a-qs-z]|[0-9]++[-/:][0-9])({_NUMBER.pattern}|(?-x:{_ZERO_AMOUNT.pattern}))(?=\n)",
     re.VERBOSE,
 )
 _MINUS_SIGN = re.compile("[−–‐‑‒]")

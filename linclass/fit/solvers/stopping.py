@@ -32,7 +32,9 @@ SEPARATED_LOSS = 1e-6
 # Weights that will be shown must have stopped moving by this much, in the units shown,
 SHOWN_STEP = 5e-5
 # and an L2 penalty must prove the levels' weights this near the optimum's.
-PROVEN_DISTANCE = 2e-3
+PROVEN_DISTANCE = 4e-3
+# With that proof, a long fit may stop at this distance.
+NEAR = 1e-5
 # L-BFGS nears the optimum unevenly, so it has this many iterations to better its best distance.
 IDLE_ITERATIONS = 25
 
@@ -83,8 +85,14 @@ class StoppingRule:
     def is_met(self, objective: Objective, attempt: Attempt) -> bool:
         if attempt.distance <= FINEST:
             return True
+        is_provable = self.shown and objective.l2[1:].all()
         if attempt.distance <= self.tol:
-            return self._is_fit_to_show(objective, attempt)
+            needs_proof = is_provable and (self.is_large or objective.columns.sparse)
+            return self._has_settled(attempt) and (
+                not needs_proof or self._is_proven(objective, attempt)
+            )
+        if attempt.distance <= NEAR and is_provable and not objective.is_small:
+            return self._has_settled(attempt) and self._is_proven(objective, attempt)
         if not self.may_stop_early or attempt.distance > LOOSE:
             return False
         if np.abs(attempt.direction[:, 1:]).max() > SMALL_STEP:
@@ -94,14 +102,13 @@ class StoppingRule:
         own_gradient = self.scaled.gradient_in_own_units(attempt.slope)
         return bool(np.abs(own_gradient).max() <= SMALL_GRADIENT)
 
-    def _is_fit_to_show(self, objective: Objective, attempt: Attempt) -> bool:
+    def _has_settled(self, attempt: Attempt) -> bool:
         if not self.shown:
             return True
         moves = self.shown(*self.scaled.to_own_units(attempt.direction))
-        if max(np.abs(each).max() for each in moves) > SHOWN_STEP:
-            return False
-        if not (self.is_large or objective.columns.sparse) or not objective.l2[1:].all():
-            return True
+        return bool(max(np.abs(each).max() for each in moves) <= SHOWN_STEP)
+
+    def _is_proven(self, objective: Objective, attempt: Attempt) -> bool:
         # Where one category repeats another, only the penalty curves, and an estimate of the
         # Hessian can miss that. But no direction curves less than the penalty does.
         furthest = attempt.slope[:, 1:] / objective.l2[1:] / self.scaled.scale
