@@ -154,9 +154,10 @@ def _category_column(
     count, filled = len(texts) - int(is_blank.sum()), len(codes) - missing
     if may_be_text and count > 1000 and 2 * count > filled:
         # Too many to be worth sorting and comparing.
-        places = np.where(is_blank, -1, np.cumsum(~is_blank) - 1).astype(np.intp)
-        names = tuple(compress(texts, (~is_blank).tobytes()))
-        return Column(name, "text", places[codes], missing, names)
+        if is_blank.any():
+            codes = np.where(is_blank, -1, np.cumsum(~is_blank) - 1).astype(np.intp)[codes]
+            texts = list(compress(texts, (~is_blank).tobytes()))
+        return Column(name, "text", codes, missing, tuple(texts))
 
     levels = find_levels(texts, codes, literal)
     count = len(levels.names)

@@ -40,7 +40,7 @@ ENCODINGS = {
 _OF_LANGUAGE = {tag: codec for codec, it in ENCODINGS.items() for tag in it.languages.split()}
 _EVERYWHERE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 _MOST_OFFERED = 7
-_HEAD, _LONG_TEXT, _BLOCK = 2**12, 2**15, 2**20
+_GLANCE, _HEAD, _LONG_TEXT, _BLOCK = 2**9, 2**12, 2**15, 2**20
 _LINE_END = re.compile(rb"[\r\n]")
 
 
@@ -51,7 +51,7 @@ def decoding(
     languages = _system_languages() if languages is None else languages
     is_ascii = data.isascii()
     encoding = chosen or _detect(
-        data[:_HEAD] if is_ascii else (yield from _sampling(data)), languages
+        data[:_GLANCE] if is_ascii else (yield from _sampling(data)), languages
     )
     yield
     if is_ascii and not chosen and not encoding.startswith("utf-16"):

@@ -85,7 +85,8 @@ def coding_rare_texts(grid: Grid, rows: Indices, column: int) -> Working[Coded]:
     for start in range(0, len(shared), BLOCK):
         yield
         some = shared[start : start + BLOCK]
-        firsts[some] = [first_of.setdefault(texts[at], at) for at in some.tolist()]
+        places = some.tolist()
+        firsts[some] = list(map(first_of.setdefault, map(texts.__getitem__, places), places))
     is_first = firsts == np.arange(len(rows))
     codes = is_first.cumsum(dtype=np.intp) - 1
     codes[shared] = codes[firsts[shared]]

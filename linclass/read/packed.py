@@ -15,7 +15,7 @@ WIDEST = 40
 _SCRAMBLE = 0x9E3779B97F4A7C15
 _NO_KEY = 1
 # Cells lie close together if there is one in this many bytes.
-_CLOSE = 24
+_CLOSE = 16
 _LONGEST = 400
 
 
@@ -24,18 +24,18 @@ def pack_count(length: int) -> int:
 
 
 def packed(buffer: Bytes, starts: Offsets, lengths: Offsets, count: int) -> list[Packs]:
-    """Each cell's first eight bytes, its next eight, and so on, for `count` packs.
+    """Each cell's first eight bytes, its next eight, and so on, for `pack_count` packs.
 
     A pack that is not full has zeros in its low bytes. To tell those from the cell's own, the
     bytes are inverted: UTF-8 has no 0xFF.
     """
     packs = _words(buffer, starts, count)
-    spare = np.multiply(lengths, -8, dtype=np.int64)
-    is_short = lengths.max() <= 8
+    spare = lengths.astype(np.int64)
+    spare *= -8
     for pack in packs:
         spare += 64
         np.invert(pack, out=pack)
-        pack <<= (spare if is_short else np.maximum(spare, 0)).view(np.uint64)
+        pack <<= (spare if count == 1 else np.maximum(spare, 0)).view(np.uint64)
     return packs
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, extremes
 from linclass.jobs import Working
 from linclass.picking import looked_up
 from linclass.read.boundaries import NEWLINE
@@ -50,16 +50,14 @@ class NumberReader:
         self._memos: dict[int, Memo] = {}
         self._shapes: dict[int, _Shape] = {}
         self._moves = 0
-        self._least = [0]
-        """By shape, the whole number below which a cell begins with a zero that matters."""
-        self._may_round = False
+        self._zero_matters = self._may_round = False
 
     def read(self, starts: Offsets, lengths: Offsets) -> tuple[Floats, Indices]:
         """The numbers, with 1,500 as 1.5, and each cell's index into `spellings`.
 
         A cell whose spelling is None has no number, whatever stands in its place.
         """
-        count = pack_count(int(lengths.max()))
+        count = pack_count(int(extremes(lengths)[1]))
         if count > 1 and len(lengths) > BLOCK // 4:
             # Short cells take less work, so a minority of longer ones are read apart.
             long = np.flatnonzero(lengths > 8 * (count - 1))
@@ -81,7 +79,7 @@ class NumberReader:
             return np.array(rows, dtype=np.uint64)
 
         if count not in self._memos:
-            self._memos[count] = Memo(count, 2 * count + 1, slot_bits=10)
+            self._memos[count] = Memo(count, 2 * count + 2, slot_bits=10)
         known = self._memos[count].values(list(keys), learn)
         shapes, divisors = known[:, 0].astype(np.intp), known[:, 1].view(np.float64)
         whole = self._gathered(digits[0], known[:, 2])
@@ -95,12 +93,12 @@ class NumberReader:
         numbers /= divisors
         if self._may_round:
             self._read_exactly(numbers, whole, shapes, divisors, starts)
-        if any(self._least):
-            shapes += whole < np.array(self._least, np.uint64).take(shapes, mode="clip")
+        if self._zero_matters:
+            shapes += whole < known[:, -1]
         return numbers, shapes
 
     def _row(self, text: bytes, count: int) -> list[int]:
-        """The shape's index and its divisor, then how to gather the digits of each pack."""
+        """The shape's index and divisor, how to gather each pack's digits, and their least."""
         if (text, count) not in self._rows:
             fits = len(text) < WIDEST
             shape = _shape(text, self._content(text.decode())) if fits else None
@@ -115,14 +113,14 @@ class NumberReader:
                 plan, moves = _plan(tuple(places))
                 self._moves |= moves
                 row += [10 ** len(places), plan] if at else [plan]
-            self._rows[text, count] = row
+            self._rows[text, count] = [*row, _least_without_zero(shape)]
         return self._rows[text, count]
 
     def _added(self, shape: _Shape) -> int:
         index = len(self.spellings)
         self.spellings += [shape.spelled, shape.with_zero]
         self._shapes[index] = shape
-        self._least += [10 ** min(len(shape.digits) - 1, 19) * _zero_matters(shape), 0]
+        self._zero_matters |= _zero_matters(shape)
         self._may_round |= _may_round(shape)
         return index
 
@@ -229,6 +227,11 @@ def _shape(text: bytes, content: str) -> _Shape | None:
 
 def _zero_matters(shape: _Shape) -> bool:
     return not shape.with_zero or shape.with_zero.proves != shape.spelled.proves
+
+
+def _least_without_zero(shape: _Shape | None) -> int:
+    """Digits that make less than this begin with a zero that matters."""
+    return 10 ** min(len(shape.digits) - 1, 19) if shape and _zero_matters(shape) else 0
 
 
 def _may_round(shape: _Shape) -> bool:

@@ -204,7 +204,7 @@ class TextGrid:
         run = as_run(rows)
         widths, firsts = self.widths[run], self._first_cells[run]
         narrowest, widest = extremes(widths) if len(rows) else (0, 0)
-        all_reach = narrowest > np.max(columns)
+        all_reach = narrowest > (columns if isinstance(columns, int) else columns.max())
         if isinstance(run, slice) and all_reach and narrowest == widest:
             edges = self._edges[firsts[0] : firsts[-1] + widths[0] + 1]
             starts = edges[:-1].reshape(len(rows), -1).T[columns] + 1
