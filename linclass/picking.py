@@ -22,7 +22,8 @@ def looked_up(table: Array, codes: NDArray[np.integer]) -> Array:
     """`table[codes]`, where a code of -1 picks the last."""
     if IN_BROWSER and len(codes) > _WORTH_A_DETOUR and len(table) <= 256:
         as_bytes = np.zeros(256, np.int8)
-        as_bytes[-1:], as_bytes[: len(table)] = table[-1:], table
+        with np.errstate(invalid="ignore"):
+            as_bytes[-1:], as_bytes[: len(table)] = table[-1:], table
         if (as_bytes[: len(table)] == table).all():
             found = codes.astype(np.uint8).tobytes().translate(as_bytes.tobytes())
             return np.frombuffer(found, np.int8).astype(table.dtype)

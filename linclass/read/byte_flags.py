@@ -28,8 +28,8 @@ def equal_to(block: Bytes, byte: int) -> Packs:
     if not IN_BROWSER:
         return as_flags(block == byte)
     # Equal bytes become all ones, and only in those does adding 1 to seven bits reach a set eighth.
-    alike: Packs = block.view(np.uint64) ^ (0xFF ^ byte) * EACH_BYTE
-    flags = alike & 0x7F * EACH_BYTE
+    alike = block.view(np.uint64) ^ np.uint64((0xFF ^ byte) * EACH_BYTE)
+    flags: Packs = alike & np.uint64(0x7F * EACH_BYTE)
     flags += EACH_BYTE
     flags &= alike
     flags >>= 7

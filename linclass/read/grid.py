@@ -75,8 +75,8 @@ def coding_rare_texts(grid: Grid, rows: Indices, column: int) -> Working[Coded]:
     """The same for names and IDs. A text with a hash of its own is spared the dictionary."""
     texts, hashes = list[str](), np.empty(len(rows), dtype=np.intp)
     for start in range(0, len(rows), BLOCK):
-        texts += (some := grid.texts(rows[start : start + BLOCK], column))
-        hashes[start : start + BLOCK] = np.fromiter(map(hash, some), np.intp, len(some))
+        texts += (block := grid.texts(rows[start : start + BLOCK], column))
+        hashes[start : start + BLOCK] = np.fromiter(map(hash, block), np.intp, len(block))
         yield
     order = np.argsort(hashes)
     repeats = np.flatnonzero(np.diff(hashes[order]) == 0)

@@ -94,7 +94,7 @@ class NumberReader:
         if self._may_round:
             self._read_exactly(numbers, whole, shapes, divisors, starts)
         if self._zero_matters:
-            shapes += whole < known[:, -1]
+            shapes += (whole < known[:, -1]) & (shapes != 0)
         return numbers, shapes
 
     def _row(self, text: bytes, count: int) -> list[int]:

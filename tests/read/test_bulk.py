@@ -8,10 +8,12 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 import pytest
 
-from linclass.read import ReadOptions, read_table
+from linclass.jobs import complete
+from linclass.read import ReadOptions, boundaries, read_table
 from linclass.read.dates import read_dates, read_durations
 from linclass.read.packed import packed
 from linclass.read.spelling import likely_numbers, spelled_number
+from linclass.read.text_grid import splitting
 
 PLAIN = ReadOptions(separator=",", header=True, find_summaries=False)
 
@@ -116,3 +118,19 @@ def test_names_that_seldom_repeat_are_coded_in_order_of_appearance():
     found = read_table("who,y\r\n" + "".join(f"{cell},1\r\n" for cell in typed)).cells(0)
     assert found.words == names[:19_000]
     assert [found.words[code] for code in found.word_codes] == names
+
+
+@pytest.mark.parametrize("stray", ["", "a,5'10\" tall\n"])
+@pytest.mark.parametrize("block", [8, 64, 2**18])
+def test_quoted_cells_are_those_of_the_csv_module_wherever_a_block_ends(monkeypatch, block, stray):
+    monkeypatch.setattr(boundaries, "_BLOCK", block)
+    chance, text = random.Random(block), io.StringIO()
+    parts = [*'ab,"\n \u3000é中', "word", "x" * 50]
+    cells = ["".join(chance.choices(parts, k=chance.choice([0, 1, 3, 8]))) for _ in range(400)]
+    cells[99] = "long" * 200
+    csv.writer(text, lineterminator="\n").writerows(zip(cells[::2], cells[1::2], strict=True))
+    data = text.getvalue() + stray + "last,row"
+    grid = complete(splitting(data.encode(), ",", False, 1))
+    rows = np.arange(len(grid.widths))
+    for at, column in enumerate(zip(*csv.reader(io.StringIO(data)), strict=True)):
+        assert grid.texts(rows, at) == [cell.strip() for cell in column]
