@@ -74,10 +74,9 @@ def judge_paste(
     pasted = data.decode()
     start = _start(pasted)
     alone = _read(start, ReadOptions())
-    whole = Pasted(
-        "version" if _is_version(_start(present), start) else "table",
-        rows=alone.row_count if alone and start == pasted else None,
-    )
+    whole = Pasted("version" if _is_version(_start(present), start) else "table")
+    if alone and start == pasted:
+        whole.rows, session.read_ahead = alone.row_count, ReadAhead(pasted, ReadOptions(), alone)
     if replaces:
         return whole
     is_table = alone is not None and len(alone.names) > 1 and alone.row_count > 1

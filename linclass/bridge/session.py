@@ -61,9 +61,9 @@ class Setup:
 
 
 class ReadAhead(NamedTuple):
-    """A file that was tried, kept so that opening it need not read it again."""
+    """A file or a paste that was tried, kept so that opening it need not read it again."""
 
-    data: bytes
+    data: bytes | str
     options: ReadOptions
     table: Table
 

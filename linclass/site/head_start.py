@@ -1,9 +1,11 @@
 """Goes into the page's standard library. It spares the page two kinds of compiling as it starts.
 
-Python makes each dataclass's methods from source text, and each regular expression from its
-pattern, at every import. The build does that once and keeps the results, by that very text.
+Python makes the methods of each dataclass and named tuple from source text, and each regular
+expression from its pattern, at every import. The build does that once and keeps the results,
+by that very text.
 """
 
+import collections
 import dataclasses
 import inspect
 import marshal
@@ -24,11 +26,15 @@ def use(kept: bytes) -> None:
     def run(source: str, *namespaces: dict[str, Any]) -> None:
         exec(methods.get(source, source), *namespaces)
 
+    def evaluate(source: str, namespace: dict[str, Any]) -> object:
+        return eval(methods.get(source, source), namespace)
+
     def compile_pattern(pattern: object, flags: int = 0) -> object:
         parts = patterns.get((pattern, flags))
         return _sre.compile(*parts) if parts else _compile_pattern(pattern, flags)
 
-    vars(dataclasses)["exec"], _compiler.compile = run, compile_pattern
+    vars(dataclasses)["exec"], vars(collections)["eval"] = run, evaluate
+    _compiler.compile = compile_pattern
     # The page has no docstrings, and a dataclass would make one up from its signature, slowly.
     no_signature = {"signature": lambda *arguments, **more: ""}
     vars(dataclasses)["inspect"] = SimpleNamespace(**vars(inspect) | no_signature)
@@ -38,6 +44,10 @@ def record() -> None:
     def run(source: str, *namespaces: dict[str, Any]) -> None:
         _methods[source] = compile(source, "<string>", "exec")
         exec(_methods[source], *namespaces)
+
+    def evaluate(source: str, namespace: dict[str, Any]) -> object:
+        _methods[source] = compile(source, "<string>", "eval")
+        return eval(_methods[source], namespace)
 
     def compile_pattern(pattern: object, flags: int = 0) -> object:
         _compiler._sre = SimpleNamespace(**vars(_sre) | {"compile": lambda *parts: parts})
@@ -49,7 +59,8 @@ def record() -> None:
         _patterns[pattern, int(flags)] = parts
         return _sre.compile(*parts)
 
-    vars(dataclasses)["exec"], _compiler.compile = run, compile_pattern
+    vars(dataclasses)["exec"], vars(collections)["eval"] = run, evaluate
+    _compiler.compile = compile_pattern
 
 
 def recorded() -> bytes:

@@ -5,7 +5,6 @@ Finding and reading some hundreds of them through the emulated file system is mu
 
 import sys
 from importlib.machinery import ModuleSpec, SourcelessFileLoader
-from importlib.util import spec_from_file_location
 from typing import Any
 
 
@@ -32,7 +31,11 @@ def install(folder: str, bytecode: Any, awaited: str) -> None:
                     if not bytecode.has(name):
                         raise NotFetchedError(module)
                     path = f"{folder}/{name}"
-                    return spec_from_file_location(module, path, loader=cls(module, path))
+                    spec = ModuleSpec(module, cls(module, path), origin=path)
+                    spec.has_location, spec.cached = True, path
+                    if name.endswith("/__init__.pyc"):
+                        spec.submodule_search_locations = [f"{folder}/{stem}"]
+                    return spec
             return None
 
         def get_data(self, path: str) -> bytes:

@@ -90,6 +90,7 @@ function filled(template, values = {}) {
   return template.split(/\{(.+?)\}/).map((part, index) => {
     if (index % 2 === 0) return part;
     const [name, grouped] = part.split(":");
-    return grouped ? Number(values[name]).toLocaleString("en") : values[name];
+    // toLocaleString would hold up the first picture while the browser loads its locales.
+    return grouped ? String(values[name]).replace(/\B(?=(\d{3})+$)/g, ",") : values[name];
   });
 }
