@@ -6,10 +6,9 @@ by that very text.
 """
 
 import collections
-import dataclasses
-import inspect
 import marshal
 import re
+from collections.abc import Callable
 from types import CodeType, SimpleNamespace
 from typing import Any
 
@@ -23,31 +22,17 @@ def use(kept: bytes) -> None:
     """Whatever is not among the kept results is compiled as usual."""
     methods, patterns = marshal.loads(kept)
 
-    def run(source: str, *namespaces: dict[str, Any]) -> None:
-        exec(methods.get(source, source), *namespaces)
-
-    def evaluate(source: str, namespace: dict[str, Any]) -> object:
-        return eval(methods.get(source, source), namespace)
-
     def compile_pattern(pattern: object, flags: int = 0) -> object:
         parts = patterns.get((pattern, flags))
         return _sre.compile(*parts) if parts else _compile_pattern(pattern, flags)
 
-    vars(dataclasses)["exec"], vars(collections)["eval"] = run, evaluate
-    _compiler.compile = compile_pattern
-    # The page has no docstrings, and a dataclass would make one up from its signature, slowly.
-    no_signature = {"signature": lambda *arguments, **more: ""}
-    vars(dataclasses)["inspect"] = SimpleNamespace(**vars(inspect) | no_signature)
+    _stand_in(lambda source, _: methods.get(source, source), compile_pattern)
 
 
 def record() -> None:
-    def run(source: str, *namespaces: dict[str, Any]) -> None:
-        _methods[source] = compile(source, "<string>", "exec")
-        exec(_methods[source], *namespaces)
-
-    def evaluate(source: str, namespace: dict[str, Any]) -> object:
-        _methods[source] = compile(source, "<string>", "eval")
-        return eval(_methods[source], namespace)
+    def compile_method(source: str, mode: str) -> CodeType:
+        _methods[source] = compile(source, "<string>", mode)
+        return _methods[source]
 
     def compile_pattern(pattern: object, flags: int = 0) -> object:
         _compiler._sre = SimpleNamespace(**vars(_sre) | {"compile": lambda *parts: parts})
@@ -59,9 +44,21 @@ def record() -> None:
         _patterns[pattern, int(flags)] = parts
         return _sre.compile(*parts)
 
-    vars(dataclasses)["exec"], vars(collections)["eval"] = run, evaluate
-    _compiler.compile = compile_pattern
+    _stand_in(compile_method, compile_pattern)
 
 
 def recorded() -> bytes:
     return marshal.dumps((_methods, _patterns))
+
+
+def _stand_in(code_of: Callable[[str, str], Any], compile_pattern: Callable[..., object]) -> None:
+    _compiler.compile = compile_pattern
+    vars(collections)["eval"] = lambda source, names: eval(code_of(source, "eval"), names)
+    # Only now, since these have patterns and named tuples of their own.
+    import dataclasses
+    import inspect
+
+    vars(dataclasses)["exec"] = lambda source, *names: exec(code_of(source, "exec"), *names)
+    # The page has no docstrings, and a dataclass would make one up from its signature, slowly.
+    no_signature = {"signature": lambda *arguments, **more: ""}
+    vars(dataclasses)["inspect"] = SimpleNamespace(**vars(inspect) | no_signature)

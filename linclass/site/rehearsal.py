@@ -19,10 +19,8 @@ _TABLE = "x,day,site,y\n" + "".join(
 
 def rehearse(packages: str, out: str) -> None:
     """Writes the names of the modules that were loaded, and what `head_start` keeps."""
-    head_start = import_module("head_start")
-    head_start.record()
     _first_plot()
-    Path(out, "head_start").write_bytes(head_start.recorded())
+    Path(out, "head_start").write_bytes(import_module("head_start").recorded())
 
     for path in sorted(Path(packages, "linclass").rglob("*.pyc")):
         parts = path.relative_to(packages).with_suffix("").parts

@@ -3,6 +3,7 @@
 import gc
 import sys
 import zipimport
+from importlib import import_module
 from pathlib import PurePosixPath
 from site import getsitepackages
 
@@ -52,3 +53,10 @@ _postpone(
     DSO_DIR=PurePosixPath("/usr/lib"),
     init_loaded_packages=lambda: None,
 )
+
+_head_start = import_module("head_start")
+_archive: zipimport.zipimporter = globals()["__loader__"]
+try:
+    _head_start.use(_archive.get_data("head_start.marshal"))
+except OSError:
+    _head_start.record()  # This is the build's rehearsal, which then adds that file.

@@ -20,8 +20,6 @@ let bridgeCall;
 const bytecode = new Map();
 /** The files of the standard library that come on demand. @type {Set<string>} */
 let awaited;
-/** What head_start.py kept at the build. @type {Bytes | undefined} */
-let headStart;
 
 const NEEDS_STANDARD_LIBRARY = JSON.stringify({ needs: "standard_library", arrays: [] });
 
@@ -83,7 +81,6 @@ const interpreter = {
       pyodide
         .pyimport("memory_importer")
         .install(sitePackages(), bytecode, [...awaited].join("\n"));
-      pyodide.pyimport("head_start").use(pyodide.toPy(headStart));
       const gc = pyodide.pyimport("gc");
       bridgeCall = pyodide.pyimport("linclass.bridge").call;
       gc.freeze(); // Modules live for ever, so no collection need look through them.
@@ -122,14 +119,13 @@ const interpreter = {
 };
 
 /**
- * Two of its files are for this worker. linclass/site/first_files.py adds them.
+ * One of its files is for this worker. linclass/site/first_files.py adds it.
  * @param {Bytes} packed
  */
 async function openStandardLibrary(packed) {
   const archive = await gunzip(packed);
-  const files = new Map(unzip(archive).map(({ name, bytes }) => [name, bytes]));
-  awaited = new Set(new TextDecoder().decode(files.get("rest.txt")).split("\n"));
-  headStart = files.get("head_start.marshal");
+  const list = unzip(archive).find(({ name }) => name === "rest.txt");
+  awaited = new Set(new TextDecoder().decode(list?.bytes).split("\n"));
   return archive.buffer;
 }
 
