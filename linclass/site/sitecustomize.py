@@ -46,6 +46,9 @@ def _no_event_loop() -> None:
 _postpone("_colorize")
 _postpone("asyncio", get_event_loop=_no_event_loop)
 _postpone("pyodide.webloop", _initialize_event_loop=lambda: None)
+# NumPy imports these, for work that the page never asks of it.
+_postpone("pickle")
+_postpone("platform")
 # The worker installs packages itself.
 _postpone(
     "pyodide._package_loader",

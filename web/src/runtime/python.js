@@ -90,7 +90,8 @@ export function startPython({ onProgress, onFatal }) {
   /** @type {Python["call"]} */
   function call(method, args = {}, data = new Uint8Array()) {
     const argumentsJson = JSON.stringify(args);
-    return inTurn(async (interpreter) => {
+    /** @param {Remote<Interpreter>} interpreter */
+    async function answering(interpreter) {
       const installed = new Set();
       for (;;) {
         const asking = interpreter.call(method, argumentsJson, data);
@@ -103,7 +104,10 @@ export function startPython({ onProgress, onFatal }) {
         await install(interpreter, needs);
         installed.add(needs);
       }
-    });
+    }
+    if (method !== "open") return inTurn(answering);
+    // It never needs a module, so the next call can follow it while this thread draws the table.
+    return inTurn(async (interpreter) => [answering(interpreter)]).then(([answer]) => answer);
   }
 
   return {

@@ -141,23 +141,31 @@ async function setUp(inputs, job) {
   const { source, settings, test } = inputs;
   inWorker.inputs = null;
   inWorker.wholeRunAfter = null;
+  /** @type {Promise<unknown> | undefined} */
+  let opening;
   if (inWorker.source !== source) {
     const example = source.kind === "example" ? findExample(source.id) : undefined;
     const bytes = example?.served_file
       ? await fetchExampleTable(example.served_file)
       : asBytes(source);
     const name = source.kind === "example" ? null : source.name;
-    await ask("open", { kind: source.kind, example: example?.id, name }, { bytes });
-    inWorker.source = source;
-    inWorker.test = null;
+    opening = ask("open", { kind: source.kind, example: example?.id, name }, { bytes }).then(() => {
+      inWorker.source = source;
+    });
+    inWorker.source = inWorker.test = null;
   }
   if (inWorker.test !== test) {
+    await opening;
     const about = { kind: test?.kind ?? null, name: test?.name };
     await ask("open_test", about, { bytes: test ? asBytes(test) : undefined });
     inWorker.test = test;
   }
-  if (inputs.version < store.LESSON_VERSION) return migrate(inputs);
-  const setup = await ask("configure", { settings, known: knownColumns.value }, job);
+  if (inputs.version < store.LESSON_VERSION) {
+    await opening;
+    return migrate(inputs);
+  }
+  const configuring = ask("configure", { settings, known: knownColumns.value }, job);
+  const [setup] = await Promise.all([configuring, opening]);
   if (inputs === store.inputs.value && followColumns(setup)) return;
   inWorker.inputs = inputs;
   due.glimpse = performance.now() + FIRST_GLIMPSE_MS;
