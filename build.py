@@ -27,6 +27,7 @@ CORES = min(os.cpu_count() or 1, 4)
 
 Steps = dict[str, "tuple[str | Path, ...]"]
 
+DEBIAN_BROWSERS: Steps = {"Debian's browsers": (sys.executable, "-m", "tests.debian_browsers")}
 BROWSERS: Steps = {"browsers": (PYTHON, "-m", "tests.browsers")}
 LINTERS: Steps = {
     "mypy": (BIN / "mypy",),
@@ -106,14 +107,17 @@ def linclass(*arguments: str) -> bool:
 
 
 def test(pytest_arguments: "list[str]") -> bool:
-    set_up_development()
-    with tempfile.TemporaryDirectory() as site:
+    with ThreadPoolExecutor() as pool, tempfile.TemporaryDirectory() as site:
+        debian = pool.submit(in_turn, DEBIAN_BROWSERS)
+        set_up_development()
         os.environ["LINCLASS_TEST_SITE"] = site  # Built once, for all of pytest's processes.
         longest: Steps = {
             "site": (BIN / "linclass", "site", site),
             "lowest versions": (PYTHON, "-m", "tests.lowest", VENV / "lowest"),
+            # Or each of pytest's processes would compile all that the tests import.
+            "bytecode": (BIN / "pytest", "--collect-only", "-p", "no:terminal"),
         }
-        failed = side_by_side(BROWSERS | longest | LINTERS)
+        failed = side_by_side(longest | LINTERS) + debian.result() + in_turn(BROWSERS)
         # Browser tests often wait, and one more process keeps the cores busy meanwhile.
         failed += in_turn(pytest(CORES + 1, "--durations", "10", *pytest_arguments))
     return verdict(failed)

@@ -4,7 +4,6 @@
 """
 
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import threading
 from contextlib import contextmanager
 
 from linclass.site.server import SiteHandler, address_of, site_server
-from tests.webkit import DRIVER
+from tests import debian_browsers
 
 HEADLESS_SHELL = "chromium-headless-shell"
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", HEADLESS_SHELL)
@@ -29,8 +28,13 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     f"--disable-features={','.join(FEATURES_OFF.split())}",
 ]
-# Left alone, V8 spends more time optimising Python than a short test spends running it.
-SPARING_OPTIMISER = "--js-flags=--wasm-tiering-budget=2000000000 --no-maglev"
+# Left alone, V8 spends more time optimising than a short test spends running.
+FRUGAL_FLAGS = [
+    "--js-flags=--wasm-tiering-budget=2000000000 --wasm-lazy-validation --no-turbofan"
+    " --min-semi-space-size=16 --no-memory-reducer",
+    "--disable-gpu",
+    "--in-process-gpu",
+]
 
 
 def installed_chromium(names=CHROMIUM_NAMES):
@@ -46,7 +50,7 @@ def launch_chromium(playwright, *flags, names=CHROMIUM_NAMES):
 
 def launch_frugal_chromium(playwright):
     """For tests and not for benchmarks. The shell has no windows to build for each page."""
-    return launch_chromium(playwright, SPARING_OPTIMISER, names=(HEADLESS_SHELL, *CHROMIUM_NAMES))
+    return launch_chromium(playwright, *FRUGAL_FLAGS, names=(HEADLESS_SHELL, *CHROMIUM_NAMES))
 
 
 def launch_firefox(playwright):
@@ -57,32 +61,10 @@ def launch_firefox(playwright):
 
 
 def install_missing_browsers():
-    found = {HEADLESS_SHELL: installed_chromium(), "firefox-esr": shutil.which("firefox-esr")}
-    if _is_root_on_debian():
-        found[HEADLESS_SHELL] = installed_chromium([HEADLESS_SHELL])
-        # Elsewhere the test in WebKit is skipped, unless these are there.
-        found |= {"webkit2gtk-driver": shutil.which(DRIVER), "xvfb": shutil.which("Xvfb")}
-    missing = [name for name, path in found.items() if not path]
-    if not missing:
-        return
-    print(f"== Installing {', '.join(missing)}", file=sys.stderr)
-    if _is_root_on_debian():
-        quiet = {
-            "env": os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
-            "stdout": subprocess.DEVNULL,
-        }
-        apt = ["apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
-        subprocess.run([*apt, "update"], check=False, **quiet)  # One dead source need not matter.
-        subprocess.run([*apt, "install", "--no-install-recommends", *missing], check=True, **quiet)
-    else:
-        names = [name.removesuffix("-esr") for name in missing]
-        subprocess.run([sys.executable, "-m", "playwright", "install", *names], check=True)
-
-
-def _is_root_on_debian():
-    if not shutil.which("apt-get") or os.geteuid() != 0:
-        return False
-    return platform.freedesktop_os_release()["ID"] == "debian"
+    debian_browsers.main()
+    found = {HEADLESS_SHELL: installed_chromium(), "firefox": shutil.which("firefox-esr")}
+    if missing := [name for name, path in found.items() if not path]:
+        subprocess.run([sys.executable, "-m", "playwright", "install", *missing], check=True)
 
 
 @contextmanager

@@ -47,10 +47,14 @@ def use(linclass, folder):
 
 
 def test_a_wheel_and_a_git_url_both_work_and_build_the_same_site(site, tmp_path, monkeypatch):
-    # The downloads are shared, but everything is compiled afresh and must come out the same.
-    (tmp_path / "cache").mkdir()
-    for kind in ("wheels", "node"):
+    # Others' packages are shared, but linclass is compiled afresh and must come out the same.
+    (tmp_path / "cache" / "bytecode").mkdir(parents=True)
+    for kind in ("wheels", "node", "gzipped"):
         (tmp_path / "cache" / kind).symlink_to(cache_folder(kind))
+    for archive in cache_folder("bytecode").glob("*/*"):
+        link = tmp_path / "cache" / "bytecode" / archive.parent.name
+        if not archive.name.startswith("linclass-") and not link.exists():
+            link.symlink_to(archive.parent)
     monkeypatch.setenv("LINCLASS_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "env")

@@ -8,7 +8,7 @@ import { startArrivals } from "./arrivals.js";
 import { calculatorInAddress } from "./calculator.js";
 import { openDocument, openExample } from "./changes.js";
 import { currentDocument, openId, savedModel, turnTo } from "./documents.js";
-import { switchLanguage } from "./language.js";
+import { language, switchLanguage } from "./language.js";
 import { watchWorkingSettings } from "./restore.js";
 import { isWorthKeeping, shelf } from "./shelf.js";
 import { frameName, keep, recall } from "./storage.js";
@@ -52,6 +52,8 @@ export async function startMemory() {
 
   // At once, since the very next thing may be a link that leaves this entry behind.
   openId.subscribe(() => queueMicrotask(markEntry));
+  // Or a reload, which takes its language from the address.
+  language.subscribe(() => queueMicrotask(markEntry));
   let timer = 0;
   effect(() => {
     const { inputs, lessonNote, guide, pins, embedded, arrivals } = store;
