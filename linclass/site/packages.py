@@ -13,8 +13,9 @@ from linclass.site.cache import cached_folder, sha256
 from linclass.site.downloads import fetch_wheels
 from linclass.site.toolchain import WEB, pyodide_folder, pyodide_version, run_tool, toolchain
 from linclass.site.unused import (
-    EMPTIED_IN_WHEELS,
+    APPENDED_IN_WHEELS,
     LATER_IN_NUMPY,
+    REPLACED_IN_WHEELS,
     UNUSED_IN_LINCLASS,
     UNUSED_IN_STANDARD_LIBRARY,
     UNUSED_IN_WHEELS,
@@ -37,7 +38,9 @@ def standard_library() -> bytes:
 def third_party(wheels: Sequence[Wheel]) -> Files:
     sources = {path.name: _without(unzip(path), UNUSED_IN_WHEELS) for path in fetch_wheels(wheels)}
     for files in sources.values():
-        files.update(dict.fromkeys(files.keys() & EMPTIED_IN_WHEELS, b""))
+        files |= {name: REPLACED_IN_WHEELS[name] for name in files.keys() & REPLACED_IN_WHEELS}
+        for name in files.keys() & APPENDED_IN_WHEELS:
+            files[name] += APPENDED_IN_WHEELS[name]
     for name in [name for name in sources if name.startswith("numpy-")]:
         whole, sources[name] = sources[name], _without(sources[name], LATER_IN_NUMPY)
         sources[REST_OF_NUMPY] = {path: whole[path] for path in whole.keys() - sources[name].keys()}

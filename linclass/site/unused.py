@@ -32,8 +32,19 @@ UNUSED_IN_STANDARD_LIBRARY = tuple(
 # The first plot needs none of these, so they are fetched apart from the rest of NumPy.
 LATER_IN_NUMPY = ("numpy/fft/*", "numpy/ma/*", "numpy/polynomial/*", "numpy/random/*")
 
-# These must exist, but all they do is attach docstrings, which takes time at every start.
-EMPTIED_IN_WHEELS = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
+# These must exist, but take time at every start to make docstrings, or plots in three dimensions.
+REPLACED_IN_WHEELS = {
+    "numpy/_core/_add_newdocs.py": b"",
+    "numpy/_core/_add_newdocs_scalars.py": b"",
+    "mpl_toolkits/mplot3d/__init__.py": b"class Axes3D: name = '3d'",
+}
+# A third of the time that Matplotlib takes to load goes into listing each artist's properties.
+APPENDED_IN_WHEELS = {
+    "matplotlib/artist.py": b"""
+Artist._update_set_signature_and_docstring = classmethod(lambda cls: None)
+kwdoc = lambda artist: ""
+""",
+}
 
 UNUSED_IN_WHEELS = (
     "*/tests/*",
@@ -75,7 +86,10 @@ UNUSED_IN_WHEELS = (
     "matplotlib/mpl-data/fonts/ttf/cm*",
     "matplotlib/mpl-data/images/*",
     "matplotlib/mpl-data/sample_data/*",
+    "matplotlib/mpl-data/stylelib/*",
     "matplotlib/sphinxext/*",
+    "mpl_toolkits/ax*",
+    "mpl_toolkits/mplot3d/[!_]*",
     "PIL/_webp.*",
     "PIL/_imagingft.*",
     "PIL/_imagingtk.*",
