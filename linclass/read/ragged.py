@@ -52,7 +52,18 @@ def refuse_ragged(grid: Grid, rows: Indices, width: int, header: list[str] | Non
     more = Plural(
         "The same goes for {count:,} other row.", "The same goes for {count:,} other rows.", others
     )
-    raise RaggedRowsError(sentences(count, detail, more if others else None))
+    line_ends = sum(cell.count("\n") for cell in cells)
+    cause = _long_quote(row, line_ends) if line_ends else None
+    raise RaggedRowsError(sentences(cause, count, detail, more if others else None))
+
+
+def _long_quote(row: int, line_ends: int) -> Message:
+    return Plural(
+        "Row {row} opens a quote that closes {count:,} line below.",
+        "Row {row} opens a quote that closes {count:,} lines below.",
+        line_ends,
+        row=row + 1,
+    )
 
 
 def refuse_swallowed_rows(grid: TextGrid, width: int) -> None:
@@ -63,14 +74,8 @@ def refuse_swallowed_rows(grid: TextGrid, width: int) -> None:
         if any(len(cells) != width for cells in split):
             continue
         if any(all(map(spelled_number, column)) for column in zip(*split, strict=True)):
-            cause = Plural(
-                "Row {row} opens a quote that closes {count:,} line below.",
-                "Row {row} opens a quote that closes {count:,} lines below.",
-                len(lines) - 1,
-                row=row + 1,
-            )
             advice = Message(
                 "Each of these lines looks like a row of its own. Remove the quotes or, if they "
                 "are ditto marks, write the values out."
             )
-            raise InputError(sentences(cause, advice))
+            raise InputError(sentences(_long_quote(row, len(lines) - 1), advice))

@@ -47,6 +47,12 @@ def test_ditto_marks_swallow_no_rows(separator):
         read_table(text)
 
 
+def test_a_stray_quote_that_makes_a_row_too_wide_is_named():
+    text = 'x,note,y\n1,ok,no\n2, "big,no\n3,ok,yes\n4,", b",no\n5,ok,yes\n'
+    with pytest.raises(InputError, match=r"Row 3 opens a quote that closes 2 lines below\. Row 3"):
+        read_table(text)
+
+
 def test_a_cell_of_several_lines_stays_one_cell():
     table = read_table('note,y\n"Hi, there\nbye",1\nok,0\nok,1\n')
     assert table.preview()[0] == ["Hi, there\nbye", "1"]
