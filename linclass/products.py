@@ -43,12 +43,14 @@ def inner(left: Floats, right: Floats) -> Floats:
 
 def gram(rows: Floats) -> Floats:
     """`rows @ rows.T`, computing only half of the symmetric result."""
-    if HAS_BLAS or len(rows) <= GRAM_BAND:
+    # Narrow bands waste less, and pay for their number if the rows are long.
+    height = GRAM_BAND if rows.shape[1] < 4 * TINY else min(GRAM_BAND, 3 + len(rows) // 16)
+    if HAS_BLAS or len(rows) <= height:
         return inner(rows, rows)
     rows = np.ascontiguousarray(rows)
     result = np.empty((len(rows), len(rows)))
-    for start in range(0, len(rows), GRAM_BAND):
-        stop = start + GRAM_BAND
+    for start in range(0, len(rows), height):
+        stop = start + height
         band = inner(rows[:stop], rows[start:stop])
         result[:stop, start:stop] = band
         result[start:stop, :stop] = band.T

@@ -7,6 +7,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable
 from copy import deepcopy
+from functools import cache
 from types import MethodType
 from typing import Any, Self, TypeVar, cast
 
@@ -65,6 +66,7 @@ class Estimator:
     _estimator_type = "classifier"  # Up to scikit-learn 1.5. Later versions read the tags.
 
     @classmethod
+    @cache
     def _defaults(cls) -> dict[str, Any]:
         return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
 

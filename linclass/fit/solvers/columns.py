@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, as_run
+from linclass.arrays import Floats, Indices, as_run, ascending
 from linclass.jobs import Working
 from linclass.matrix import NARROW, Block, Codes, Matrix, Sparse, row_slices
 from linclass.products import combine, inner
@@ -135,7 +135,7 @@ def columns_of(
     """The dense terms are a copy, which the caller may change."""
     sparse = sparse_blocks(X)
     dense: list[Block] = [block for block in X.blocks if block not in sparse]
-    places = np.sort(np.concatenate([np.zeros(0, np.intp), *(it.columns for it in dense)]))
+    places = ascending(np.concatenate([np.zeros(0, np.intp), *(it.columns for it in dense)]))
     layout = layout or ("C" if len(places) < NARROW else "F")
     by_term = np.empty((1 + len(places), len(X)), order=layout)
     by_term[0] = has_intercept

@@ -8,7 +8,7 @@ So guess the signs, solve, hold at exactly zero the weights that would cross it,
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats, Indices, ascending
 from linclass.fit.solvers.hessian import hessian, solve
 from linclass.fit.solvers.objective import Objective, Point, steepest_slope
 from linclass.jobs import Working
@@ -36,7 +36,7 @@ def _terms_in_play(objective: Objective, point: Point, gradient: Floats) -> Indi
     pull = np.abs(steepest_slope(gradient, point.weights, objective.l1)).max(axis=0)
     pull[in_use] = np.inf
     count = int(in_use.sum()) * 5 // 4 + FEWEST_CANDIDATES
-    return np.sort(np.argsort(-pull)[:count])
+    return ascending(np.argsort(-pull)[:count])
 
 
 def _minimum(matrix: Floats, gradient: Floats, weights: Floats, l1: Floats) -> Working[Floats]:
@@ -46,7 +46,7 @@ def _minimum(matrix: Floats, gradient: Floats, weights: Floats, l1: Floats) -> W
         held = (moved == 0) & (l1 > 0)
         # Weights leave zero only once the others have found their minimum, and a few at a time.
         pull = np.abs(slope) * held * settled
-        released = pull > np.sort(pull)[-min(len(pull), 9 + int((~held).sum()) // 4)]
+        released = pull > ascending(pull)[-min(len(pull), 9 + int((~held).sum()) // 4)]
         signs = np.where(held, -np.sign(slope), np.sign(moved)) * (l1 > 0)
         while True:
             if settled and not released.any():

@@ -120,8 +120,9 @@ def _ranges_and_typical_values(
     if is_wide:
         return low, high, mean
     # One wild value drags a mean away, and the other rows then look like a second intercept.
-    sample = np.sort(columns[:, :: 1 + len(shares) // 256], axis=1)
-    return low, high, sample[:, sample.shape[1] // 2]
+    sample = columns[:, :: 1 + len(shares) // 256]
+    middle = sample.shape[1] // 2
+    return low, high, np.partition(sample, middle, axis=1)[:, middle]
 
 
 def _drop_redundant(by_term: Floats, rounding: Floats) -> Working[None]:
