@@ -72,7 +72,7 @@ def test_tiny_losses_and_errors_keep_their_digits(model, logits):
 
 @pytest.mark.parametrize("has_blas", [True, False])
 @pytest.mark.parametrize("layout", ["C", "F"])
-@pytest.mark.parametrize("width", [1, 45])
+@pytest.mark.parametrize("width", [1, 45, 1100])
 def test_both_routes_give_the_plain_products(monkeypatch, has_blas, layout, width):
     monkeypatch.setattr(products, "HAS_BLAS", has_blas)
     random = np.random.default_rng(3)
