@@ -41,17 +41,21 @@ def inner(left: Floats, right: Floats) -> Floats:
     return np.ascontiguousarray(result.T)
 
 
-def gram(rows: Floats) -> Floats:
-    """`rows @ rows.T`, computing only half of the symmetric result."""
+def gram(rows: Floats, weighted: Floats | None = None) -> Floats:
+    """`rows @ rows.T`, computing only half of the symmetric result.
+
+    `weighted` is `rows` with each column times a weight, and takes the place of one of them.
+    """
     # Narrow bands waste less, and pay for their number if the rows are long.
-    height = GRAM_BAND if rows.shape[1] < 4 * TINY else min(GRAM_BAND, 3 + len(rows) // 16)
+    height = GRAM_BAND if rows.shape[1] < 4 * TINY else min(GRAM_BAND, 2 + len(rows) // 8)
     if HAS_BLAS or len(rows) <= height:
-        return inner(rows, rows)
+        return inner(rows if weighted is None else weighted, rows)
     rows = np.ascontiguousarray(rows)
+    weighted = rows if weighted is None else weighted
     result = np.empty((len(rows), len(rows)))
     for start in range(0, len(rows), height):
         stop = start + height
-        band = inner(rows[:stop], rows[start:stop])
+        band = inner(rows[:stop], weighted[start:stop])
         result[:stop, start:stop] = band
         result[start:stop, :stop] = band.T
     return result

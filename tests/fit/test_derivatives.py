@@ -80,6 +80,8 @@ def test_both_routes_give_the_plain_products(monkeypatch, has_blas, layout, widt
     assert_allclose(products.combine(left, right), left @ right, atol=1e-12)
     assert_allclose(products.inner(left, right.T), left @ right, atol=1e-12)
     assert_allclose(products.gram(right), right @ right.T, atol=1e-12)
+    weighted = right * random.normal(size=width)
+    assert_allclose(products.gram(right, weighted), weighted @ right.T, atol=1e-11)
 
 
 @pytest.mark.parametrize("spread", [1e-3, 3, 30, 1e6])

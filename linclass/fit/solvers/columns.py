@@ -13,7 +13,7 @@ import numpy as np
 from linclass.arrays import Floats, Indices, as_run, ascending
 from linclass.jobs import Working
 from linclass.matrix import NARROW, Block, Codes, Matrix, Sparse, row_slices
-from linclass.products import combine, inner
+from linclass.products import combine, gram
 
 # A matrix of up to this many values takes no short cut. None would be noticed, and a stored lesson
 # that is paused at an iteration relies on the path of its fit.
@@ -77,7 +77,7 @@ class Columns:
         """X' diag(row_weights) X"""
         sums = np.empty((self.term_count, self.term_count))
         weighted = self.by_term * row_weights
-        sums[np.ix_(self.dense_terms, self.dense_terms)] = inner(weighted, self.by_term)
+        sums[np.ix_(self.dense_terms, self.dense_terms)] = gram(self.by_term, weighted)
         for at, block in enumerate(self.sparse):
             later: Sequence[Any] = self.sparse[at:]
             pairs = [(it.columns, it.crossed_with(block, row_weights)) for it in later]

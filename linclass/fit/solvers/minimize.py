@@ -26,6 +26,7 @@ from linclass.fit.solvers.stopping import (
 )
 from linclass.fit.steps import Step, Verdict
 from linclass.jobs import Working
+from linclass.products import dot
 
 LBFGS_PATIENCE, MOST_TOGETHER = 100, 32
 # Under L1 each Newton step solves many systems.
@@ -132,7 +133,9 @@ def _run(
     distances: list[float] = []
     length = 1.0
     for iteration in itertools.count(1):
-        point, attempt = yield from iterate(objective, method, point, iteration, length)
+        # Later, Newton's method may take over from a step that seemed to be the last.
+        ending = rule if iteration < LBFGS_PATIENCE else None
+        point, attempt = yield from iterate(objective, method, point, iteration, length, ending)
         wait = IDLE_ITERATIONS if rule.shown and not isinstance(method, Newton) else 1
         verdict = rule.judge(objective, point, attempt, distances, wait)
         distances.append(attempt.distance)
@@ -177,33 +180,38 @@ def _starting(objective: Objective, weights: Floats | None) -> Working[Point]:
 
 
 def iterate(
-    objective: Objective, method: Directions, point: Point, iteration: int, length: float = 1.0
+    objective: Objective,
+    method: Directions,
+    point: Point,
+    iteration: int,
+    length: float = 1.0,
+    rule: StoppingRule | None = None,
 ) -> Working[tuple[Point, Attempt]]:
-    """One step of any fit that uses curvature, be it for training or for statistics.
+    """One step. `length` is the multiple of it that is tried first.
 
-    `length` is the multiple of the step that is tried first.
+    After a step that `rule` lets go unchecked the fit ends, so the logits are left as they were.
     """
     gradient = yield from objective.differentiating(point)
     direction = yield from method.direction(point, gradient)
     if isinstance(method, Lbfgs) and method.is_fresh:
         length = 1.0
-    logit_change = yield from objective.multiplying(direction)
     fall = objective.promised_fall(point, gradient, direction)
+    slope = steepest_slope(gradient, point.weights, objective.l1) if objective.has_l1 else gradient
+    distance = distance_to_optimum(objective, point, slope, fall)
+    attempt = Attempt(iteration, slope, direction, fall, distance)
+    if rule and rule.needs_no_search(objective, attempt):
+        loss = point.loss + dot(gradient - objective.l2 * point.weights, direction)
+        return point._replace(weights=point.weights + direction, loss=loss), attempt
+
+    logit_change = yield from objective.multiplying(direction)
     lower = None
     if fall > 0:
         lower, length = yield from line_search(
             objective, point, direction, logit_change, fall, length
         )
-    slope = steepest_slope(gradient, point.weights, objective.l1) if objective.has_l1 else gradient
-    return lower or point, Attempt(
-        iteration,
-        slope,
-        direction,
-        fall,
-        distance=distance_to_optimum(objective, point, slope, fall),
-        largest_move=max(map(abs, extremes(logit_change.ravel()))),
-        stuck=lower is None,
-        best_length=length,
+    largest_move = max(map(abs, extremes(logit_change.ravel())))
+    return lower or point, attempt._replace(
+        largest_move=largest_move, stuck=lower is None, best_length=length
     )
 
 

@@ -52,11 +52,11 @@ class Attempt(NamedTuple):
     fall: float
     """What the whole step promised: gradient . inverse Hessian . gradient."""
     distance: float
-    largest_move: float
+    largest_move: float = 0.0
     """Of any logit, over the whole proposed step."""
-    stuck: bool
+    stuck: bool = False
     """The line search found no lower point."""
-    best_length: float
+    best_length: float = 1.0
     """As a multiple of the step."""
 
 
@@ -101,6 +101,12 @@ class StoppingRule:
             return True
         own_gradient = self.scaled.gradient_in_own_units(attempt.slope)
         return bool(np.abs(own_gradient).max() <= SMALL_GRADIENT)
+
+    def needs_no_search(self, objective: Objective, attempt: Attempt) -> bool:
+        """Whether it is a long fit's last step, and too short to show in the weights."""
+        if not self.shown or objective.is_small or objective.has_l1 or attempt.fall <= 0:
+            return False
+        return self.is_met(objective, attempt) and self._has_settled(attempt)
 
     def _has_settled(self, attempt: Attempt) -> bool:
         if not self.shown:
