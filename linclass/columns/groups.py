@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
@@ -119,8 +118,8 @@ def _is_shaped_as_group(column: Column, columns: Sequence[Column], table: Table)
     if _is_scattered_id(column, others) or _is_sorted_id(column, others):
         return True
     times = [it for it in others if it.kind == "date" or is_occasion_name(it.name)]
-    tests = [partial(_meets_once, column, times[:3]), partial(_is_numbering, column)]
-    return all(test() for test in (tests if column.is_numeric else tests[::-1]))  # Cheaper first.
+    may_be_numbering = column.is_numeric or _is_numbering(column)  # Numbers would need sorting.
+    return may_be_numbering and _meets_once(column, times[:3]) and _is_numbering(column)
 
 
 def _is_sorted_id(column: Column, others: Sequence[Column]) -> bool:
