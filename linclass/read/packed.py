@@ -24,8 +24,9 @@ def pack_count(length: int) -> int:
 
 
 def packed(buffer: Bytes, starts: Offsets, lengths: Offsets, count: int) -> list[Packs]:
-    """Each cell's first eight bytes, its next eight, and so on. `count` is the longest one's `pack_count`.
+    """Each cell's first eight bytes, its next eight, and so on.
 
+    `count` must be the longest cell's `pack_count`.
     A pack that is not full has zeros in its low bytes. To tell those from the cell's own, the
     bytes are inverted: UTF-8 has no 0xFF.
     """
