@@ -17,6 +17,7 @@ from linclass.messages import InputError
 METHODS = {
     "speak": "language:speak",
     "open": "session:Session.open",
+    "open_tried": "session:Session.open_tried",
     "open_test": "session:Session.open_test",
     "expect_file": "session:Session.expect_file",
     "try_file": "arrivals:try_file",

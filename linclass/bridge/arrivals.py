@@ -48,7 +48,9 @@ class TriedFile:
     """Whether another way of reading it might succeed."""
 
 
-def try_file(session: Session, settings: dict[str, object], data: bytes = b"") -> Job[TriedFile]:
+def try_file(
+    session: Session, settings: dict[str, object], ticket: int | None = None, data: bytes = b""
+) -> Job[TriedFile]:
     """The open table stays as it is."""
     options = Settings().updated(settings | {"limit_factor": 1}).read_options()
     session.read_ahead = None
@@ -58,7 +60,7 @@ def try_file(session: Session, settings: dict[str, object], data: bytes = b"") -
         failure = Failure.of(error)
         is_a_table = bool(failure.offers) or isinstance(error, RaggedRowsError | SheetError)
         return TriedFile(failure=failure, can_be_mended=is_a_table)
-    session.read_ahead = ReadAhead(data, options, table)
+    session.read_ahead = ReadAhead(data, options, table, ticket)
     return TriedFile(table.row_count)
 
 

@@ -66,6 +66,8 @@ class ReadAhead(NamedTuple):
     data: bytes | str
     options: ReadOptions
     table: Table
+    ticket: int | None = None
+    """The page's number for the file."""
 
 
 @reply
@@ -128,6 +130,14 @@ class Session:
         self.example = find_example(example) if example else None
         self.file_name = name
         self.source = data.decode() if kind == "text" else data
+
+    def open_tried(self, ticket: int, name: str | None = None) -> bool:
+        """Opens the file if it is still here, since copying a large one takes long."""
+        ahead = self.read_ahead
+        if not ahead or ahead.ticket != ticket or isinstance(ahead.data, str):
+            return False
+        self.open("file", name=name, data=ahead.data)
+        return True
 
     def open_test(
         self, kind: Literal["text", "file"] | None, name: str | None = None, data: bytes = b""

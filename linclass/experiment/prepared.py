@@ -101,6 +101,7 @@ def preparing_rows(dataset: Dataset, settings: Settings) -> Job[Prepared]:
         split = cases.holdout(settings.holdout, settings.seed)
     else:
         split = cases.parted(tested_rows(dataset, targets))
+    yield preparing
     return (yield from reported(preparing_split(dataset, targets, split, settings), preparing))
 
 

@@ -50,6 +50,7 @@ def decoding(
     """The text as UTF-8, the encoding's name, and a note when that encoding is a guess."""
     languages = _system_languages() if languages is None else languages
     is_ascii = data.isascii()
+    yield
     encoding = chosen or _detect(
         data[:_GLANCE] if is_ascii else (yield from _sampling(data)), languages
     )

@@ -61,6 +61,18 @@ def test_a_tried_file_leaves_the_open_table_and_is_read_once(monkeypatch):
     assert fit()["table"]["rows"] == 30
 
 
+def test_a_tried_file_opens_by_its_ticket_only_while_it_is_held():
+    call("open", WORDS.encode(), kind="text")
+    call("try_file", TABLE.encode(), settings={}, ticket=7)
+    assert call("open_tried", ticket=8)["value"] is False
+    assert call("open_tried", ticket=7)["value"] is True
+    assert fit()["table"]["rows"] == 30
+
+    call("try_file", TABLE.encode(), settings={}, ticket=7)
+    call("judge_paste", WORDS.encode(), present="", settings={}, replaces=True)
+    assert call("open_tried", ticket=7)["value"] is False
+
+
 def retyped(headers, **changes):
     """The settings and roles once the header has been each of these in turn."""
     settings, known = Settings().to_json() | changes, []

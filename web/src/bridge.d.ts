@@ -406,9 +406,10 @@ export type MatterPanel = {
 export type Methods = {
   speak: { arguments: { code: string; templates: Record<string, string[]>; forms: number[] }; reply: null };
   open: { arguments: { kind: "example" | "text" | "file"; example?: string | null; name?: string | null }; reply: null };
+  open_tried: { arguments: { ticket: number; name?: string | null }; reply: boolean };
   open_test: { arguments: { kind: "text" | "file" | null; name?: string | null }; reply: null };
   expect_file: { arguments: Record<string, never>; reply: null };
-  try_file: { arguments: { settings: Record<string, unknown> }; reply: TriedFile };
+  try_file: { arguments: { settings: Record<string, unknown>; ticket?: number | null }; reply: TriedFile };
   judge_paste: { arguments: { present: string; settings: Record<string, unknown>; replaces?: boolean; is_example?: boolean }; reply: Pasted };
   configure: { arguments: { settings: Record<string, unknown>; known?: KnownColumn[] }; reply: Setup };
   advance: { arguments: { iteration?: number | null; detours?: Detour[] }; reply: Trained };

@@ -16,6 +16,8 @@ import { gunzip, unzip } from "./unzip.js";
 let pyodide;
 /** @type {import("pyodide/ffi").PyCallable} */
 let bridgeCall;
+/** Copies an array into Python once, where toPy() and tobytes() would twice. @type {typeof bridgeCall} */
+let toBytes;
 /** The modules that memory_importer.py serves. @type {Map<string, Bytes>} */
 const bytecode = new Map();
 /** The files of the standard library that come on demand. @type {Set<string>} */
@@ -81,6 +83,7 @@ const interpreter = {
       pyodide
         .pyimport("memory_importer")
         .install(sitePackages(), bytecode, [...awaited].join("\n"));
+      toBytes = pyodide.pyimport("operator").methodcaller("to_bytes");
       const gc = pyodide.pyimport("gc");
       bridgeCall = pyodide.pyimport("linclass.bridge").call;
       gc.freeze(); // Modules live for ever, so no collection need look through them.
@@ -96,9 +99,7 @@ const interpreter = {
    */
   call(method, argumentsJson, data) {
     return guarded(() => {
-      const view = pyodide.toPy(data);
-      const bytes = view.tobytes();
-      view.destroy();
+      const bytes = toBytes(data);
       try {
         const result = bridgeCall(method, argumentsJson, bytes);
         const [json, answer] = result.toJs(); // A copy: never a view of Python's heap.

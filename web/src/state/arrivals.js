@@ -9,7 +9,7 @@ import { editText, localeFor, ownDocument } from "./changes.js";
 import { currentDocument, turnTo, undos, versionOf } from "./documents.js";
 /** @import {Arrival, FileArrival, Paste, Patch} from "../types.js" */
 import { runJob } from "./jobs.js";
-import { ask } from "./python.js";
+import { ask, ticketOf } from "./python.js";
 import { isWorthKeeping, shelf, shelve } from "./shelf.js";
 import { withPlainLineEnds } from "./sources.js";
 import * as store from "./store.js";
@@ -68,7 +68,7 @@ async function judgeFile(arrival) {
     (before === store.wanted.value && store.arrivals.value.length === 1);
   const about = { owner: "fit", stage: say("Reading the table"), isWanted };
   const tried = await runJob(about, (job) =>
-    ask("try_file", { settings }, { ...job, bytes: source.bytes }),
+    ask("try_file", { settings, ticket: ticketOf(source.bytes) }, { ...job, bytes: source.bytes }),
   ).catch((error) => {
     // A lost download may go well next time.
     const failure = { ...asFailure(error), offers: [{ label: say("Try again"), settings: {} }] };

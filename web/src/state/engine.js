@@ -11,7 +11,7 @@ import { findExample } from "./catalogue.js";
 import { followColumns, knownColumns } from "./documents.js";
 import { runJob } from "./jobs.js";
 import { applyPointEdit } from "./points.js";
-import { Abandoned, asBytes, ask, currentWorker, Deadly } from "./python.js";
+import { Abandoned, asBytes, ask, currentWorker, Deadly, ticketOf } from "./python.js";
 import { askAboutFrame } from "./questions.js";
 import * as store from "./store.js";
 import { tryProposal } from "./terms.js";
@@ -141,6 +141,10 @@ async function setUp(inputs, job) {
   const { source, settings, test } = inputs;
   inWorker.inputs = null;
   inWorker.wholeRunAfter = null;
+  if (inWorker.source !== source && source.kind === "file") {
+    const isHeld = await ask("open_tried", { ticket: ticketOf(source.bytes), name: source.name });
+    if (isHeld) Object.assign(inWorker, { source, test: null });
+  }
   /** @type {Promise<unknown> | undefined} */
   let opening;
   if (inWorker.source !== source) {

@@ -125,3 +125,14 @@ export function asBytes(source) {
   if (source.kind === "text") return new TextEncoder().encode(source.text);
   return source.kind === "file" ? source.bytes : undefined;
 }
+
+/** @type {WeakMap<Uint8Array, number>} */
+const tickets = new WeakMap();
+let lastTicket = 0;
+
+/** A number by which Python can tell a file that it already has. @param {Uint8Array} bytes */
+export function ticketOf(bytes) {
+  const ticket = tickets.get(bytes) ?? ++lastTicket;
+  tickets.set(bytes, ticket);
+  return ticket;
+}
