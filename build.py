@@ -60,7 +60,7 @@ def require(*command: "str | Path", cwd: Path = ROOT) -> None:
 
 
 def announce(step: str) -> None:
-    print(f"== {step}", file=sys.stderr, flush=True)
+    print(f"== {step}\n", end="", file=sys.stderr, flush=True)  # In one piece, as threads share it.
 
 
 def install_when_changed(recipe: Path, stamp: Path, *command: "str | Path") -> None:
