@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.arrays import Floats, tallied
 from linclass.columns import ColumnSpec
 from linclass.experiment.model import Model
 from linclass.experiment.prepared import Part
@@ -147,7 +147,7 @@ def _usual_axes(run: Run, sample: Part, numbers: list[int]) -> list[int]:
     stay still while they are learned.
     """
     first = _values(run, sample, numbers[:2])
-    if all(2 * np.unique(it, return_counts=True)[1].max() <= len(it) for it in first.T):
+    if all(2 * tallied(it)[1].max() <= len(it) for it in first.T):
         return numbers[:2]
     offsets = (values := _values(run, sample, numbers)) - values.mean(axis=0)
     classes = [offsets[sample.y == k] for k in set(sample.y.tolist())]

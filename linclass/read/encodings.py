@@ -7,6 +7,7 @@ import re
 import sys
 from typing import NamedTuple
 
+from linclass.arrays import IN_BROWSER
 from linclass.jobs import Working
 from linclass.messages import Fix, InputError, Message, Note, quote
 
@@ -131,7 +132,7 @@ def encoding_name(codec: str) -> Message | str:
 
 
 def _system_languages() -> str:
-    if sys.platform == "emscripten":
+    if IN_BROWSER:
         return ""  # The page names them, so that a lesson reads the same in every browser.
     if sys.platform == "win32":
         from ctypes import windll

@@ -38,7 +38,7 @@ REPLACED_IN_WHEELS = {
     "numpy/_core/_add_newdocs_scalars.py": b"",
     "mpl_toolkits/mplot3d/__init__.py": b"class Axes3D: name = '3d'",
 }
-# A third of the time that Matplotlib takes to load goes into listing each artist's properties.
+# As it loads, Matplotlib spends long listing each artist's properties for its docstrings.
 APPENDED_IN_WHEELS = {
     "matplotlib/artist.py": b"""
 Artist._update_set_signature_and_docstring = classmethod(lambda cls: None)

@@ -1,9 +1,9 @@
 """Refuses a matrix that would be too large, before it is made."""
 
 import math
-import sys
 from collections.abc import Sequence
 
+from linclass.arrays import IN_BROWSER
 from linclass.matrix import FEW_LEVELS
 from linclass.messages import Fix, InputError, Message, quote, sentences
 from linclass.read import Table
@@ -15,7 +15,7 @@ from linclass.terms.term import Term
 # A model trained under raised limits must still load, but not an absurd one.
 MOST_SAVED_COLUMNS = FEATURES.allowed(200)
 # A browser has 4 GB in all. Python itself, and the gaps between arrays, take the rest.
-MOST_GIGABYTES = 3 if sys.platform == "emscripten" else 8
+MOST_GIGABYTES = 3 if IN_BROWSER else 8
 # A cell's text, where that lies, and its value.
 BYTES_PER_CELL = 28
 
