@@ -28,10 +28,11 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     f"--disable-features={','.join(FEATURES_OFF.split())}",
 ]
-# Left alone, V8 spends more time optimising than a short test spends running.
+# Left alone, V8 spends more time optimising than a short test spends running. Commas part its
+# flags: with spaces, one that it does not know would cancel all that follow.
 FRUGAL_FLAGS = [
-    "--js-flags=--wasm-tiering-budget=2000000000 --wasm-lazy-validation --no-turbofan"
-    " --min-semi-space-size=16 --no-memory-reducer",
+    "--js-flags=--wasm-tiering-budget=2000000000,--no-turbofan,"
+    "--min-semi-space-size=16,--no-memory-reducer",
     "--disable-gpu",
     "--in-process-gpu",
 ]

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.warm import WarmPage
+from tests.browser.warm import WarmProfile
 from tests.browsers import launch_frugal_chromium, serving
 
 # Python has to start first, on a machine that may be running other tests.
@@ -38,8 +38,8 @@ def browser(playwright):
     browser.close()
 
 
-def watched_page(browser, problems, base_url, expected_errors=None, **options):
-    """A blank page in a fresh profile. Keyword arguments go to `browser.new_context`.
+def watched_profile(browser, problems, base_url, expected_errors=None, **options):
+    """A fresh profile. Keyword arguments go to `browser.new_context`.
 
     `problems` gets any request to another origin than `base_url`'s, and any console error or
     uncaught exception that the pattern `expected_errors` does not match.
@@ -62,44 +62,47 @@ def watched_page(browser, problems, base_url, expected_errors=None, **options):
     context.on("console", lambda message: message.type == "error" and on_error(message.text))
     context.on("weberror", lambda uncaught: on_error(str(uncaught.error)))
     context.on("request", on_request)
-    return context.new_page()
+    return context
 
 
 @pytest.fixture
-def new_page(browser, site_url):
-    """Makes a `watched_page`. The test fails if that meets a problem."""
-    pages, problems = [], []
+def new_cold_page(browser, site_url):
+    """Makes a blank page in a `watched_profile` of its own. A problem there fails the test."""
+    profiles, problems = [], []
 
     def make(base_url=site_url, **options):
-        pages.append(watched_page(browser, problems, base_url, **options))
-        return pages[-1]
+        profiles.append(watched_profile(browser, problems, base_url, **options))
+        return profiles[-1].new_page()
 
     yield make
-    for page in pages:
-        page.context.close()
+    for profile in profiles:
+        profile.close()
     assert not problems, "\n".join(problems)
 
 
 @pytest.fixture(scope="session")
-def spare_pages():
+def spare_profiles():
     return []
 
 
 @pytest.fixture
-def page(request, browser, site_url, new_page, spare_pages):
-    """A blank page or, for a test marked `warm`, one that has started. `user.visit` suits both."""
-    if not request.node.get_closest_marker("warm"):
-        yield new_page()
-        return
-    if spare_pages:
-        warm, problems = spare_pages.pop()
+def new_page(request, browser, site_url, spare_profiles):
+    """Makes a blank page that will borrow its Python. Problems fail the test here too."""
+    if spare_profiles:
+        warm, problems = spare_profiles.pop()
     else:
         problems = []
-        warm = WarmPage(watched_page(browser, problems, site_url))
+        warm = WarmProfile(watched_profile(browser, problems, site_url))
     failures_before = request.session.testsfailed
-    yield warm.page
-    if request.session.testsfailed == failures_before and warm.put_back() and not problems:
-        spare_pages.append((warm, problems))
+    yield warm.new_page
+    warm.tidy()
+    if request.session.testsfailed == failures_before and not problems:
+        spare_profiles.append((warm, problems))
     else:
-        warm.page.context.close()
+        warm.context.close()
     assert not problems, "\n".join(problems)
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,13 +1,10 @@
 """What a control shows is what the model uses."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import linclass
 from tests.browser import user
-
-pytestmark = pytest.mark.warm
 
 
 def chosen(page, label):

@@ -15,7 +15,6 @@ STAFF = "id,salary,grade,left\n" + "".join(
     for n in range(1, 41)
 )
 DOSES = "dose,age,cured\n" + "".join(f"{x},{y},{label}\n" for x, y, label in BASE)
-CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 PHOTO = b"\x89PNG\r\n\x1a\n" + bytes(4_000_000)
 
 
@@ -31,6 +30,7 @@ def select(page, text):
 
 def paste(page, text, keys="ControlOrMeta+End"):
     """Through the clipboard, with the line ends that Windows puts there."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.evaluate("text => navigator.clipboard.writeText(text)", text.replace("\n", "\r\n"))
     if keys:
         box(page).press(keys)
@@ -70,8 +70,8 @@ def note(page):
     return page.get_by_role("region", name="Note")
 
 
-def test_a_paste_replaces_appends_or_corrects(new_page):
-    page = user.visit(new_page(**CLIPBOARD))
+def test_a_paste_replaces_appends_or_corrects(page):
+    user.visit(page)
     user.press(page, "Erase")
     point = user.markers(page)[0]
     page.mouse.click(*user.on_screen(page, (point["x"], point["y"])))
@@ -112,8 +112,7 @@ def test_a_paste_replaces_appends_or_corrects(new_page):
     np.testing.assert_allclose(user.weights(page), user.weights_of(expected), atol=1e-6)
 
 
-def test_tables_given_before_python_has_loaded_are_judged_when_it_has(new_page):
-    page = new_page(**CLIPBOARD)
+def test_tables_given_before_python_has_loaded_are_judged_when_it_has(page):
     release = hold_python(page)
     user.visit(page, state="loading")
     paste(page, STAFF)

@@ -34,8 +34,9 @@ def violations_in_either_scheme(page):
     return in_the_dark + user.serious_violations(page)
 
 
-def test_axe_finds_nothing_serious(new_page):
-    page = user.visit(new_page(color_scheme="dark"), "example=penguins&max_iter=3")
+def test_axe_finds_nothing_serious(page):
+    page.emulate_media(color_scheme="dark")
+    user.visit(page, "example=penguins&max_iter=3")
     user.choose(page, "Label", "sex")
     user.choose(page, "View", "slice")
     user.choose(page, "Solver", "sgd")
@@ -93,8 +94,8 @@ def test_the_main_job_works_by_keyboard_alone(page):
     assert '"linclass-model"' in Path(started.value.path()).read_text()
 
 
-def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_page):
-    page = user.visit(new_page(**user.PHONE), "example=penguins")
+def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_cold_page):
+    page = user.visit(new_cold_page(**user.PHONE), "example=penguins")
     box = user.plot(page).bounding_box()
     assert box["y"] + box["height"] < 740
     assert box["width"] > 320
@@ -108,8 +109,9 @@ def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_page):
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
 
 
-def test_reduced_motion_goes_straight_to_the_result(new_page):
-    page = user.visit(new_page(reduced_motion="reduce"), "example=softmax-batch")
+def test_reduced_motion_goes_straight_to_the_result(page):
+    page.emulate_media(reduced_motion="reduce")
+    user.visit(page, "example=softmax-batch")
     user.press(page, "Reset", "ready")
     page.evaluate(
         """() => {
@@ -123,8 +125,7 @@ def test_reduced_motion_goes_straight_to_the_result(new_page):
     assert page.evaluate("[...seen]") == ["Iteration 1,000 of 1,000"]
 
 
-def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(new_page):
-    page = new_page()
+def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(page):
     held = []
     page.route("**/*.wasm*", lambda route: held.append(route))
     user.visit(page, state="loading")

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import user
@@ -23,7 +22,6 @@ def click_at_once(page, *points):
     user.plot(page).evaluate(CLICK_ALL, [spot(page, *point) for point in points])
 
 
-@pytest.mark.warm
 def test_quick_clicks_all_count_and_are_undone_one_by_one(page):
     user.paste(user.visit(page, "holdout=0"), SMALL)
     user.press(page, "Add")
@@ -41,8 +39,8 @@ def test_quick_clicks_all_count_and_are_undone_one_by_one(page):
     assert rows(page) == [["2", "3", "a"], ["7", "8", "b"], ["9", "9", "b"]]
 
 
-def test_a_swipe_edits_nothing_unless_move_is_chosen(new_page):
-    page = user.visit(new_page(**user.PHONE))
+def test_a_swipe_edits_nothing_unless_move_is_chosen(new_cold_page):
+    page = user.visit(new_cold_page(**user.PHONE))
     user.paste(page, SMALL)
     touch = page.context.new_cdp_session(page)
     for tool in (None, "Erase", "Add"):
@@ -60,7 +58,6 @@ def test_a_swipe_edits_nothing_unless_move_is_chosen(new_page):
     expect(page.get_by_role("tooltip")).to_contain_text("Row 6")
 
 
-@pytest.mark.warm
 def test_pins_explain_themselves_and_settings_are_restored_whole(page):
     user.visit(page, "example=blobs&model=least-squares&learning_rate=0.1")
     pins = page.get_by_role("button", name="Unpin")

@@ -141,9 +141,9 @@ def test_the_switch_changes_everything_at_once_and_loses_nothing(new_page):
     ],
 )
 def test_the_address_overrides_the_browser_before_python_has_started(
-    new_page, locale, address, button
+    new_cold_page, locale, address, button
 ):
-    page = new_page(locale=locale)
+    page = new_cold_page(locale=locale)
     page.route(re.compile("assets/worker"), lambda route: None)
     page.goto(address)
     user.press(page, button)
@@ -155,7 +155,6 @@ def test_the_address_overrides_the_browser_before_python_has_started(
     expect(user.field(page, example)).to_be_visible()
 
 
-@pytest.mark.warm
 def test_an_input_method_changes_nothing_until_its_word_is_chosen(page):
     table = "x,y,瓜\n1,2,好\n2,1,好\n5,6,坏\n6,5,坏\n7,7,"
     user.paste(user.visit(page), table + "坏")
@@ -175,7 +174,6 @@ def test_an_input_method_changes_nothing_until_its_word_is_chosen(page):
     expect(box).to_have_value(table + "坏瓜")
 
 
-@pytest.mark.warm
 def test_a_long_list_of_encodings_waits_behind_its_first_two(page):
     table = "密度,好瓜\n" + "".join(f"{row},{'是否'[row % 2]}\n" for row in range(12))
     user.open_file(user.visit(page), "瓜.csv", table.encode("gbk"))

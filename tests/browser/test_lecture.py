@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import linclass
@@ -27,7 +26,6 @@ def stretch(page):
     return lengths[0] / lengths[1]
 
 
-@pytest.mark.warm
 def test_the_surface_stretches_starts_a_run_and_shows_pinned_paths(page):
     user.visit(page)
     panel = user.open_tab(page, "Surface")
@@ -61,7 +59,6 @@ def test_the_surface_stretches_starts_a_run_and_shows_pinned_paths(page):
     expect(page.get_by_role("button", name="Use the usual start")).to_have_count(0)
 
 
-@pytest.mark.warm
 def test_rows_classes_and_penalties_are_explained(page):
     user.visit(page)
     run = linclass.train(example="penguin-bills")

@@ -39,7 +39,6 @@ def row_of(page, table, name):
     )
 
 
-@pytest.mark.warm
 def test_each_question_has_statsmodels_answer_and_its_table_can_be_taken_away(page):
     panel = open_clinic(page, "age + log(dose) + ward + smoke")
     user.press(page, "Does it matter?")
@@ -143,7 +142,6 @@ def test_a_test_table_and_the_reported_model_outlast_a_reload_and_a_calculator(p
     expect(page.get_by_role("region", name="Accuracy")).to_contain_text(f"{accuracy:.1%}")
 
 
-@pytest.mark.warm
 def test_a_narrow_panel_keeps_each_odds_ratio_in_view_and_the_rest_a_click_away(page):
     panel = open_clinic(page, "spline(age, 3) * ward")
     page.set_viewport_size({"width": 390, "height": 844})

@@ -1,13 +1,10 @@
 """Watching a run, stepping through it, and checking a step by hand."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 import linclass
 from tests.browser import user
-
-pytestmark = pytest.mark.warm
 
 
 def iteration(page):

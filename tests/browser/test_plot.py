@@ -10,8 +10,6 @@ import linclass
 from linclass.examples import TABLES
 from tests.browser import user
 
-pytestmark = pytest.mark.warm
-
 SMALL = "x,y,class\n1,1,a\n2,3,a\n3,1.5,a\n7,8,b\n8,6,b\n9,9,b\n"
 
 
@@ -63,8 +61,8 @@ def test_points_are_added_dragged_erased_and_undone(page):
     assert user.weights(page).tolist() == before.tolist()
 
 
-def test_a_finger_drags_and_adds_points(new_page):
-    page = user.visit(new_page(**user.PHONE))
+def test_a_finger_drags_and_adds_points(new_cold_page):
+    page = user.visit(new_cold_page(**user.PHONE))
     user.paste(page, SMALL)
     user.press(page, "Move")
     touch = page.context.new_cdp_session(page)

@@ -13,8 +13,6 @@ import linclass
 from linclass.examples import TABLES
 from tests.browser import user
 
-pytestmark = pytest.mark.warm
-
 PENGUINS = TABLES / "penguins.csv"
 NEW_ROWS = (
     "tag,year,species,body_mass_g,flipper_length_mm,bill_depth_mm,bill_length_mm,island\n"

@@ -2,12 +2,9 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import user
-
-pytestmark = pytest.mark.warm
 
 LONG_NAMES = Path(__file__).parents[1] / "fixtures" / "cases" / "long-names.csv"
 PHONE = user.PHONE | {"viewport": {"width": 390, "height": 844}}
@@ -92,8 +89,8 @@ def test_no_key_lies_on_the_loss_curve(page):
     assert key["y"] + key["height"] <= curve["y"]
 
 
-def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_page):
-    page = user.visit(new_page(**PHONE))
+def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_cold_page):
+    page = user.visit(new_cold_page(**PHONE))
     user.open_tab(page, "Weights")
     page.get_by_title("Change intercept for Adelie").tap()
     user.enter(page, "intercept for Adelie", 30, "paused")

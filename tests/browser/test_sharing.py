@@ -6,7 +6,6 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import user
@@ -22,7 +21,7 @@ def packed(content):
     return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
-def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page):
+def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page, new_cold_page):
     user.visit(page)
     user.paste(page, PRIVATE)
     user.choose(page, "Solver", "sgd")
@@ -38,7 +37,7 @@ def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page):
     expect(user.field(page, "Link")).not_to_have_value(plain)
     link = user.field(page, "Link").input_value()
 
-    student = user.visit(new_page(), link.split("#")[1], "paused")
+    student = user.visit(new_cold_page(), link.split("#")[1], "paused")
     assert user.weights(student).tolist() == sent.tolist()
     expect(user.field(student, "Data")).to_have_value(PRIVATE)
     expect(student.get_by_text("Try <b>0.3</b> next")).to_be_visible()
@@ -57,7 +56,6 @@ def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page):
     expect(user.field(embedded, "Iteration")).to_have_value("5")
 
 
-@pytest.mark.warm
 def test_a_version_1_link_still_opens_whole(page):
     saved = json.loads((FIXTURES / "link-v1.json").read_text())
     user.visit(page, saved["fragment"], "paused")
@@ -109,7 +107,6 @@ def test_reload_keeps_the_table_and_closing_leaves_nothing(page):
     assert "salary" not in later.evaluate("JSON.stringify(sessionStorage)")
 
 
-@pytest.mark.warm
 def test_a_table_too_large_for_a_link_goes_as_a_file(page, new_page):
     values = np.random.default_rng(0).normal(size=(4000, 2))
     text = "a,b,class\n" + "".join(f"{a:.9f},{b:.9f},{int(a > b * b)}\n" for a, b in values)
@@ -128,7 +125,6 @@ def test_a_table_too_large_for_a_link_goes_as_a_file(page, new_page):
     assert user.weights(user.wait(student)).tolist() == sent.tolist()
 
 
-@pytest.mark.warm
 def test_damaged_links_get_a_message_and_lose_nothing(page):
     fragment = json.loads((FIXTURES / "link-v1.json").read_text())["fragment"]
     lesson = json.loads(zlib.decompress(base64.urlsafe_b64decode(fragment[7:] + "==")))
@@ -154,7 +150,6 @@ def test_damaged_links_get_a_message_and_lose_nothing(page):
     user.press(page, "Restore the settings", "done")
 
 
-@pytest.mark.warm
 def test_nothing_that_replaces_a_table_loses_it(page):
     user.visit(page)
     user.open_file(page, "staff.csv", PRIVATE.encode())

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from linclass.examples.lessons import lessons
@@ -39,7 +38,6 @@ def link_to(steps, **more):
     return "lesson=" + packed(lesson | table | {"steps": steps} | more)
 
 
-@pytest.mark.warm
 def test_every_lesson_is_walked_to_its_end_on_one_screen(page):
     user.visit(page, f"guide={next(iter(LESSONS))}", "paused")
     for name, lesson in LESSONS.items():
@@ -60,7 +58,6 @@ def test_every_lesson_is_walked_to_its_end_on_one_screen(page):
     expect(strip(page)).to_have_count(0)
 
 
-@pytest.mark.warm
 def test_the_formula_follows_the_reader_and_a_step_is_the_same_each_time(page):
     user.visit(page, "guide=cross-entropy&step=2")
     expect(numbers(page)).to_have_text(["0.102", "2.284"])
@@ -155,7 +152,6 @@ def test_steps_are_recorded_kept_sent_and_reopened(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 600
 
 
-@pytest.mark.warm
 def test_a_bad_link_to_steps_changes_nothing(page):
     user.visit(page)
     damaged = [

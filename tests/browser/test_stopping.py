@@ -5,27 +5,38 @@ from playwright.sync_api import expect
 
 from tests.browser import user
 
-# Counts the calls made to Python, and holds each for a while, so that any job is a long one.
-# One that is repeated because Python lacked a module counts once.
-# The worker dies of the next call to the `deadly` method.
+# Notes the calls made to Python, and holds those of the `slow` method until `release()`, so that any
+# job is a long one. The worker dies of the next call to the `deadly` method.
 _SLOW_PYTHON = """
 const { postMessage } = Worker.prototype;
+const held = [];
 Object.assign(window, { calls: [], slow: "", deadly: "" });
-let isRepeat = false;
-const onReply = ({ data }) => (isRepeat ||= !!JSON.parse(data.value?.json ?? "{}").needs);
+window.release = () => {
+  slow = "";
+  for (const send of held.splice(0)) send();
+};
+// When Python lacks a module the call is repeated, and a job that was under way begins again too.
+const [sent, repeats] = [{}, {}];
+const onReply = ({ data }) => {
+  if (!JSON.parse(data.value?.json ?? "{}").needs) return;
+  const [method, resumes] = sent[data.id];
+  repeats[method] = resumes ? 2 : 1;
+};
 Worker.prototype.postMessage = function (message, ...rest) {
   this.addEventListener("message", onReply);
   const [method, given] = (message.argumentList ?? []).map((it) => it.value);
   if (typeof given === "string") {
-    if (!isRepeat) calls.push([method, "job" in JSON.parse(given)]);
-    isRepeat = false;
+    sent[message.id] = [method, "job" in JSON.parse(given)];
+    if (repeats[method]) repeats[method] -= 1;
+    else calls.push(sent[message.id]);
   }
   if (method === deadly) {
     deadly = "";
     return this.terminate();
   }
-  if (method !== slow) return postMessage.call(this, message, ...rest);
-  setTimeout(() => postMessage.call(this, message, ...rest), 400);
+  const send = () => postMessage.call(this, message, ...rest);
+  if (method === slow) held.push(send);
+  else send();
 };"""
 
 
@@ -44,28 +55,26 @@ def slow_down(page, method):
     page.evaluate("method => { slow = method; calls.length = 0; }", method)
 
 
-def stop(page):
+def stop(page, method):
+    page.wait_for_function("method => calls.some(([it]) => it === method)", arg=method)
     expect(page.locator("header").get_by_role("progressbar")).to_be_visible()
     user.press(page, "Stop")
     expect(page.locator("header")).to_contain_text("Stopped")
+    page.evaluate("release()")
 
 
 def stop_and_go_on(page, method):
     """Nothing more is asked of Python while it is stopped, and the job is begun only once."""
-    page.wait_for_function("method => calls.some(([it]) => it === method)", arg=method)
-    stop(page)
+    stop(page, method)
     made = "method => calls.filter(([it]) => it === method).map(([, resumes]) => resumes)"
-    before = page.evaluate(made, method)
     page.wait_for_timeout(700)
-    assert page.evaluate(made, method) == before
-    page.evaluate("slow = ''")
+    assert page.evaluate(made, method) == [False]
     user.press(page, "Go on")
     expect(page.get_by_role("button", name="Stop", exact=True)).to_have_count(0)
-    assert page.evaluate(made, method).count(False) == before.count(False)
+    assert page.evaluate(made, method).count(False) == 1
 
 
-def test_every_long_job_can_be_stopped_and_taken_up_again(new_page):
-    page = new_page()
+def test_every_long_job_can_be_stopped_and_taken_up_again(page):
     page.add_init_script(_SLOW_PYTHON)
     user.visit(page)
     table = {"name": "large.csv", "mimeType": "text/csv", "buffer": large_table()}
@@ -99,15 +108,13 @@ def test_every_long_job_can_be_stopped_and_taken_up_again(new_page):
 
     slow_down(page, "advance")
     user.press(page, "Choose C")
-    stop(page)
+    stop(page, "advance")
     user.wait(page, "paused")
-    page.evaluate("slow = ''")
     user.enter(page, "Strength", 1)
     expect(page.locator("header")).to_contain_text("Converged")
 
 
-def test_a_job_that_killed_python_is_not_repeated_unasked(new_page):
-    page = new_page()
+def test_a_job_that_killed_python_is_not_repeated_unasked(page):
     page.add_init_script(_SLOW_PYTHON)
     user.visit(page, "example=moons")
     for method, begin, state in [
@@ -125,8 +132,8 @@ def test_a_job_that_killed_python_is_not_repeated_unasked(new_page):
         expect(page.get_by_role("region", name="Estimates for")).to_be_visible()
 
 
-def test_downloads_survive_a_lost_matplotlib_a_typed_size_and_stop(new_page):
-    page = new_page(expected_errors="Failed to load resource")
+def test_downloads_survive_a_lost_matplotlib_a_typed_size_and_stop(new_cold_page):
+    page = new_cold_page(expected_errors="Failed to load resource")
     page.add_init_script(_SLOW_PYTHON)
     user.visit(page, "example=moons")
     page.context.route("**/matplotlib*", lambda route: route.abort())

@@ -46,7 +46,6 @@ def test_every_outside_table_trains_as_it_does_in_python(page):
         )
 
 
-@pytest.mark.warm
 def test_a_dropped_gzip_file_opens(page):
     user.visit(page)
     user.drop(user.plot(page), {"three.csv.gz": gzip.compress(user.THREE_CLASS.encode())})
@@ -68,7 +67,6 @@ def test_a_real_paste_replaces_the_example_and_a_huge_one_is_held_whole(page):
     expect(page.get_by_text("Only the start is shown")).to_be_visible()
 
 
-@pytest.mark.warm
 def test_workbooks_offer_their_sheets_and_pair_features_with_labels(page):
     user.visit(page)
     header = ["dose", "age", "cured"]
@@ -90,7 +88,6 @@ def test_workbooks_offer_their_sheets_and_pair_features_with_labels(page):
     expect(page.get_by_role("alert")).to_contain_text("picture")
 
 
-@pytest.mark.warm
 def test_sharing_a_workbook_sends_no_other_sheet(page, new_page):
     user.visit(page)
     rows = [[x / 3, y, label] for x, y, label in BASE]
@@ -137,7 +134,6 @@ def test_ambiguous_numbers_are_put_to_the_user(page):
 
 
 @pytest.mark.filterwarnings("ignore:A row is held out")
-@pytest.mark.warm
 def test_labels_kinds_and_roles_can_be_changed(page):
     regions = ["EU", "NA", "Asia", "NA"] * 4
     text = "id,dose,site,region,visit,count,cured\n" + "".join(
@@ -183,7 +179,6 @@ def test_a_guessed_group_count_or_label_can_be_overruled(page):
     user.open_tab(page, "Weights")
     assert "patient" in [row[0] for row in user.table_cells(page, "Weights")]
 
-    user.visit(page)
     user.paste(page, "sex,survived,Freq\nF,no,12\nF,yes,40\nM,no,35\nM,yes,9\n")
     expect(user.field(page, "Role of Freq")).to_have_value("weight")
     user.choose(page, "Role of Freq", "feature")
@@ -191,7 +186,6 @@ def test_a_guessed_group_count_or_label_can_be_overruled(page):
     assert "Freq" in [row[0] for row in user.table_cells(page, "Weights")]
 
 
-@pytest.mark.warm
 def test_a_users_text_stays_text(page):
     names = ["<img src=x onerror=alert(1)>", "__proto__", "$a_b$"]
     text = "\t".join(names) + "\n" + "".join(f"{x}\t{y}\t<i>{label}\n" for x, y, label in BASE)
@@ -203,8 +197,8 @@ def test_a_users_text_stays_text(page):
         expect(page.locator("#app img, #app i")).to_have_count(0)
 
 
-def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(new_page):
-    page = user.visit(new_page(locale="ja-JP"))
+def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(new_cold_page):
+    page = user.visit(new_cold_page(locale="ja-JP"))
     user.open_file(page, "rates.xls", as_xls("0%"))
     user.press(page, "Read 12% as 0.12", "done")
     user.open_file(page, "rates.xlsx", as_xlsx("0%"))
@@ -216,5 +210,5 @@ def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(new_page
     assert "locale" not in page.url
     user.press(page, "Share")
     fragment = user.field(page, "Link").input_value().split("#")[1]
-    other = user.visit(new_page(locale="de-DE"), fragment)
+    other = user.visit(new_cold_page(locale="de-DE"), fragment)
     expect(other.get_by_text('which gives "年齢"')).to_be_visible()

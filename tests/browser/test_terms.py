@@ -9,8 +9,6 @@ import linclass
 from tests.browser import user
 from tests.outside import outside_study
 
-pytestmark = pytest.mark.warm
-
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TRIAL = FIXTURES / "terms" / "trial.csv"
 

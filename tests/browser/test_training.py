@@ -10,8 +10,6 @@ from tests.browser import user
 from tests.outside import outside_table
 from tests.tutorials import PRINTED, assert_as_printed
 
-pytestmark = pytest.mark.warm
-
 
 def assert_regions_match(page, text, **settings):
     """Each row of x, y, class is drawn where the axes say, on its predicted class's colour."""

@@ -70,10 +70,8 @@ _AXE = Path(__file__).parents[2] / "web" / "node_modules" / "axe-core" / "axe.mi
 
 
 def visit(page, fragment="", state="done"):
-    if page.evaluate("'isSpoilt' in window"):
-        # A warm page stands at the first example already, and follows a link without loading.
-        if fragment:
-            page.evaluate(_FOLLOW_LINK, fragment)
+    if page.url != "about:blank":
+        page.evaluate(_FOLLOW_LINK, fragment)
     else:
         page.add_init_script(f"{{{_RECORD_MARKERS}}}")
         page.goto(f"./#{fragment}" if fragment else "./")

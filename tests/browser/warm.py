@@ -1,62 +1,60 @@
-"""One started page that tests take turns with, since starting Python is most of a test's time.
+"""Lends a started Python to each new page, since starting one would be most of a test's time.
 
-After a test it is put back as a user would put it back. It is used again only if it then reads
-exactly as it did when new, and nothing was touched whose state could hide from that comparison.
+The page is loaded afresh in a tab of its own. Its worker is the site's real one, but belongs to a
+tab that stays open, and so has often served an earlier page.
 """
 
-from playwright.sync_api import Error
-
-from linclass.examples import examples
-from tests.browser import user
-
-# These keep what was typed in them while they are out of sight.
-_WATCH_HIDDEN_STATE = """() => {
-  const keepers = "#tab-predict, #tab-figure, .fold, .explorer, .tools select, .width-toggle";
-  for (const kind of ["click", "input", "focusin"]) {
-    addEventListener(kind, ({ target }) => (window.isSpoilt ||= !!target.closest?.(keepers)), true);
-  }
-  window.isSpoilt = false;
+# The keeper's tab has the site's origin and policy, which its workers inherit, but runs no app.
+_KEEP = "if (!opener) { window.pythons = new Map(); delete window.WebAssembly; }"
+_BORROW = """if (opener?.pythons) {
+  // A started Python is not started again. It forgets its language and the file that it last tried.
+  const inPlaceOf = {
+    boot: ["speak", { code: "en", templates: {}, forms: [] }],
+    openBridge: ["try_file", { settings: {} }],
+  };
+  window.Worker = class extends EventTarget {
+    constructor(...given) {
+      super();
+      const [idle] = [...opener.pythons].find(([, user]) => !user.defaultView) ?? [];
+      this.hasStarted = !!idle;
+      this.worker = idle ?? new opener.Worker(...given);
+      if (idle) opener.pythons.set(idle, document);
+      this.worker.onmessage = ({ data }) =>
+        this.dispatchEvent(new MessageEvent("message", { data: structuredClone(data) }));
+    }
+    postMessage(message, transfer) {
+      const [step] = message.path;
+      if (step === "openBridge") opener.pythons.set(this.worker, document);
+      if (!this.hasStarted || !inPlaceOf[step]) return this.worker.postMessage(message, transfer);
+      const [method, given] = inPlaceOf[step];
+      const values = [method, JSON.stringify(given), new Uint8Array()];
+      const argumentList = values.map((value) => ({ type: "RAW", value }));
+      this.worker.postMessage({ ...message, path: ["call"], argumentList });
+    }
+    terminate() {
+      opener.pythons.delete(this.worker);
+      this.worker.terminate();
+    }
+  };
 }"""
-_UNSPOKEN = """() => [
-  document.querySelector(".app").className,
-  [...document.querySelectorAll("details")].map((it) => it.open),
-  [innerWidth, innerHeight, matchMedia("(prefers-color-scheme: dark)").matches],
-]"""
-_PATIENCE_MS = 10_000
 
 
-class WarmPage:
-    def __init__(self, page):
-        self.page = user.visit(page)
-        page.evaluate(_WATCH_HIDDEN_STATE)
-        self._as_new = self._reading()
+class WarmProfile:
+    def __init__(self, context):
+        self.context = context
+        self._keeper = context.new_page()
+        self._keeper.add_init_script(_KEEP)
+        self._keeper.goto("./")
+        context.add_init_script(_BORROW)
 
-    def put_back(self):
-        """Whether the page is as good as new."""
-        page = self.page
-        try:
-            if page.evaluate("window.isSpoilt !== false || !!document.querySelector('dialog')"):
-                return False
-            page.keyboard.press("Escape")
-            user.visit(page, f"example={next(iter(examples()))}")
-            self._click(page.get_by_role("tab", name="Scores"))
-            self._click(page.get_by_role("button", name="Move", exact=True))
-            earlier = page.get_by_role("button", name="Earlier tables")
-            if earlier.count():
-                self._click(earlier)
-                while (remove := page.get_by_role("button", name="Remove")).count():
-                    self._click(remove.first)
-                self._click(page.get_by_role("button", name="Close"))
-                earlier.wait_for(state="detached", timeout=_PATIENCE_MS)
-            self._click(page.get_by_role("heading", name="linclass"))
-            return self._reading() == self._as_new
-        except Error:
-            return False
+    def new_page(self):
+        with self._keeper.expect_popup() as opened:
+            self._keeper.evaluate("void open()")
+        return opened.value
 
-    def _click(self, control):
-        control.click(timeout=_PATIENCE_MS)
-
-    def _reading(self):
-        page = self.page
-        page.get_by_role("row", name="Cross-validation").wait_for()
-        return page.locator("main").aria_snapshot(), page.evaluate(_UNSPOKEN)
+    def tidy(self):
+        for page in self.context.pages:
+            if page != self._keeper:
+                page.close()
+        self.context.clear_permissions()
+        self._keeper.evaluate("localStorage.clear()")

@@ -85,13 +85,13 @@ def test_it_runs_from_a_sub_path_whatever_types_the_host_gives(host, visit):
     expect(page.get_by_role("contentinfo")).to_contain_text("could not be saved")
 
 
-def test_it_runs_under_pythons_own_server(site, new_page):
+def test_it_runs_under_pythons_own_server(site, new_cold_page):
     command = [sys.executable, "-u", "-m", "http.server", "0", "--bind", "127.0.0.1"]
     quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=site.parent, text=True, **quiet) as server:
         try:
             address = re.search(r"http://[\d.:]+/", server.stdout.readline())[0]
-            page = new_page(f"{address}{site.name}/", service_workers="allow")
+            page = new_cold_page(f"{address}{site.name}/", service_workers="allow")
             page.goto("index.html")
             steps.reaches(page, "done")
             expect(page.get_by_role("contentinfo")).to_contain_text("Works offline")
@@ -112,8 +112,8 @@ def test_it_runs_without_what_plain_http_withholds(page):
     expect(page.get_by_role("contentinfo")).to_contain_text("needs an https:// address")
 
 
-def test_opened_as_a_file_it_says_what_to_do(site, new_page):
-    page = new_page(f"{site.as_uri()}/")
+def test_opened_as_a_file_it_says_what_to_do(site, new_cold_page):
+    page = new_cold_page(f"{site.as_uri()}/")
     page.goto("index.html")
     expect(page.get_by_role("alert")).to_contain_text("python3 -m http.server")
     steps.reaches(page, "error")
@@ -126,7 +126,7 @@ def test_an_old_browser_is_told_so(page, feature):
     expect(page.get_by_role("alert")).to_contain_text("too old")
 
 
-def test_without_javascript_it_says_so(new_page):
-    page = new_page(java_script_enabled=False)
+def test_without_javascript_it_says_so(new_cold_page):
+    page = new_cold_page(java_script_enabled=False)
     page.goto("./")
     expect(page.locator("noscript p")).to_be_visible()
