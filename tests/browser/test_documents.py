@@ -46,19 +46,6 @@ def earlier(page):
     return [line.split(", opened at ")[0] for line in user.earlier_tables(page)]
 
 
-def hold_python(page):
-    """Until the function that is returned is called."""
-    held = []
-    page.route("**/*.wasm*", lambda route: held.append(route))
-
-    def release():
-        for route in held:
-            route.continue_()
-        page.unroute("**/*.wasm*")
-
-    return release
-
-
 def lesson(text, note, **more):
     usual = {"format": "linclass-lesson", "version": 2, "origin": None, "settings": {}}
     empty = {"pins": [], "iteration": None, "typed": []}
@@ -113,7 +100,7 @@ def test_a_paste_replaces_appends_or_corrects(page):
 
 
 def test_tables_given_before_python_has_loaded_are_judged_when_it_has(page):
-    release = hold_python(page)
+    release = user.hold_python(page)
     user.visit(page, state="loading")
     paste(page, STAFF)
     expect(box(page)).to_have_value(STAFF)
@@ -127,7 +114,7 @@ def test_tables_given_before_python_has_loaded_are_judged_when_it_has(page):
     expect(box(page)).to_have_value(DOSES)
     assert earlier(page) == ["Pasted: id,salary,grade,left 40 rows"]
 
-    release = hold_python(page)
+    release = user.hold_python(page)
     page.reload()
     paste(page, "17,3,yes\n18,1,no\n")
     release()
@@ -239,7 +226,7 @@ def test_back_and_forward_give_each_lesson_whole(page):
 
 
 def test_each_frame_keeps_its_own_lesson(page):
-    page.route("**/*.wasm*", lambda held: None)  # Notes are shown without Python.
+    user.hold_python(page)  # Notes are shown without Python.
     courses = {"one": ["First", "Second"], "two": ["Third"]}
     for name, notes in courses.items():
         frames = (f'<iframe src="./#{lesson(DOSES, it)}&embed=1"></iframe>' for it in notes)

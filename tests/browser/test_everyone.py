@@ -126,8 +126,7 @@ def test_reduced_motion_goes_straight_to_the_result(page):
 
 
 def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_turn(page):
-    held = []
-    page.route("**/*.wasm*", lambda route: held.append(route))
+    release = user.hold_python(page)
     user.visit(page, state="loading")
     expect(page.get_by_role("progressbar")).to_be_visible()
     assert len(user.markers(page)) == 342
@@ -135,9 +134,7 @@ def test_before_python_loads_there_is_a_plot_and_typing_and_train_wait_their_tur
     user.press(page, "Train")
     user.paste(page, user.THREE_CLASS, "loading")
 
-    assert held
-    for route in held:
-        route.continue_()
+    release()
     page.wait_for_function("() => /Iteration [1-5] of/.test(document.body.innerText)")
     user.wait(page)
     assert len(user.markers(page)) == 60

@@ -99,8 +99,8 @@ def test_no_panel_dialog_or_error_holds_english_of_its_own(page):
         assert_all_translated(page)
 
 
-def test_the_switch_changes_everything_at_once_and_loses_nothing(new_page):
-    page, requested = new_page(), []
+def test_the_switch_changes_everything_at_once_and_loses_nothing(page, new_page):
+    requested = []
     page.on("request", lambda request: requested.append(request.url))
     user.paste(user.visit(page), user.THREE_CLASS)
     user.choose(page, "Solver", "gd")
@@ -125,6 +125,7 @@ def test_the_switch_changes_everything_at_once_and_loses_nothing(new_page):
     user.press(page, zh("Share"))
     link = user.field(page, zh("Link"))
     expect(link).to_have_value(re.compile("lesson="))
+    page.evaluate("localStorage.clear()")  # The reader has not chosen a language.
     reader = new_page()
     reader.goto(link.input_value())
     assert (user.weights(user.wait(reader, "paused")) == weights).all()
@@ -144,7 +145,7 @@ def test_the_address_overrides_the_browser_before_python_has_started(
     new_cold_page, locale, address, button
 ):
     page = new_cold_page(locale=locale)
-    page.route(re.compile("assets/worker"), lambda route: None)
+    user.hold_python(page)
     page.goto(address)
     user.press(page, button)
     code = "en" if button == "English" else "zh"

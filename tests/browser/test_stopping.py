@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser import user
 
-# Notes the calls made to Python, and holds those of the `slow` method until `release()`, so that any
-# job is a long one. The worker dies of the next call to the `deadly` method.
+# Notes the calls made to Python, and holds those of the `slow` method until `release()`, so that
+# any job is a long one. The worker dies of the next call to the `deadly` method.
 _SLOW_PYTHON = """
 const { postMessage } = Worker.prototype;
 const held = [];

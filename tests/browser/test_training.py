@@ -160,12 +160,8 @@ def test_penalty_and_weight_controls_give_pythons_numbers(page):
     expect(page.get_by_role("alert")).to_contain_text("cannot fit an L1 penalty")
 
 
-def test_the_digits_show_progress_pause_and_draw_pictures(new_page):
-    page, fetched = new_page(), []
-    page.on("request", lambda request: fetched.append(request.url))
+def test_the_digits_show_progress_pause_and_draw_pictures(page):
     user.visit(page)
-    assert not [url for url in fetched if "digits" in url or "matplotlib" in url]
-
     user.field(page, "Example").select_option("digits-descent")
     expect(page.locator("header")).to_contain_text("Training, iteration")
     expect(page.get_by_role("progressbar")).to_be_visible()

@@ -83,6 +83,20 @@ def wait(page, state="done"):
     return page
 
 
+def hold_python(page):
+    """Keeps it from starting, until the function that is returned is called."""
+    held = []
+    page.route("**/assets/worker*", lambda route: held.append(route))
+
+    def release():
+        assert held
+        for route in held:
+            route.continue_()
+        page.unroute("**/assets/worker*")
+
+    return release
+
+
 def press(page, name, state=None):
     page.get_by_role("button", name=name, exact=True).click()
     return wait(page, state) if state else page

@@ -7,7 +7,25 @@ tab that stays open, and so has often served an earlier page.
 # The keeper's tab has the site's origin and policy, which its workers inherit, but runs no app.
 _KEEP = "if (!opener) { window.pythons = new Map(); delete window.WebAssembly; }"
 _BORROW = """if (opener?.pythons) {
-  // A started Python is not started again. It forgets its language and the file that it last tried.
+  const { pythons } = opener;
+  /** @type {{worker: Worker, manifest: object, usual: object} | undefined} */
+  let loan;
+
+  // With a Python to borrow, the page is sent one small archive in place of the interpreter's.
+  const { parse } = JSON;
+  JSON.parse = (...given) => {
+    const manifest = parse(...given);
+    if (!manifest?.wasm) return manifest;
+    JSON.parse = parse;
+    const [worker] = [...pythons].find(([, borrower]) => !borrower.defaultView) ?? [];
+    if (!worker) return manifest;
+    pythons.set(worker, document);
+    loan = { worker, manifest, usual: { ...manifest } };
+    const [small] = Object.values(manifest.onDemand).flat().sort((a, b) => a.size - b.size);
+    return Object.assign(manifest, { wasm: small, standardLibrary: small, wheels: [] });
+  };
+
+  // In place of starting again, it forgets its language and the file that it last tried.
   const inPlaceOf = {
     boot: ["speak", { code: "en", templates: {}, forms: [] }],
     openBridge: ["try_file", { settings: {} }],
@@ -15,24 +33,24 @@ _BORROW = """if (opener?.pythons) {
   window.Worker = class extends EventTarget {
     constructor(...given) {
       super();
-      const [idle] = [...opener.pythons].find(([, user]) => !user.defaultView) ?? [];
-      this.hasStarted = !!idle;
-      this.worker = idle ?? new opener.Worker(...given);
-      if (idle) opener.pythons.set(idle, document);
+      this.isBorrowed = !!loan;
+      this.worker = loan?.worker ?? new opener.Worker(...given);
       this.worker.onmessage = ({ data }) =>
         this.dispatchEvent(new MessageEvent("message", { data: structuredClone(data) }));
+      if (loan) Object.assign(loan.manifest, loan.usual);
+      loan = undefined;
     }
     postMessage(message, transfer) {
       const [step] = message.path;
-      if (step === "openBridge") opener.pythons.set(this.worker, document);
-      if (!this.hasStarted || !inPlaceOf[step]) return this.worker.postMessage(message, transfer);
+      if (step === "openBridge") pythons.set(this.worker, document);
+      if (!this.isBorrowed || !inPlaceOf[step]) return this.worker.postMessage(message, transfer);
       const [method, given] = inPlaceOf[step];
       const values = [method, JSON.stringify(given), new Uint8Array()];
       const argumentList = values.map((value) => ({ type: "RAW", value }));
       this.worker.postMessage({ ...message, path: ["call"], argumentList });
     }
     terminate() {
-      opener.pythons.delete(this.worker);
+      pythons.delete(this.worker);
       this.worker.terminate();
     }
   };
