@@ -118,8 +118,7 @@ def test(pytest_arguments: "list[str]") -> bool:
             "bytecode": (BIN / "pytest", "--collect-only", "-p", "no:terminal"),
         }
         failed = side_by_side(longest | LINTERS) + debian.result() + in_turn(BROWSERS)
-        # Browser tests often wait, and one more process keeps the cores busy meanwhile.
-        failed += in_turn(pytest(CORES + 1, "--durations", "10", *pytest_arguments))
+        failed += in_turn(pytest(CORES, "--durations", "10", *pytest_arguments))
     return verdict(failed)
 
 
