@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 from linclass.fit import LinearClassifier
 from linclass.fit.solvers import columns, sweeps
@@ -80,13 +80,25 @@ def test_a_sweep_ends_where_single_updates_do(monkeypatch, model, settings):
     X, y = overlapping(250, 4, 2 if model == "logistic" else 3)
     weights = np.random.default_rng(0).uniform(0, 2, len(y))
     classifier = LinearClassifier(model, "sgd", max_iter=2, learning_rate=0.02, **settings)
-    single = run(classifier, X, y, weights)[-1]
     monkeypatch.setattr(sweeps, "FEWEST_ROWS", 0)
-    assert_array_equal(run(classifier, X, y, weights, unit="update")[-1].coef, single.coef)
+    single = run(classifier, X, y, weights, unit="update")[-1]
     swept = run(classifier, X, y, weights)[-1]
     assert not np.array_equal(swept.coef, single.coef)
     assert_allclose(swept.coef, single.coef, atol=1e-11)
     assert_allclose(swept.intercept, single.intercept, atol=1e-11)
+
+
+@pytest.mark.parametrize("model", ["logistic", "softmax", "least-squares"])
+def test_a_small_table_is_swept_only_where_rounding_cannot_grow(model):
+    X, y = overlapping(100, 4, 2 if model == "logistic" else 3)
+    longest, were_swept = 1 + np.square(X).sum(axis=1).max(), []
+    for rate in np.array([0.5, 1.9, 3.9, 7.9, 8.1]) / longest:
+        classifier = LinearClassifier(model, "sgd", max_iter=10, learning_rate=rate, C=np.inf)
+        by_pass, single = (run(classifier, X, y, unit=it)[-1].coef for it in ("pass", "update"))
+        assert_allclose(by_pass, single, atol=1e-11)
+        were_swept.append(not np.array_equal(by_pass, single))
+    calm = {"least-squares": 2, "softmax": 3, "logistic": 4}[model]
+    assert were_swept == [True] * calm + [False] * (5 - calm)
 
 
 def test_hinge_writes_out_no_vast_category():

@@ -13,7 +13,7 @@ import numpy as np
 from linclass.arrays import Floats, Indices, Mask
 from linclass.messages import InputError, Message
 
-_DERIVED = {"total", "error", "curvature", "error_change", "coupling"}
+_DERIVED = {"total", "error", "curvature", "error_change", "coupling", "most_curvature"}
 
 
 class Evaluation(NamedTuple):
@@ -64,6 +64,8 @@ class Family(ABC):
     """Whether adding one number to all of a row's logits leaves its loss as it is."""
     rewards_certainty = False
     """Whether the loss falls for ever as the logits move the right way."""
+    most_curvature = math.inf
+    """No change of a row's logits changes its error by more than this many times as much."""
     margin: float | None = None
     """If a row costs only what its logit lacks of lying this far on the right side."""
 

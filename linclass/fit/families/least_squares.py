@@ -13,6 +13,7 @@ class LeastSquares(Family):
     choice = title = Message("Least squares")
     loss_axis = Message("Mean squared-error loss, without the penalty")
     outputs_title, outputs_formula = Message("Outputs"), "P = Z"
+    most_curvature = 1.0
 
     def outputs(self, logits: Floats) -> Floats:
         return logits

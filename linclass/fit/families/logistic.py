@@ -21,6 +21,7 @@ class Logistic(Family):
     outputs_title, outputs_formula = Message("Probabilities"), "P = 1 / (1 + exp(-Z))"
     single_output = is_automatic = has_probabilities = rewards_certainty = True
     most_classes: float = 2
+    most_curvature = 0.25
 
     def outputs(self, logits: Floats) -> Floats:
         small = np.exp(-np.abs(logits))  # At most 1, so nothing overflows.

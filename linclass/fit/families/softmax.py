@@ -17,6 +17,7 @@ class Softmax(Family):
     outputs_title, outputs_formula = Message("Probabilities"), "P = exp(Z) / Σ exp(Z)"
     is_automatic = has_probabilities = rewards_certainty = True
     couples_outputs = ignores_common_shift = True
+    most_curvature = 0.5
 
     def outputs(self, logits: Floats) -> Floats:
         powers: Floats = np.exp(logits - logits.max(axis=0))  # The shift cancels in the ratio.

@@ -21,7 +21,7 @@ from linclass.fit.method import Method
 from linclass.fit.problem import Problem
 from linclass.fit.rules import UpdateRule
 from linclass.fit.solvers.columns import Columns, cached_slices, columns_of
-from linclass.fit.solvers.sweeps import LEAST_KEPT, Sweep, can_sweep
+from linclass.fit.solvers.sweeps import Sweep, can_sweep
 from linclass.fit.steps import Memory, Step, Verdict
 from linclass.jobs import Working, complete
 from linclass.products import dot
@@ -194,7 +194,7 @@ class Descent:
         rates = self.recipe.rates(pass_number, len(batch_rows))
         rates /= 1 if self.recipe.summed else batch_weights
         sweep = Sweep(size, rates, kept=1 - rates * batch_weights * problem.l2)
-        return sweep if sweep.kept.min() >= LEAST_KEPT else None
+        return sweep if sweep.suits(problem, self._columns) else None
 
     def _surveying(self, weights: Floats) -> Working[Survey]:
         problem, family = self.problem, self.problem.family

@@ -26,6 +26,7 @@ from linclass.products import combine, gram
 
 STRETCH = 96
 # A tutorial's run may be chaotic, so that its digits depend on the rounding of the plain loop.
+# So with fewer rows than this, only a calm pass is swept.
 FEWEST_ROWS = 2000
 LARGEST_BATCH, MOST_OUTPUTS = 8, 32
 # The sums divide by the share of the weights that is left, so it must not vanish.
@@ -36,7 +37,7 @@ SETTLED, ROUNDS_PER_CHECK = 1e-13, 4
 def can_sweep(method: Method, problem: Problem) -> bool:
     is_plain = getattr(type(method), "update", None) is GradientDescent.update
     is_small = (method.batch_size or 0) <= LARGEST_BATCH and problem.output_count <= MOST_OUTPUTS
-    return is_plain and is_small and len(problem.y) >= FEWEST_ROWS
+    return is_plain and is_small
 
 
 class Sweep(NamedTuple):
@@ -47,6 +48,19 @@ class Sweep(NamedTuple):
     """What the sum of the batch's gradients is multiplied by."""
     kept: Floats
     """The share of each weight, but the intercept, that the penalty leaves."""
+
+    def suits(self, problem: Problem, columns: Columns) -> bool:
+        is_large = len(problem.y) >= FEWEST_ROWS
+        return self.kept.min() >= LEAST_KEPT and (is_large or self._is_calm(problem, columns))
+
+    def _is_calm(self, problem: Problem, columns: Columns) -> bool:
+        """Whether no update can move two sets of weights further apart, as chaos would."""
+        if columns.sparse:
+            return False
+        with np.errstate(all="ignore"):
+            longest = (np.square(columns.by_term).sum(axis=0) * problem.row_weights).max()
+            stiffness = self.batch_size * longest * problem.family.most_curvature
+            return bool(self.rates.max() * stiffness <= 1 + self.kept.min())
 
     def through(
         self, problem: Problem, columns: Columns, order: Indices, weights: Floats
