@@ -29,6 +29,7 @@ Steps = dict[str, "tuple[str | Path, ...]"]
 
 DEBIAN_BROWSERS: Steps = {"Debian's browsers": (sys.executable, "-m", "tests.debian_browsers")}
 BROWSERS: Steps = {"browsers": (PYTHON, "-m", "tests.browsers")}
+LOWEST: Steps = {"lowest versions": (PYTHON, "-m", "tests.lowest", VENV / "lowest")}
 LINTERS: Steps = {
     "mypy": (BIN / "mypy",),
     "tsc": ("npm", "--prefix", WEB, "run", "--silent", "types"),
@@ -111,15 +112,16 @@ def test(pytest_arguments: "list[str]") -> bool:
         debian = pool.submit(in_turn, DEBIAN_BROWSERS)
         set_up_development()
         os.environ["LINCLASS_TEST_SITE"] = site  # Built once, for all of pytest's processes.
-        longest: Steps = {
+        # Nothing waits for these, so they take the time in which browser tests leave a core idle.
+        others = pool.submit(side_by_side, yielding(LINTERS | LOWEST))
+        first: Steps = {
             "site": (BIN / "linclass", "site", site),
-            "lowest versions": (PYTHON, "-m", "tests.lowest", VENV / "lowest"),
             # Or each of pytest's processes would compile all that the tests import.
             "bytecode": (BIN / "pytest", "--collect-only", "-p", "no:terminal"),
         }
-        failed = side_by_side(longest | LINTERS) + debian.result() + in_turn(BROWSERS)
+        failed = side_by_side(first) + debian.result() + in_turn(BROWSERS)
         failed += in_turn(pytest(CORES, "--durations", "10", *pytest_arguments))
-    return verdict(failed)
+        return verdict(failed + others.result())
 
 
 def quick() -> bool:
@@ -133,6 +135,12 @@ def quick() -> bool:
 def pytest(processes: int, *arguments: str) -> Steps:
     sharing = ("-n", str(processes), "--dist", "worksteal")
     return {"pytest": (BIN / "pytest", "-q", *sharing, *arguments)}
+
+
+def yielding(steps: Steps) -> Steps:
+    """At a low priority, where the system has a command for that."""
+    nice = ("nice",) if os.name == "posix" else ()
+    return {name: (*nice, *command) for name, command in steps.items()}
 
 
 def bench(names: "list[str]") -> bool:

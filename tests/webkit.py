@@ -71,6 +71,7 @@ def webkit():
         display = f":{int(screen.stdout.readline())}"
         port = _free_port()
         own = {"DISPLAY": display, "HOME": home, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
+        own["JSC_useOMGJIT"] = "0"  # Optimising WebAssembly would take longer than the test.
         driver = start(DRIVER, f"--port={port}", env=os.environ | own)
         while not _is_listening(port):
             assert driver.poll() is None, f"{DRIVER} did not start."
