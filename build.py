@@ -17,6 +17,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
@@ -42,6 +43,13 @@ QUICK_TESTS = """
     read columns terms fit scoring experiment/test_run.py inference/test_inference.py
     present/test_scene.py bridge/test_session.py cli/test_commands.py test_api.py
 """
+
+
+class Outcome(NamedTuple):
+    name: str
+    passed: bool
+    printed: bytes
+    seconds: float
 
 
 def located(name: "str | Path", *arguments: "str | Path") -> "list[str | Path]":
@@ -119,14 +127,14 @@ def test(pytest_arguments: "list[str]") -> bool:
             # Or each of pytest's processes would compile all that the tests import.
             "bytecode": (BIN / "pytest", "--collect-only", "-p", "no:terminal"),
         }
-        failed = side_by_side(first) + debian.result() + in_turn(BROWSERS)
+        failed = failures(side_by_side(first)) + debian.result() + in_turn(BROWSERS)
         failed += in_turn(pytest(CORES, "--durations", "10", *pytest_arguments))
-        return verdict(failed + others.result())
+        return verdict(failed + failures(others.result()))
 
 
 def quick() -> bool:
     set_up_development()
-    failed = side_by_side(LINTERS)
+    failed = failures(side_by_side(LINTERS))
     paths = (f"tests/{name}" for name in QUICK_TESTS.split())
     failed += in_turn(pytest(CORES, "--ignore=tests/fit/oracle", *paths))
     return verdict(failed)
@@ -138,8 +146,8 @@ def pytest(processes: int, *arguments: str) -> Steps:
 
 
 def yielding(steps: Steps) -> Steps:
-    """At a low priority, where the system has a command for that."""
-    nice = ("nice",) if os.name == "posix" else ()
+    """At the lowest priority, where the system has a command for that."""
+    nice = ("nice", "-n", "19") if os.name == "posix" else ()
     return {name: (*nice, *command) for name, command in steps.items()}
 
 
@@ -164,22 +172,25 @@ def in_turn(steps: Steps) -> "list[str]":
     return failed
 
 
-def side_by_side(steps: Steps) -> "list[str]":
-    """As `in_turn`, but what a step prints is held back until it ends."""
+def side_by_side(steps: Steps) -> "list[Outcome]":
+    """What the steps print is held back for `failures`."""
 
-    def passes(name: str) -> bool:
+    def run(name: str) -> Outcome:
         began = time.monotonic()
         done = subprocess.run(
             located(*steps[name]), cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
-        heading = f"== {name} ({time.monotonic() - began:.0f} s)\n"
-        sys.stdout.buffer.write(heading.encode() + done.stdout)
-        sys.stdout.buffer.flush()
-        return done.returncode == 0
+        return Outcome(name, done.returncode == 0, done.stdout, time.monotonic() - began)
 
     with ThreadPoolExecutor(CORES + 1) as pool:
-        outcomes = zip(steps, pool.map(passes, steps), strict=True)
-        return [name for name, passed in outcomes if not passed]
+        return list(pool.map(run, steps))
+
+
+def failures(outcomes: "list[Outcome]") -> "list[str]":
+    for it in outcomes:
+        sys.stdout.buffer.write(f"== {it.name} ({it.seconds:.0f} s)\n".encode() + it.printed)
+    sys.stdout.buffer.flush()
+    return [it.name for it in outcomes if not it.passed]
 
 
 def verdict(failed: "list[str]") -> bool:

@@ -82,24 +82,33 @@ def new_cold_page(browser, site_url):
 
 @pytest.fixture(scope="session")
 def spare_profiles():
-    return []
+    return {}
 
 
 @pytest.fixture
 def new_page(request, browser, site_url, spare_profiles):
-    """Makes a blank page that will borrow its Python. Problems fail the test here too."""
-    if spare_profiles:
-        warm, problems = spare_profiles.pop()
-    else:
-        problems = []
-        warm = WarmProfile(watched_profile(browser, problems, site_url))
+    """As `new_cold_page`, but pages with the same options share a profile and its Pythons."""
+    in_use = {}
+
+    def make(**options):
+        key = repr(options)
+        if key not in in_use:
+            in_use[key] = spare_profiles.pop(key, None)
+        if not in_use[key]:
+            problems = []
+            context = watched_profile(browser, problems, site_url, **options)
+            in_use[key] = WarmProfile(context, problems)
+        return in_use[key].new_page()
+
     failures_before = request.session.testsfailed
-    yield warm.new_page
-    warm.tidy()
-    if request.session.testsfailed == failures_before and not problems:
-        spare_profiles.append((warm, problems))
-    else:
-        warm.context.close()
+    yield make
+    for key, profile in in_use.items():
+        profile.tidy()
+        if request.session.testsfailed == failures_before and not profile.problems:
+            spare_profiles[key] = profile
+        else:
+            profile.context.close()
+    problems = [problem for profile in in_use.values() for problem in profile.problems]
     assert not problems, "\n".join(problems)
 
 

@@ -94,8 +94,8 @@ def test_the_main_job_works_by_keyboard_alone(page):
     assert '"linclass-model"' in Path(started.value.path()).read_text()
 
 
-def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_cold_page):
-    page = user.visit(new_cold_page(**user.PHONE), "example=penguins")
+def test_a_phone_has_the_plot_first_and_no_sideways_scroll(new_page):
+    page = user.visit(new_page(**user.PHONE), "example=penguins")
     box = user.plot(page).bounding_box()
     assert box["y"] + box["height"] < 740
     assert box["width"] > 320

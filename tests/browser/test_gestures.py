@@ -39,8 +39,8 @@ def test_quick_clicks_all_count_and_are_undone_one_by_one(page):
     assert rows(page) == [["2", "3", "a"], ["7", "8", "b"], ["9", "9", "b"]]
 
 
-def test_a_swipe_edits_nothing_unless_move_is_chosen(new_cold_page):
-    page = user.visit(new_cold_page(**user.PHONE))
+def test_a_swipe_edits_nothing_unless_move_is_chosen(new_page):
+    page = user.visit(new_page(**user.PHONE))
     user.paste(page, SMALL)
     touch = page.context.new_cdp_session(page)
     for tool in (None, "Erase", "Add"):

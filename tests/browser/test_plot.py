@@ -61,8 +61,8 @@ def test_points_are_added_dragged_erased_and_undone(page):
     assert user.weights(page).tolist() == before.tolist()
 
 
-def test_a_finger_drags_and_adds_points(new_cold_page):
-    page = user.visit(new_cold_page(**user.PHONE))
+def test_a_finger_drags_and_adds_points(new_page):
+    page = user.visit(new_page(**user.PHONE))
     user.paste(page, SMALL)
     user.press(page, "Move")
     touch = page.context.new_cdp_session(page)

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 from tests.browser import user
 
 LONG_NAMES = Path(__file__).parents[1] / "fixtures" / "cases" / "long-names.csv"
-PHONE = user.PHONE | {"viewport": {"width": 390, "height": 844}}
 _SCROLLS = """() => {
   const { scrollWidth, scrollHeight } = document.documentElement;
   return scrollWidth > innerWidth || scrollHeight > innerHeight;
@@ -89,8 +88,10 @@ def test_no_key_lies_on_the_loss_curve(page):
     assert key["y"] + key["height"] <= curve["y"]
 
 
-def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_cold_page):
-    page = user.visit(new_cold_page(**PHONE))
+def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_page):
+    page = new_page(**user.PHONE)
+    page.set_viewport_size({"width": 390, "height": 844})
+    user.visit(page)
     user.open_tab(page, "Weights")
     page.get_by_title("Change intercept for Adelie").tap()
     user.enter(page, "intercept for Adelie", 30, "paused")
@@ -166,8 +167,8 @@ def test_a_term_of_art_explains_itself(page):
     expect(page.get_by_role("tooltip")).to_have_count(0)
 
 
-def test_help_opens_the_manual_only_when_asked(new_page):
-    page, fetched = new_page(), []
+def test_help_opens_the_manual_only_when_asked(page):
+    fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     user.visit(page)
     assert not [url for url in fetched if "help" in url]

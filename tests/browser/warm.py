@@ -58,8 +58,8 @@ _BORROW = """if (opener?.pythons) {
 
 
 class WarmProfile:
-    def __init__(self, context):
-        self.context = context
+    def __init__(self, context, problems):
+        self.context, self.problems = context, problems
         self._keeper = context.new_page()
         self._keeper.add_init_script(_KEEP)
         self._keeper.goto("./")
