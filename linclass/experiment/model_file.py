@@ -18,7 +18,7 @@ from linclass.terms.saving import spec_from_json, spec_json
 FORMAT = "linclass-model"
 VERSION = 2
 _DEEPEST = 20
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([][{}])')
+_STRING_OR_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|([][{}])')
 
 
 def model_text(model: Mapping[str, Any]) -> str:

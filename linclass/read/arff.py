@@ -5,12 +5,12 @@ import re
 from linclass.messages import InputError, Message
 from linclass.read.writing import quoted_cell
 
-_WORD = r"""(?:'((?:[^'\\\n]|\\.)*+)'|"((?:[^"\\\n]|\\.)*+)"|([^\s,{}]+))"""
+_WORD = r"""(?:'((?>[^'\\\n]|\\.)*+)'|"((?>[^"\\\n]|\\.)*+)"|([^\s,{}]+))"""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute\s+{_WORD}\s*(\{{)?")
 
 
 def is_arff(head: str) -> bool:
-    return bool(re.match(r"(?i)(?:\s*+%.*+)*+\s*+@relation\s", head))
+    return bool(re.match(r"(?i)(?>\s*+%.*+)*+\s*+@relation\s", head))
 
 
 def arff_as_csv(text: str) -> tuple[str, tuple[int, ...]]:

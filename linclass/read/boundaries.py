@@ -180,7 +180,7 @@ def _matching_quotes(buffer: Bytes, separator: str) -> Working[Offsets]:
     """The offsets of the quotes that open and close cells, found a cell at a time."""
     edge = re.escape(_edge_bytes(separator))
     padding = b" *" if separator.strip(" ") else b""
-    quoted_cell = rb'(?<![^%s])%s("(?:[^"]++|"")*+")%s(?=[%s])' % (edge, padding, padding, edge)
+    quoted_cell = rb'(?<![^%s])%s("(?>[^"]++|"")*+")%s(?=[%s])' % (edge, padding, padding, edge)
     spans = (match.span(1) for match in re.finditer(quoted_cell, buffer.data))
     offsets = (at for start, end in spans for at in (start, end - 1))
     found = [_offsets(np.empty(0, np.intp), 0, len(buffer))]

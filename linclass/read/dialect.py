@@ -30,7 +30,7 @@ _HANDICAP = {
     "  ": 0.16,
 }
 _SAMPLE_LINES, _LIST_OPENING = 40, 4000
-_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\s,;|])')
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?>[^"]++|"")*+"(?![^\s,;|])')
 _NUMBER_LIKE = re.compile(r"[-+−]?[\d.,\xa0]{0,40}\d\.?(?:[eE][-+]?\d+)?")
 _GAP_IN_TIMESTAMP = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
 # pandas leaves only one space before a minus sign or a date.
@@ -38,7 +38,7 @@ _TWO_VALUES = re.compile(r"-?[\d.]+ (?:-[\d.]|\d{4}-\d\d-\d\d)[-+\d.:e ]*")
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:|+ ]+$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
 _LIBSVM = re.compile(
-    r"(?:\s*+#.*)*+\s*+(?:[-+]?[\d.]+(?: qid:\d+)?(?: +\d+:[-+.\de]+)++ *(?:#.*)?(?:\n|$)){2}"
+    r"(?>\s*+#.*)*+\s*+(?:[-+]?[\d.]+(?: qid:\d+)?(?> +\d+:[-+.\de]+)++ *(?:#.*)?(?:\n|$)){2}"
 )
 _TIME_OF_DAY = re.compile(r"\d\d?:[0-5]\d")
 
@@ -101,7 +101,7 @@ def splitting_text(
 
 def _tidying(data: bytes) -> Working[bytes]:
     """Without the marks around a text, and with one kind of line end."""
-    if marks := re.match(b"(?:%s)++" % BOM_UTF8, data):
+    if marks := re.match(b"(?>%s)++" % BOM_UTF8, data):
         data = data[marks.end() :]
     if b"\x1a" in data[-3:]:
         data = data.rstrip(b"\x1a\r\n")

@@ -8,7 +8,7 @@ from linclass.read.value_names import is_value
 
 # As Orange's format defines them. A type may also be a list of the column's levels.
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|(?P<levels>\S+(?: \S+)+)")
-_ORANGE_ROLES = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|[^\s=]+=\S+)(?: +|$))*+")
+_ORANGE_ROLES = re.compile(r"(?>(?:[cmiw]|class|meta|ignore|weight|[^\s=]+=\S+)(?: +|$))*+")
 
 
 def joined_names(upper: list[str], lower: list[str]) -> list[str]:

@@ -8,14 +8,14 @@ from linclass.read.limits import CELLS
 from linclass.read.writing import quoted_cell
 
 _LIST_OF_ROWS = re.compile(
-    r"(?:\s*+(?:#|import |from ).*\n)*+\s*+(?:>>> |Out\[\d+\]: *)?(?:[\w.]+ *= *)?(?:[\w.]+\(\s*)*+"
-    r"[\[(]\s*+(?:#.*\s++)*+(?:[\w.]*array)?[\[(]"
+    r"(?>\s*+(?:#|import |from ).*\n)*+\s*+(?:>>> |Out\[\d+\]: *)?(?:[\w.]+ *= *)?(?>[\w.]+\(\s*)*+"
+    r"[\[(]\s*+(?>#.*\s++)*+(?:[\w.]*array)?[\[(]"
 )
 _ROW_PER_LINE = re.compile(r"\s*+(?:[\[(][^\[\]()\n]+[\])] *(?:,\s*|\n\s*|$)){2}")
 _ONE_ROW = re.compile(r"\s*+\[[^\[\]()\n]+\]\s*$")
 _TOKEN = re.compile(
     r"""(?P<skip>\#.*|\\\n|Out\[\d+\]:|\b(?:shape|dtype)=(?:\([^()]*\)|[^\s,()]+))
-    |(?P<string>'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")
+    |(?P<string>'(?>[^'\\\n]|\\.)*+'|"(?>[^"\\\n]|\\.)*+")
     |(?P<call>[A-Za-z_][\w.]*+\()|(?P<open>[\[(])|(?P<close>[\])])|(?P<word>[^\s,;\[\]()]+)""",
     re.VERBOSE,
 )

@@ -52,7 +52,7 @@ def xlsx_percent_cells(archive: zipfile.ZipFile, sheet: int) -> Iterator[tuple[i
 
 def _tags(name: str, xml: str) -> list[dict[str, str]]:
     """The attributes of each such tag, without their prefixes."""
-    tags = re.findall(rf"""<(?:\w+:)?{name}(?=[\s/>])((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""", xml)
+    tags = re.findall(rf"""<(?:\w+:)?{name}(?=[\s/>])((?>[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""", xml)
     pairs = re.compile(r"""\b(\w++)\s*=\s*(["'])(.*?)\2""")
     return [{key: unescape(value) for key, _, value in pairs.findall(tag)} for tag in tags]
 

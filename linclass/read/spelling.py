@@ -30,7 +30,7 @@ _NUMBER = re.compile(
     rf"""(?:"(?!.*"))?  # A quote that is never closed.
     (?P<sign>[-+]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<inner_sign>[-+]?)
     (?P<open>\()?(?P<inside>{_CURRENCY})?\ ?
-    (?P<digits>[.,]?[0-9](?:[0-9.,]|[ '’](?=[0-9]))*+)(?P<exponent>[eE][-+]?[0-9]+)?
+    (?P<digits>[.,]?[0-9](?>[0-9.,]|[ '’](?=[0-9]))*+)(?P<exponent>[eE][-+]?[0-9]+)?
     (?:(?<=[.,])--?|(?P<late_sign>-?))  # 300,- has no cents; 300- is negative.
     \ ?(?P<after>{_CURRENCY}|{_MEASURE})?(?(open)\))""",
     re.VERBOSE,

@@ -24,7 +24,7 @@ from linclass.terms.term import MOST_FACTORS, Term
 
 MOST_TERMS = 5000
 _DEEPEST = 20
-_TOKEN = re.compile(r"(?P<quoted>`(?:[^`]|``)*+`)|(?P<word>[\w.]+)|(?P<mark>\*\*|\S)")
+_TOKEN = re.compile(r"(?P<quoted>`(?>[^`]|``)*+`)|(?P<word>[\w.]+)|(?P<mark>\*\*|\S)")
 # As a Chinese input method types them. One letter for one, so that places stay true.
 _FULL_WIDTH = str.maketrans("＋：＊（）＾，－～｀＝０１２３４５６７８９", "+:*()^,-~`=0123456789")
 
