@@ -24,7 +24,7 @@ from linclass.read.vocabulary import name_words
 
 READING_KINDS = frozenset(
     {"counting-header", "two-row-header", "column-types", "arff", "summary"}
-    | {"durations", "percent-format", "cell-errors"}
+    | {"durations", "percent-format", "cell-errors", "wide-comment"}
 )
 """The kinds of the notes on guesses about a table's form that version 1 did not make."""
 COLUMN_KINDS = GUESS_KINDS | {"id-number", "group-guess", "counts"}

@@ -1,6 +1,7 @@
 """Weka's ARFF files, rewritten as CSV with every row on its own line."""
 
 import re
+from itertools import takewhile
 
 from linclass.messages import InputError, Message
 from linclass.read.writing import quoted_cell
@@ -26,7 +27,7 @@ def arff_as_csv(text: str) -> tuple[str, tuple[int, ...]]:
             raise InputError(
                 Message("Sparse ARFF cannot be read. In Weka's Explorer, save the table as CSV.")
             )
-        words = [] if line.startswith("%") else re.findall(_WORD, line)
+        words = takewhile(lambda word: not word[2].startswith("%"), re.findall(_WORD, line))
         lines.append(",".join(_cell("".join(word)) for word in words))
     return "\n".join(lines), tuple(at for at, found in enumerate(attributes) if found[3])
 

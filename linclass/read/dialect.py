@@ -13,6 +13,7 @@ from linclass.read.limits import CELLS
 from linclass.read.lists import is_list, list_as_csv
 from linclass.read.options import SEPARATORS, Declared, Expected, Form, ReadOptions
 from linclass.read.source import other_format
+from linclass.read.spelling import spelled_number
 from linclass.read.text_grid import TextGrid, splitting
 
 _NAMED = {"\\t": "\t", "space": " "} | {
@@ -178,7 +179,20 @@ def _lies_inside_cells(mark: str, lines: list[str]) -> bool:
             even = {at for at, line in enumerate(lines) if line.count(separator) == usual}
             if even > marked:
                 return True
-    return False
+    return mark == " " and any(_parts_names_and_cells_alike(it, lines) for it in ",;|，；")
+
+
+def _parts_names_and_cells_alike(mark: str, lines: list[str]) -> bool:
+    """Whether it stands equally often in a line of names and the rows, and not just in numbers."""
+    counts = [line.strip().strip(mark).count(mark) for line in lines]
+    even = [line for line, count in zip(lines, counts, strict=True) if count == counts[-1] > 0]
+    if len(even) < 2 or 3 * len(even) < 2 * len(lines):
+        return False
+    gaps = {len(line.split()) - 1 for line in even}
+    if len(gaps) == 1 and min(gaps) > counts[-1]:
+        return False  # Spaces part them as evenly, and further.
+    has_names = not any(map(_NUMBER_LIKE.fullmatch, even[0].replace(mark, " ").split()))
+    return has_names and mark in re.sub(r"(?<=\d),(?=\d)", "", even[-1].strip().strip(mark))
 
 
 def _is_one_column_with_decimal_commas(lines: list[str]) -> bool:
@@ -209,6 +223,11 @@ def _fit(lines: list[str], separator: str) -> float:
     regular = sum(len(row) == width for row in rows) / len(rows)
     cells = [cell.strip() for row in split[:8] for cell in row[:20]]
     # Counted in characters, or cutting 1,200,500 in three would pass for finding numbers.
-    in_numbers = sum(len(cell) for cell in cells if _NUMBER_LIKE.fullmatch(cell))
+    in_numbers = sum(len(cell) for cell in cells if _is_amount(cell))
     numbers = in_numbers / max(sum(map(len, cells)), 1)
     return sum(len(row) > 1 for row in rows) / len(rows) + regular + numbers / 2
+
+
+def _is_amount(cell: str) -> bool:
+    """5 kg and 1 200 count too, or a space would gain by cutting them in two."""
+    return bool(_NUMBER_LIKE.fullmatch(cell) or spelled_number(cell))

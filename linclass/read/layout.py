@@ -9,6 +9,7 @@ from linclass.arrays import Indices, as_run
 from linclass.jobs import complete
 from linclass.messages import Fix, InputError, Message, Note
 from linclass.read.cells import reading_columns
+from linclass.read.comments import header_below_comments, wide_comments
 from linclass.read.grid import Grid
 from linclass.read.header import FirstRows, filled
 from linclass.read.header_lines import are_one_header, joined_names, orange_lines
@@ -40,7 +41,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
-    layout = trimmed(grid, guess_header(grid, FirstRows(grid), options))
+    layout = trimmed(grid, guess_header(grid, FirstRows(grid), options), options)
     if not layout.rows.size:
         raise no_rows(layout)
     return layout
@@ -56,7 +57,7 @@ def no_rows(layout: Layout) -> InputError:
 def guess_header(grid: Grid, first: FirstRows, options: ReadOptions) -> Layout:
     """The layout's rows are all that are filled, from the header down."""
     wanted = True if options.header is None and options.header_rows == 2 else options.header
-    row = first.header(wanted)
+    row = header_below_comments(grid, first, options) or first.header(wanted)
     start = _first_row_below_titles(first) if row is None else row
     if wanted is not False and options.find_summaries:
         late = _header_below_summaries(grid, first, start)
@@ -146,7 +147,7 @@ def under_header(grid: Grid, first: FirstRows, row: int, options: ReadOptions) -
     return Layout(header, rows, len(header), bottom + 1, left_out, notes, declared)
 
 
-def trimmed(grid: Grid, layout: Layout) -> Layout:
+def trimmed(grid: Grid, layout: Layout, options: ReadOptions) -> Layout:
     """Without the remarks among and below its rows, which must all be as wide as the header."""
     rows, width = layout.rows, layout.width
     if not rows.size:
@@ -158,6 +159,12 @@ def trimmed(grid: Grid, layout: Layout) -> Layout:
     if 0 < len(comments) < len(rows):
         left_out.append(LeftOut("comment", np.array(comments)))
         rows = _without(rows, comments)
+    titles = [row for it in left_out if it.kind == "title" for row in it.rows.tolist()]
+    if wide := wide_comments(grid, width, titles, rows, options):
+        # They have a note of their own, since it can offer to read them as data.
+        left_out = [LeftOut(it.kind, _without(it.rows, wide)) for it in left_out]
+        left_out.append(LeftOut("wide-comment", np.array(wide)))
+        rows = _without(rows, wide)
     refuse_ragged(grid, rows, width, layout.header)
     if isinstance(grid, TextGrid):
         refuse_swallowed_rows(grid, width)

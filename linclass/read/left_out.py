@@ -21,6 +21,7 @@ class LeftOut(NamedTuple):
         count, text = len(self.rows), " ".join(filter(None, grid.row(int(self.rows[0]))))
         message = _left_out(self.kind, count, rows=listed(numbers, count), text=quote(text))
         offers = {"summary": [KEEP_SUMMARIES], "column-types": [ONE_HEADER_ROW]}
+        offers["wide-comment"] = offers["summary"]
         return Note(self.kind, message, rows=numbers, offers=offers.get(self.kind, ()))
 
     @property

@@ -29,7 +29,7 @@ def layout_for(
     if expected is None:
         return find_layout(grid, options), None
     first = FirstRows(grid)
-    layout = trimmed(grid, _with_known_names(grid, first, options, expected))
+    layout = trimmed(grid, _with_known_names(grid, first, options, expected), options)
     rows = np.arange(layout.start, len(grid.widths), dtype=np.intp)
     empty = rows[~np.isin(rows, first.every_row)]
     if isinstance(grid, TextGrid):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -191,6 +191,14 @@ class TextGrid:
         line_ends = np.flatnonzero(self._buffer[: self._edges[-1] + 1] == NEWLINE)
         rows = np.searchsorted(self._row_edges[1:], line_ends)
         return np.flatnonzero(np.bincount(rows) > 1)
+
+    @cached_property
+    def comment_rows(self) -> Indices:
+        """Those that open with # and then a space or another #, unlike #N/A, #12 or a colour."""
+        starts = self._row_edges[:-1] + 1
+        rows = np.flatnonzero(self._buffer.take(starts, mode="clip") == ord("#"))
+        seconds = self._buffer.take(starts[rows] + 1, mode="clip")
+        return rows.compress((seconds == ord(" ")) | (seconds == ord("#")))
 
     def copies_of(self, row: int) -> list[int]:
         edges = self._row_edges

@@ -132,7 +132,7 @@ def test_two_tabs_are_one_only_if_every_row_then_fits():
 def test_arff_with_quotes_comments_and_gaps():
     table = read_table(
         "% a, b\n@RELATION 'a b'\n@ATTRIBUTE 'wind speed' REAL\n@attribute\tsea\t{1,2}\n"
-        "@attribute sail {'no, never', yes}\n\n@DATA\n1.5, 1, 'no, never'\n% c\n?,2,yes\n"
+        "@attribute sail {'no, never', yes}\n\n@DATA\n1.5, 1, 'no, never'\n% c\n?,2,yes % d\n"
     )
     assert (table.names, table.declared.categories) == (("wind speed", "sea", "sail"), (1, 2))
     assert (list(table), table.row_number(1)) == (

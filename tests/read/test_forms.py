@@ -2,6 +2,8 @@ import gzip
 
 import pytest
 
+from linclass.experiment.migration import settings_from_version_1
+from linclass.experiment.settings import Settings
 from linclass.messages import InputError
 from linclass.read import ReadOptions, read_table
 from tests.reading import contents, dataset_of, note_of, warnings_of
@@ -53,11 +55,16 @@ WITH_ROWS_LEFT_OUT = {
     "padded title": ("Trial 7,,\n,,\n" + CLEAN, "title", (1,)),
     "export details": ("Exported,2024-01-05\nRows:,4\nBy,Ann\n" + CLEAN, "title", (1, 2, 3)),
     "group names": ("Patient,Patient,Result\n" + CLEAN, "title", (1,)),
+    "comment and group names": ("# a\nPatient,Patient,Result\n" + CLEAN, "title", (1, 2)),
     "units": (f"{HEADER}\nyears,mg,\n{BODY}", "units", (2,)),
     "dashes for units": (f"{HEADER}\n-,-,\n{BODY}", "units", (2,)),
     "totals": (CLEAN + "Total,4.75,\n", "footer", (6,)),
     "remark": (CLEAN + "\nSource: our ward\n", "footer", (7,)),
     "comment": (CLEAN.replace("53", "# second day\n53"), "comment", (4,)),
+    "wide comment": (CLEAN.replace("53", "# seen, by Ann, twice\n53"), "wide-comment", (4,)),
+    "row commented out": (CLEAN.replace("53", "# 52,1,yes\n53"), "wide-comment", (4,)),
+    "comment above": ("# exported 2026, by Ann, v2\n" + CLEAN, "wide-comment", (1,)),
+    "comments above": ("## 2026, 1, 2\n# more\n" + CLEAN, "wide-comment", (1,)),
     "two files joined": (CLEAN.replace("53", f"{HEADER}\n53"), "repeated-header", (4,)),
 }
 WITHOUT_HEADER = {
@@ -90,6 +97,39 @@ def test_rows_that_are_not_data_are_left_out_with_a_note(name):
     dataset = dataset_of(text)
     assert contents(dataset) == EXPECTED
     assert note_of(dataset, kind).rows == rows
+
+
+@pytest.mark.parametrize("firsts", [["#1", "#2", "#3", "#4"], ["# 1", "# 2", "3", "# 4"]])
+def test_a_hash_may_open_the_rows_of_a_table(firsts):
+    assert read_table("no,y\n" + "".join(f"{it},a\n" for it in firsts)).row_count == 4
+
+
+def test_a_wide_comment_stays_a_row_in_a_lesson_of_version_1():
+    text = CLEAN.replace("53", "# 52,1,yes\n53")
+    assert read_table(text, settings_from_version_1(text, Settings()).read_options()).row_count == 5
+
+
+@pytest.mark.parametrize(
+    ("separator", "header", "row"),
+    [
+        (";", "net pay;body mass;ok", "1{},50 €;70,1 kg;no"),
+        (";", None, "1{},50 €;70,1 kg;no"),
+        (",", "dose,sleep time,ok", "{},7 h,no"),
+        (",", "net pay,body mass,ok", "101{}.38 USD,88.3kg,yes"),
+        (",", "home street,n,ok", "1200{} A,3,1"),
+        ("|", "net pay|ok|n", "10{} $|1|0"),
+        (" ", "length,cm width,cm ok", "{},5 2,5 no"),
+        ("\t", "net pay\tok", "1 20{}\tno"),
+        (" ", "name x y", "Li,Na {} 2"),
+        (" ", "last,first x y", "Li,Na {} 2"),
+        (";", "net monthly pay;ok", "1 20{} €;no"),
+    ],
+)
+@pytest.mark.parametrize("count", [4, 60])
+def test_spaces_inside_cells_do_not_pass_for_the_separator(separator, header, row, count):
+    rows = [row.format(number % 10) for number in range(count)]
+    table = read_table("\n".join([header, *rows] if header else rows))
+    assert list(table) == [it.split(separator) for it in rows]
 
 
 @pytest.mark.parametrize("name", WITHOUT_HEADER)

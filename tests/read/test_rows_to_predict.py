@@ -35,6 +35,7 @@ def model():
         (5, "184,117.5", "total"),
         (3, "age,bmi", "repeated-header"),
         (3, "# second day", "comment"),
+        (3, "# second day, late", "wide-comment"),
     ],
 )
 def test_a_row_that_training_leaves_out_is_flagged_in_its_place(model, at, line, kind):
