@@ -87,7 +87,7 @@ class Codes:
     @property
     def is_worth_keeping(self) -> bool:
         """Whether a fit should use the sums below, which need every row's level to be known."""
-        return len(self.columns) > FEW_LEVELS and self.codes.min() >= 0
+        return len(self.columns) > FEW_LEVELS and bool(self.codes.min() >= 0)
 
     def correlate(self, error: Floats) -> Floats:
         """Each row of `error` (outputs x rows) dotted with each column: its sum over each level."""

@@ -27,7 +27,7 @@ def looked_up(table: Array, codes: NDArray[np.integer]) -> Array:
         if (as_bytes[: len(table)] == table).all():
             found = codes.astype(np.uint8).tobytes().translate(as_bytes.tobytes())
             return np.frombuffer(found, np.int8).astype(table.dtype)
-    return table.take(codes, mode="wrap")
+    return np.asarray(table.take(codes, mode="wrap"))
 
 
 def places_among(known: Sequence[str], wanted: Sequence[str], absent: int) -> Indices:

@@ -19,7 +19,8 @@ MOST_MULTIPLICATIONS = 2**30
 def combine(left: Floats, right: Floats) -> Floats:
     """`left @ right`, for a `right` that is large and is best left in the layout it has."""
     if HAS_BLAS or right.size < TINY:
-        return left @ right
+        product: Floats = left @ right
+        return product
     if not _has_contiguous_rows(right):
         return inner(left, right.T)
     if len(left) > 1 and len(left) * right.size > MOST_MULTIPLICATIONS:
@@ -32,7 +33,8 @@ def combine(left: Floats, right: Floats) -> Floats:
 def inner(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`: each row of `left` (a x n) dotted with each row of `right` (b x n)."""
     if HAS_BLAS or right.size < TINY:
-        return left @ right.T
+        product: Floats = left @ right.T
+        return product
     if not _has_contiguous_rows(right):
         right = np.ascontiguousarray(right)
     if len(left) > 1 and len(left) * right.size > MOST_MULTIPLICATIONS:
@@ -69,4 +71,4 @@ def dot(left: Floats, right: Floats) -> float:
 
 
 def _has_contiguous_rows(matrix: Floats) -> bool:
-    return matrix.shape[1] > 1 and matrix.strides[1] == matrix.itemsize
+    return bool(matrix.shape[1] > 1 and matrix.strides[1] == matrix.itemsize)

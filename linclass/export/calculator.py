@@ -113,9 +113,9 @@ def _public_column(fitted: Fitted, spec: ColumnSpec, position: int) -> ColumnSpe
                     fewest=FEWEST_IN_LEVEL,
                 )
             )
-        typical = common[: int(spec.typical)].sum() if common[int(spec.typical)] else 0
+        typical = float(common[: int(spec.typical)].sum()) if common[int(spec.typical)] else 0.0
         high = len(levels) - 1.0
-        return replace(spec, position=position, levels=levels, typical=float(typical), high=high)
+        return replace(spec, position=position, levels=levels, typical=typical, high=high)
     if spec.name in fitted.flags:
         return replace(spec, position=position, typical=float(spec.typical > 0.5))
     step = _round_step((spec.high - spec.low or abs(spec.high) or 1) / 20)

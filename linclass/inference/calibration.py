@@ -57,7 +57,7 @@ def calibrating(cases: Cases, is_class: Mask, log_odds: Floats) -> Job[Calibrati
 
     # The mean probability rises with the shift, so Newton's method can keep within a bracket.
     target = math.log(weights @ is_class) - math.log(weights @ ~is_class)
-    low, high, shift = target - log_odds.max() - 1, target - log_odds.min() + 1, 0.0
+    low, high, shift = target - float(log_odds.max()) - 1, target - float(log_odds.min()) + 1, 0.0
     for _ in range(200):
         p = _probabilities(log_odds + shift)
         gaps, information = weights * (is_class - p), float(weights @ (p * (1 - p)))

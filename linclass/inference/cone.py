@@ -68,7 +68,8 @@ class _ActiveRows:
 
     def amounts(self, vector: Floats) -> Floats:
         """The mixture of the rows that comes nearest to a vector."""
-        return (self.basis @ vector) @ self.recipes
+        mixture: Floats = (self.basis @ vector) @ self.recipes
+        return mixture
 
     def add(self, row: Floats) -> None:
         rest = self.remainder(row)

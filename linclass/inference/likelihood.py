@@ -70,7 +70,8 @@ class Likelihood(Objective):
 
     def divide(self, gradient: Floats, root: Floats) -> Floats:
         """By the information of an average row."""
-        return self.total_weight * (root @ (gradient.ravel() @ root)).reshape(self.shape)
+        step: Floats = self.total_weight * (root @ (gradient.ravel() @ root)).reshape(self.shape)
+        return step
 
     def _intercepts_for(self, totals: Floats) -> Floats:
         weights = np.zeros(self.shape)

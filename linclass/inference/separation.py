@@ -173,7 +173,8 @@ def _rising_margins(
             return None
         slope, values = np.zeros((len(contested), blocks.term_count)), blocks.row(row)
         slope[y[row]], slope[rival] = values, -values
-        return whitening @ (slope[1:].ravel() * float(levelling[row]))
+        whitened: Floats = whitening @ (slope[1:].ravel() * float(levelling[row]))
+        return whitened
 
     # In the sum of all margins, a row counts against each rival and, as often, for its own class.
     counts = -scales

@@ -26,12 +26,13 @@ class Coefficients:
 
     @property
     def covariance(self) -> Floats:
-        return self.covariance_root @ self.covariance_root.T
+        covariance: Floats = self.covariance_root @ self.covariance_root.T
+        return covariance
 
     @cached_property
     def std_errors(self) -> Floats:
         # hypot adds squares without overflow or underflow.
-        errors: Floats = np.hypot.reduce(self.covariance_root, axis=1, initial=0)
+        errors: Floats = np.asarray(np.hypot.reduce(self.covariance_root, axis=1, initial=0))
         return errors.reshape(self.coef.shape)
 
 

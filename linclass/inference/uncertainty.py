@@ -59,5 +59,5 @@ class Uncertainty:
 
 def error_of(gradients: Floats, root: Floats) -> Floats:
     """Of functions of the coefficients, from a row of gradients for each."""
-    errors: Floats = np.hypot.reduce(combine(gradients, root), axis=1, initial=0)
+    errors: Floats = np.asarray(np.hypot.reduce(combine(gradients, root), axis=1, initial=0))
     return errors

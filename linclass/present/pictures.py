@@ -110,7 +110,7 @@ def make_pictures(run: Run) -> Pictures | None:
 
 
 def _painted(values: Floats, side: int, colour: tuple[int, int, int]) -> NDArray[np.uint8]:
-    strength = np.minimum(np.abs(values), 1)[..., None]
+    strength = np.minimum(np.abs(values[..., None]), 1)
     rgb = 255 + strength * (np.where(values[..., None] < 0, _AGAINST, colour) - 255)
     rgba = np.concatenate([rgb, np.full_like(strength, 255)], axis=-1)
     return rgba.astype(np.uint8).reshape(len(values), side, side, 4)

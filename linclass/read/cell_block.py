@@ -86,7 +86,7 @@ def table_cells(table: Table, rows: slice) -> CellBlock:
 def _numbers_among(table: Table, rows: slice) -> Mask:
     """To a spreadsheet, a duration such as -1:30:00 is no number."""
     columns = [table.cells(at) for at in range(len(table.names))]
-    is_number = ~np.isnan([cells.numbers[rows] for cells in columns])
+    is_number = ~np.isnan(np.array([cells.numbers[rows] for cells in columns]))
     is_number[[cells.are_durations for cells in columns]] = False
     return np.asarray(is_number.T)
 

@@ -69,7 +69,7 @@ def read_dates(texts: Sequence[str], day_first: bool | None = None) -> Dates:
     if by_day != by_month:
         day_first = bool(by_day > by_month)
     elif day_first is None and differing.size:
-        ambiguous, day_first = texts[differing[0]], True
+        ambiguous, day_first = texts[int(differing[0])], True
     return Dates(both[:, 1 if day_first is False else 0], day_first, ambiguous)
 
 

@@ -56,7 +56,7 @@ def score(
     by_class = [_class_scores(confusion.astype(float), index) for index in range(class_count)]
     recalls = [each.recall for each in by_class if each.recall is not None]
 
-    accuracy = _ratio(confusion.trace(), confusion.sum())
+    accuracy = _ratio(float(confusion.trace()), float(confusion.sum()))
     low = high = log_loss = None
     if accuracy is not None:
         shares = np.ones(len(y)) if weights is None else weights / weights.max()

@@ -144,4 +144,5 @@ class Objective:
 def steepest_slope(gradient: Floats, weights: Floats, l1: Floats) -> Floats:
     """The gradient with the L1 penalty. It is 0 where the penalty can hold a weight at zero."""
     at_zero = gradient - np.clip(gradient, -l1, l1)
-    return np.where(weights == 0, at_zero, gradient + l1 * np.sign(weights))
+    least: Floats = np.where(weights == 0, at_zero, gradient + l1 * np.sign(weights))
+    return least

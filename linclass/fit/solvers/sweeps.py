@@ -51,7 +51,8 @@ class Sweep(NamedTuple):
 
     def suits(self, problem: Problem, columns: Columns) -> bool:
         is_large = len(problem.y) >= FEWEST_ROWS
-        return self.kept.min() >= LEAST_KEPT and (is_large or self._is_calm(problem, columns))
+        keeps_enough = bool(self.kept.min() >= LEAST_KEPT)
+        return keeps_enough and (is_large or self._is_calm(problem, columns))
 
     def _is_calm(self, problem: Problem, columns: Columns) -> bool:
         """Whether no update can move two sets of weights further apart, as chaos would."""

@@ -172,7 +172,8 @@ def downhill(landscape: Landscape, places: Floats) -> Floats:
     lengths = np.hypot(*slopes.T)[:, None]
     is_level = np.hypot(*(places - terrain.centre).T)[:, None] < 1e-3 * (right - left)
     is_level &= landscape.optimum is not None
-    return np.where(is_level, 0, -slopes / np.maximum(lengths, 1e-300))
+    downhill: Floats = np.where(is_level, 0, -slopes / np.maximum(lengths, 1e-300))
+    return downhill
 
 
 def _gradients(problem: Problem, path: Floats) -> Floats:

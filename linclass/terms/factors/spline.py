@@ -85,7 +85,8 @@ class Spline(Function):
         slopes = _b_splines(knots, ends, derivative=1)
         basis = _b_splines(knots, inside) + slopes[:, (x > 1).astype(np.intp)] * (x - inside)
         # The intercept stands for the first B-spline.
-        return _straight_at_ends(_b_splines(knots, ends, derivative=2)[1:]) @ basis[1:]
+        natural: Floats = _straight_at_ends(_b_splines(knots, ends, derivative=2)[1:]) @ basis[1:]
+        return natural
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any], spec: ColumnSpec) -> Self:
