@@ -188,7 +188,7 @@ def _parts_names_and_cells_alike(mark: str, lines: list[str]) -> bool:
     even = [line for line, count in zip(lines, counts, strict=True) if count == counts[-1] > 0]
     if len(even) < 2 or 3 * len(even) < 2 * len(lines):
         return False
-    gaps = {len(line.split()) - 1 for line in even}
+    gaps = {sum(len(cell.split()[1:]) for cell in line.split(mark)) for line in even}
     if len(gaps) == 1 and min(gaps) > counts[-1]:
         return False  # Spaces part them as evenly, and further.
     has_names = not any(map(_NUMBER_LIKE.fullmatch, even[0].replace(mark, " ").split()))

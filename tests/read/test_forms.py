@@ -115,6 +115,7 @@ def test_a_wide_comment_stays_a_row_in_a_lesson_of_version_1():
         (";", "net pay;body mass;ok", "1{},50 €;70,1 kg;no"),
         (";", None, "1{},50 €;70,1 kg;no"),
         (",", "dose,sleep time,ok", "{},7 h,no"),
+        (", ", "dose, sleep time, ok", "{}, 7 h, no"),
         (",", "net pay,body mass,ok", "101{}.38 USD,88.3kg,yes"),
         (",", "home street,n,ok", "1200{} A,3,1"),
         ("|", "net pay|ok|n", "10{} $|1|0"),
