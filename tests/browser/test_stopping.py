@@ -114,7 +114,8 @@ def test_every_long_job_can_be_stopped_and_taken_up_again(page):
     expect(page.locator("header")).to_contain_text("Converged")
 
 
-def test_a_job_that_killed_python_is_not_repeated_unasked(page):
+def test_a_job_that_killed_python_is_not_repeated_unasked(new_cold_page):
+    page = new_cold_page()
     page.add_init_script(_SLOW_PYTHON)
     user.visit(page, "example=moons")
     for method, begin, state in [

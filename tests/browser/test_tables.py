@@ -30,6 +30,13 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
+def preferring(language, page):
+    page.add_init_script(
+        f"Object.defineProperty(navigator, 'languages', {{value: ['{language}']}})"
+    )
+    return page
+
+
 def columns(page):
     return page.get_by_role("list", name="Columns")
 
@@ -197,8 +204,8 @@ def test_a_users_text_stays_text(page):
         expect(page.locator("#app img, #app i")).to_have_count(0)
 
 
-def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(new_cold_page):
-    page = user.visit(new_cold_page(locale="ja-JP"))
+def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(page, new_page):
+    user.visit(preferring("ja-JP", page))
     user.open_file(page, "rates.xls", as_xls("0%"))
     user.press(page, "Read 12% as 0.12", "done")
     user.open_file(page, "rates.xlsx", as_xlsx("0%"))
@@ -210,5 +217,5 @@ def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(new_cold
     assert "locale" not in page.url
     user.press(page, "Share")
     fragment = user.field(page, "Link").input_value().split("#")[1]
-    other = user.visit(new_cold_page(locale="de-DE"), fragment)
+    other = user.visit(preferring("de-DE", new_page()), fragment)
     expect(other.get_by_text('which gives "年齢"')).to_be_visible()

@@ -25,22 +25,22 @@ def recovers(page, words):
     expect(steps.alert_saying(page, words)).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("file", "fault", "words"),
-    [
-        ("python_stdlib", "missing", "the server answered 404"),
-        (".wasm", "cut off", "cut off or damaged"),
-        ("numpy", "corrupt", "cut off or damaged"),
-    ],
-)
-def test_a_bad_download(host, visit, file, fault, words):
-    host.faults = {file: fault}
-    host.headers = {"Cache-Control": "max-age=31536000"}  # The browser keeps the bad copy.
+def test_one_bad_download_after_another(host, visit):
+    host.faults, host.headers = {".wasm": "cut off"}, {"Cache-Control": "no-store"}
     page = visit()
     steps.enter_own_work(page)
-    expect(steps.alert_saying(page, words)).to_be_visible()
+    expect(steps.alert_saying(page, "(pyodide) was cut off or damaged")).to_be_visible()
+
+    host.faults = {"python_stdlib": "missing"}
+    steps.press(page, "Restart Python")
+    expect(steps.alert_saying(page, "the server answered 404")).to_be_visible()
+
+    host.faults = {"numpy": "corrupt"}
+    host.headers = {"Cache-Control": "max-age=31536000"}  # The browser keeps the bad copy.
+    steps.press(page, "Restart Python")
+    expect(steps.alert_saying(page, "(numpy) was cut off or damaged")).to_be_visible()
     host.faults = {}
-    recovers(page, words)
+    recovers(page, "cut off or damaged")
 
 
 def test_a_host_that_withholds_a_file_is_blamed_and_not_the_connection(host, visit):
@@ -65,7 +65,7 @@ def test_a_bad_download_of_the_pages_own_script(host, visit, fault, words):
 
 def test_a_stalled_download(host, visit):
     host.faults = {".wasm": "held"}
-    page = visit(lambda page: page.clock.install())
+    page = visit(lambda page: page.clock.install(), service_workers="block")
     steps.enter_own_work(page)
     page.clock.fast_forward("01:00")
     host.faults = {}
@@ -73,7 +73,10 @@ def test_a_stalled_download(host, visit):
 
 
 def test_a_stalled_start(visit):
-    page = visit(lambda page: (page.clock.install(), page.add_init_script(DEAF_WORKER)))
+    page = visit(
+        lambda page: (page.clock.install(), page.add_init_script(DEAF_WORKER)),
+        service_workers="block",
+    )
     steps.enter_own_work(page)
     expect(page.get_by_text("Starting Python")).to_be_visible()
     for _ in range(50):  # Until the last download has been checked, the wait has not begun.
@@ -116,7 +119,7 @@ def test_the_rest_of_the_standard_library_comes_when_asked_for_even_after_a_fail
 
 
 def test_a_worker_that_dies_silently_or_in_a_crash(visit):
-    page = visit(expected_errors="staged")
+    page = visit(expected_errors="staged", service_workers="block")
     steps.enter_own_work(page)
     steps.shows_own_work_fitted(page)
     for death in ("close()", "setTimeout(() => { throw new Error('staged') })"):
