@@ -94,8 +94,10 @@ def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_page):
     user.visit(page)
     user.open_tab(page, "Weights")
     page.get_by_title("Change intercept for Adelie").tap()
-    user.enter(page, "intercept for Adelie", 30, "paused")
     box = user.field(page, "intercept for Adelie")
+    # Playwright may leave it at the very edge, where a phone's keyboard would not.
+    box.evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 0.75 * innerHeight)")
+    user.enter(page, "intercept for Adelie", 30, "paused")
     for part in (user.plot(page), page.get_by_role("region", name="Accuracy"), box):
         expect(part).to_be_in_viewport(ratio=0.99)
     assert box.bounding_box()["y"] > sum(
