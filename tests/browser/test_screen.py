@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import user
@@ -95,8 +96,7 @@ def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_page):
     user.open_tab(page, "Weights")
     page.get_by_title("Change intercept for Adelie").tap()
     box = user.field(page, "intercept for Adelie")
-    # Playwright may leave it at the very edge, where a phone's keyboard would not.
-    box.evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 0.75 * innerHeight)")
+    box.evaluate("it => scrollBy(0, it.getBoundingClientRect().bottom + 5 - innerHeight)")
     user.enter(page, "intercept for Adelie", 30, "paused")
     for part in (user.plot(page), page.get_by_role("region", name="Accuracy"), box):
         expect(part).to_be_in_viewport(ratio=0.99)
@@ -121,6 +121,20 @@ def test_on_a_phone_the_plot_stays_and_no_name_or_number_is_cut(new_page):
     panel.get_by_text("Odds ratio", exact=True).tap()
     expect(page.get_by_role("tooltip")).to_contain_text("odds are multiplied")
     expect(page.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_the_box_in_use_keeps_its_place_without_the_browsers_help(new_page):
+    page = user.visit(new_page(**user.PHONE), "example=penguins")
+    page.evaluate("document.documentElement.style.overflowAnchor = 'none'")
+    box = user.field(page, "Data")
+    box.focus()
+    box.evaluate("it => scrollBy(0, it.getBoundingClientRect().top - 300)")
+    # An own table moves above the results, and an error takes away the plot's caption.
+    for text, state in ((user.THREE_CLASS, "done"), ("x,y\n1,a\n2\n3,b\n", "error")):
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(text)
+        user.wait(page, state)
+        assert box.bounding_box()["y"] == pytest.approx(300, abs=3)
 
 
 def test_a_table_too_wide_to_stack_shows_only_whole_columns(page):

@@ -8,10 +8,11 @@ import { wanted } from "./state/store.js";
 import { App } from "./views/App.jsx";
 import { Calculator } from "./views/Calculator.jsx";
 import { waitForInputMethods } from "./views/composing.js";
+import { drawSteadily } from "./views/steady.js";
 
 // While the picture moves, draw once a frame, so that Python can work on the next one meanwhile.
 options.debounceRendering = (draw) =>
-  wanted.peek().rough ? requestAnimationFrame(draw) : queueMicrotask(draw);
+  (wanted.peek().rough ? requestAnimationFrame : queueMicrotask)(() => drawSteadily(draw));
 
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 /** A visitor who came for a calculator never starts it, so their stored tables lie untouched. */

@@ -1,6 +1,7 @@
 /** A table that is wider than its box never shows half of a number. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { drawSteadily } from "./steady.js";
 
 /**
  * A ref for the box. Spare columns go first, unless `showsAll`. Then, if `stacks`, each row folds
@@ -23,7 +24,7 @@ export function useTableFit(table, stacks, showsAll) {
       if (fitted === box.clientWidth) return;
       fitted = box.clientWidth;
       // These change the box's height, which an observer may not do to its own element.
-      if (stacks || table.spare.length) requestAnimationFrame(fit);
+      if (stacks || table.spare.length) requestAnimationFrame(() => drawSteadily(fit));
       else hideCutColumns(box);
     });
     observer.observe(box);
