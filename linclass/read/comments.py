@@ -1,10 +1,10 @@
-"""Comments that have as many cells as the table, and so could pass for its header or its rows."""
+"""Lines that open with #. Those as wide as the table could pass for its header or its rows."""
 
 from itertools import takewhile
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.arrays import Indices, as_run
 from linclass.read.grid import Grid
 from linclass.read.header import FirstRows, filled
 from linclass.read.options import ReadOptions
@@ -20,6 +20,13 @@ def header_below_comments(grid: Grid, first: FirstRows, options: ReadOptions) ->
         return None
     is_full = filled(first.rows[below[0]]) >= filled(first.rows[below[1]])
     return below[0] if is_full and first.is_clearly_a_header(below[0]) else None
+
+
+def ragged_comments(grid: Grid, width: int, rows: Indices) -> list[int]:
+    """Among the rows, unless no other row would be left."""
+    ragged: list[int] = rows[grid.widths[as_run(rows)] != width][:500].tolist()
+    comments = [row for row in ragged if grid.row(row)[0].startswith("#")]
+    return comments if len(comments) < len(rows) else []
 
 
 def wide_comments(

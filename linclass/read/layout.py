@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from linclass.arrays import Indices, as_run
+from linclass.arrays import Indices
 from linclass.jobs import complete
 from linclass.messages import Fix, InputError, Message, Note
 from linclass.read.cells import reading_columns
-from linclass.read.comments import header_below_comments, wide_comments
+from linclass.read.comments import header_below_comments, ragged_comments, wide_comments
 from linclass.read.grid import Grid
 from linclass.read.header import FirstRows, filled
 from linclass.read.header_lines import are_one_header, joined_names, orange_lines
@@ -154,11 +154,9 @@ def trimmed(grid: Grid, layout: Layout, options: ReadOptions) -> Layout:
         return replace(layout, left_out=[it for it in layout.left_out if it.rows.size])
     end = end_of_data(grid, rows, width)
     left_out, rows = [*layout.left_out, LeftOut("footer", rows[end:])], rows[:end]
-    irregular = rows[grid.widths[as_run(rows)] != width][:500].tolist()
-    comments = [row for row in irregular if grid.row(row)[0].startswith("#")]
-    if 0 < len(comments) < len(rows):
-        left_out.append(LeftOut("comment", np.array(comments)))
-        rows = _without(rows, comments)
+    if ragged := ragged_comments(grid, width, rows):
+        left_out.append(LeftOut("comment", np.array(ragged)))
+        rows = _without(rows, ragged)
     titles = [row for it in left_out if it.kind == "title" for row in it.rows.tolist()]
     if wide := wide_comments(grid, width, titles, rows, options):
         # They have a note of their own, since it can offer to read them as data.
