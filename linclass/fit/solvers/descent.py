@@ -21,6 +21,7 @@ from linclass.fit.method import Method
 from linclass.fit.problem import Problem
 from linclass.fit.rules import UpdateRule
 from linclass.fit.solvers.columns import Columns, cached_slices, columns_of
+from linclass.fit.solvers.mistakes import Lookout, can_skip
 from linclass.fit.solvers.sweeps import Sweep, can_sweep
 from linclass.fit.steps import Memory, Step, Verdict
 from linclass.jobs import Working, complete
@@ -126,6 +127,7 @@ class Descent:
             before = weights, whole.loss
             order, size = self._order(pass_number), rule.batch_size or len(self.problem.y)
             sweep = None if each_update else self._sweep(pass_number)
+            lookout = None if sweep or order is None else self._lookout(order)
             batches = range(0, len(self.problem.y), size)
             done = iteration % len(batches) if each_update else 0
             for update, start in enumerate(batches[done:], done):
@@ -140,6 +142,8 @@ class Descent:
                 if sweep and order is not None:
                     weights = yield from sweep.through(self.problem, self._columns, order, weights)
                     break
+                if lookout and lookout.are_right(weights, start, size):
+                    continue
                 with np.errstate(all="ignore"):
                     gradient = (whole if rows is None else self.derive(weights, rows)).gradient
                     weights, memory = rule.update(weights, gradient, rate, memory)
@@ -195,6 +199,10 @@ class Descent:
         rates /= 1 if self.recipe.summed else batch_weights
         sweep = Sweep(size, rates, kept=1 - rates * batch_weights * problem.l2)
         return sweep if sweep.suits(problem, self._columns) else None
+
+    def _lookout(self, order: Indices) -> Lookout | None:
+        suits = can_skip(self.method, self.problem, self._columns)
+        return Lookout(self.problem, self._columns, order) if suits else None
 
     def _surveying(self, weights: Floats) -> Working[Survey]:
         problem, family = self.problem, self.problem.family

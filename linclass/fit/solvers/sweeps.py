@@ -34,10 +34,14 @@ LEAST_KEPT = 0.9
 SETTLED, ROUNDS_PER_CHECK = 1e-13, 4
 
 
+def is_plain(method: Method) -> bool:
+    """Whether its update is just a step against the gradient."""
+    return getattr(type(method), "update", None) is GradientDescent.update
+
+
 def can_sweep(method: Method, problem: Problem) -> bool:
-    is_plain = getattr(type(method), "update", None) is GradientDescent.update
     is_small = (method.batch_size or 0) <= LARGEST_BATCH and problem.output_count <= MOST_OUTPUTS
-    return is_plain and is_small
+    return is_plain(method) and is_small
 
 
 class Sweep(NamedTuple):

@@ -1,0 +1,40 @@
+"""Where a perceptron next has something to learn. The rows before that leave its weights alone."""
+
+import numpy as np
+
+from linclass.arrays import Floats, Indices
+from linclass.fit.method import Method
+from linclass.fit.problem import Problem
+from linclass.fit.solvers.columns import SMALL, Columns
+from linclass.fit.solvers.sweeps import is_plain
+from linclass.products import combine
+
+AHEAD = 48
+# As a share of the largest logit that the weights could give. It is far above any rounding.
+SLACK = 1e-10
+
+
+def can_skip(method: Method, problem: Problem, columns: Columns) -> bool:
+    is_small = not columns.sparse and columns.by_term.size <= SMALL
+    return problem.family.counts_only_mistakes and is_plain(method) and is_small
+
+
+class Lookout:
+    """For one pass. A row near the boundary is left to the update, so no digit changes."""
+
+    def __init__(self, problem: Problem, columns: Columns, order: Indices) -> None:
+        self._by_term = columns.by_term[:, order]
+        self._signs = 2 * problem.targets[:, order] - 1
+        self._slack = SLACK * np.abs(self._by_term).max()
+        self._doubtful = -1
+
+    def are_right(self, weights: Floats, start: int, count: int) -> bool:
+        """Ask in the order of the pass, and change the weights only after a no."""
+        if start > self._doubtful:
+            ahead = slice(start, start + AHEAD)
+            with np.errstate(all="ignore"):
+                margins = combine(weights, self._by_term[:, ahead]) * self._signs[:, ahead]
+                is_right = margins.min(axis=0) > self._slack * np.abs(weights).sum()
+            first = int(is_right.argmin())
+            self._doubtful = start + (len(is_right) if is_right[first] else first)
+        return start + count <= self._doubtful

@@ -1,0 +1,42 @@
+"""The perceptron passes over the rows that it has right, and no digit of any step changes."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+from linclass.fit import LinearClassifier
+from linclass.fit.solvers import descent
+from tests.fit.cases import run
+
+
+def tenths(classes):
+    """Many logits are 0 but for rounding, which then decides whether the row is a mistake."""
+    random = np.random.default_rng(classes)
+    X = random.integers(-3, 4, size=(150, 3)) / 10
+    y = X[:, :classes].argmax(axis=1)
+    y[::50] = 0
+    return X, y
+
+
+def steps_and_updates(classifier, X, y, unit):
+    derive = descent.Descent.derive
+    with patch.object(descent.Descent, "derive", autospec=True, side_effect=derive) as update:
+        steps = run(classifier, X, y, unit=unit)
+    return [(it.coef.tolist(), it.intercept.tolist(), it.loss) for it in steps], update.call_count
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("unit", ["pass", "update"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"shuffle": False, "fit_intercept": False}, {"batch_size": 4, "learning_rate": 1}],
+)
+def test_fewer_updates_give_the_very_same_steps(monkeypatch, classes, unit, settings):
+    X, y = tenths(classes)
+    classifier = LinearClassifier("perceptron", max_iter=8, **settings)
+    steps, updates = steps_and_updates(classifier, X, y, unit)
+    monkeypatch.setattr(descent, "can_skip", lambda *_: False)
+    plain_steps, plain_updates = steps_and_updates(classifier, X, y, unit)
+    assert steps == plain_steps
+    assert updates < plain_updates
