@@ -17,6 +17,13 @@ _CUT_CELLS = """(box) => [...box.querySelectorAll("tbody td")].filter((cell) => 
   cell.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   return cell.scrollWidth > cell.clientWidth + 1 || box.scrollLeft > 0;
 }).map((cell) => cell.innerText)"""
+# As a finger does it.
+_SLIDE_WITHOUT_FOCUS = """(slider, [top, value]) => {
+  scrollBy(0, slider.getBoundingClientRect().top - top);
+  slider.value = value;
+  slider.dispatchEvent(new Event("input"));
+  return scrollY;
+}"""
 
 
 def button(page, name):
@@ -135,6 +142,26 @@ def test_on_a_phone_the_box_in_use_keeps_its_place_without_the_browsers_help(new
         page.keyboard.insert_text(text)
         user.wait(page, state)
         assert box.bounding_box()["y"] == pytest.approx(300, abs=3)
+
+    user.paste(page, user.THREE_CLASS)
+    box.evaluate("it => scrollBy(0, it.getBoundingClientRect().bottom - innerHeight)")
+    page.keyboard.insert_text("1,2,3,4")
+    user.wait(page, "error")
+    place, alert = box.bounding_box(), page.get_by_role("alert").bounding_box()
+    assert place["y"] + place["height"] == pytest.approx(alert["y"], abs=3)
+
+
+def test_on_a_phone_a_slider_stays_under_the_finger(new_page):
+    page = user.visit(new_page(**user.PHONE))
+    user.paste(page, user.THREE_CLASS)
+    user.field(page, "Data").blur()
+    page.evaluate("document.documentElement.style.overflowAnchor = 'none'")
+    slider = user.field(page, "Degree")
+    scrolled = slider.evaluate(_SLIDE_WITHOUT_FOCUS, [500, 6])
+    user.wait(page)
+    assert slider.bounding_box()["y"] == pytest.approx(500, abs=3)
+    assert slider.bounding_box()["width"] > 100
+    assert page.evaluate("scrollY") != scrolled, "Nothing above it changed"
 
 
 def test_a_table_too_wide_to_stack_shows_only_whole_columns(page):

@@ -8,7 +8,7 @@ import { wanted } from "./state/store.js";
 import { App } from "./views/App.jsx";
 import { Calculator } from "./views/Calculator.jsx";
 import { waitForInputMethods } from "./views/composing.js";
-import { drawSteadily } from "./views/steady.js";
+import { drawSteadily, watchFieldInUse } from "./views/steady.js";
 
 // While the picture moves, draw once a frame, so that Python can work on the next one meanwhile.
 options.debounceRendering = (draw) =>
@@ -37,6 +37,7 @@ async function show() {
 
 restartPython();
 waitForInputMethods();
+watchFieldInUse();
 calculatorLink.subscribe(show);
 
 Object.assign(globalThis, { linclassHeapBytes: () => currentWorker()?.heapBytes() });
