@@ -52,10 +52,11 @@ export async function keepOffline({ onCached, onUpdate, onFailure }) {
       );
     registration.addEventListener("updatefound", watchNewcomer);
     watchNewcomer();
-    registration.active?.postMessage({ tidy: manifest.version });
     registration.update().catch(() => {}); // It fails when offline.
 
     const { version, isSaved } = await refill(registration);
+    // Only now: refilling opens the older caches, which would bring a deleted one back.
+    registration.active?.postMessage({ tidy: manifest.version });
     if (version === manifest.version) {
       if (!isSaved) throw new Error("Not saved.");
       onCached();
