@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass.arrays import Floats
 from linclass.fit import inputs, parameters
 from linclass.fit.estimator import (
     ConvergenceWarning,
@@ -17,17 +16,12 @@ from linclass.fit.estimator import (
     with_sklearn_namesake,
 )
 from linclass.fit.inputs import Labels
-from linclass.fit.method import Method
+from linclass.fit.method import Method, Shown, SolverOptions
 from linclass.fit.options import FitOptions
 from linclass.fit.posing import pose, weightless
 from linclass.fit.predictor import Predictor
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.descent import USUAL_TOL, Descent, Recipe
-from linclass.fit.solvers.kinked import InteriorPoint
-from linclass.fit.solvers.minimize import minimize
-from linclass.fit.solvers.second_order import SecondOrder
-from linclass.fit.solvers.stopping import Shown
-from linclass.fit.steps import Memory, Step, resumed
+from linclass.fit.steps import Step
 from linclass.fit.worked import WorkedStep, work_through
 from linclass.matrix import Matrix
 from linclass.messages import InputError, Message
@@ -153,28 +147,15 @@ class LinearClassifier(Predictor):
     ) -> Iterator[Step | None]:
         method = parameters.choose_method(self.solver, problem, self.batch_size)
         self._begin(X, problem, classes, method)
-        if isinstance(method, InteriorPoint):
-            from linclass.fit.solvers.interior import minimize_hinge
-
-            fit = minimize_hinge(problem, self.tol, self.max_iter_, resume)
-            return self._record(resumed(fit, resume) if resume else fit, problem, 1)
-        if isinstance(method, SecondOrder):
-            fit = minimize(problem, method, self.tol, self.max_iter_, resume or near, shown)
-            return self._record(resumed(fit, resume) if resume else fit, problem, 1)
-        tol, each_update = USUAL_TOL if self.tol is None else self.tol, unit == "update"
-        updates = -(-len(problem.X) // (method.batch_size or len(problem.X)))
-        steps_per_pass = updates if each_update else 1
-        weights, memory, iteration = self._start(problem), Memory(), 0
-        if resume:
-            weights = np.column_stack([resume.intercept, resume.coef])
-            memory, iteration = resume.memory, resume.iteration
-        first = iteration // steps_per_pass
-        # A fit that is resumed at its limit gets as many passes again.
-        passes = range(first, (first // self.max_iter_ + 1) * self.max_iter_)
-        run = self._descent(problem, method).run(
-            weights, passes, tol, memory=memory, each_update=each_update, iteration=iteration
+        options = replace(
+            self._solver_options(method),
+            each_update=unit == "update",
+            near=near,
+            shown=shown,
+            resume=resume,
         )
-        return self._record(run, problem, steps_per_pass)
+        steps_per_pass = method.updates_per_pass(len(problem.X)) if options.each_update else 1
+        return self._record(method.solve(problem, options), problem, steps_per_pass)
 
     @hidden_when(_cannot_stream)
     def partial_fit(
@@ -197,22 +178,21 @@ class LinearClassifier(Predictor):
         problem, _ = pose(vars(self), X, y, sample_weight, known)
         solver = parameters.streaming_solver(self.solver) or self.solver
         method = parameters.choose_method(solver, problem, self.batch_size)
+        options = replace(self._solver_options(method), tol=0, max_iter=1)
         if fitted:
             self._check_columns(X, problem.X)
             problem = replace(problem, earlier_weight=self._weight_seen)
-        weights = np.column_stack([self.intercept_, self.coef_]) if fitted else self._start(problem)
-        passes = self.n_iter_ if fitted else 0
-        memory = self._memory if fitted and solver == self.solver_ else ()
-        descent = self._descent(problem, method)
-        last = _last(descent.run(weights, range(passes, passes + 1), tol=0, memory=memory))
+            memory = self._memory if solver == self.solver_ else ()
+            so_far = Step(self.n_iter_, self.coef_, self.intercept_, None, memory=memory)
+            options = replace(options, resume=so_far)
+        last = _last(method.solve(problem, options))
         if last.ending == "diverged":
             raise InputError(last.text)
         if not fitted:
             self._begin(X, problem, known, method)
         self.method_ = method
-        self._keep(
-            replace(last, text=Message("A stream has no optimum to reach.")), problem, passes + 1
-        )
+        ended = replace(last, text=Message("A stream has no optimum to reach."))
+        self._keep(ended, problem, last.iteration)
         return self
 
     def worked_step(
@@ -225,7 +205,7 @@ class LinearClassifier(Predictor):
         """The arithmetic of the update that follows `step`, given the arrays that `steps` had."""
         problem, _ = pose(vars(self), X, y, sample_weight)
         method = parameters.choose_method(self.solver, problem, self.batch_size)
-        return work_through(self._descent(problem, method), step)
+        return work_through(problem, method, self._solver_options(method), step)
 
     @property
     def penalty(self) -> str | None:
@@ -236,22 +216,18 @@ class LinearClassifier(Predictor):
     def solver_(self) -> str:
         return self.method_.name
 
-    def _descent(self, problem: Problem, method: Method) -> Descent:
-        recipe = Recipe(
+    def _solver_options(self, method: Method) -> SolverOptions:
+        return SolverOptions(
+            tol=self.tol,
+            max_iter=int(self.max_iter or method.iteration_limit),
+            start=self.start,
             learning_rate=self.learning_rate,
             decays=self.schedule == "decay",
             rate_floor=self.rate_floor,
             shuffle=self.shuffle,
-            seed=parameters.seed_of(self.random_state),
+            seed=parameters.seed_of(self.random_state) if method.is_stochastic else None,
             summed=self.gradient == "sum" and method.is_descent,
         )
-        return Descent(problem, method, recipe)
-
-    def _start(self, problem: Problem) -> Floats:
-        weights = np.full((problem.output_count, 1 + problem.X.shape[1]), float(self.start))
-        if not problem.has_intercept:
-            weights[:, 0] = 0
-        return weights
 
     def _begin(self, X: object, problem: Problem, classes: Labels, method: Method) -> None:
         self._forget_weights()

@@ -1,11 +1,39 @@
-"""What the `solver` setting chooses among. A method says what it needs of a problem."""
+"""What a solver is: it declares what it needs of a problem, and has one `solve`."""
 
 import math
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
+from linclass.arrays import Floats
 from linclass.fit.problem import Problem
+from linclass.fit.steps import Step
 from linclass.messages import Fix, Message
+
+Shown = Callable[[Floats, Floats], tuple[Floats, Floats]]
+"""A linear map from weights and intercepts to those that a reader sees."""
+
+
+@dataclass(frozen=True)
+class SolverOptions:
+    """Where a fit starts, how it steps and when it stops. LinearClassifier describes each."""
+
+    tol: float | None
+    max_iter: int
+    resume: Step | None = None
+    near: Step | None = None
+    shown: Shown | None = None
+
+    # For gradient descent only.
+    start: float = 0.0
+    learning_rate: float = 0.1
+    decays: bool = False
+    rate_floor: float = 0.0
+    shuffle: bool = False
+    seed: int | None = None
+    summed: bool = False
+    each_update: bool = False
 
 
 class Need(NamedTuple):
@@ -35,7 +63,7 @@ CURVATURE = Need(
 )
 
 
-class Method:
+class Method(ABC):
     """A solver, as one fit uses it."""
 
     name: str
@@ -56,6 +84,21 @@ class Method:
     def __init__(self, batch_size: int | None = None) -> None:
         self.batch_size = (batch_size or self.usual_batch_size) if self.takes_batches else None
         """The rows in an update. None is all of them."""
+
+    @abstractmethod
+    def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
+        """Minimises the objective. The first Step is the start, and the last has an ending.
+
+        None is a chance to pause.
+        """
+
+    def updates_per_pass(self, rows: int) -> int:
+        return math.ceil(rows / (self.batch_size or rows))
+
+    @property
+    def is_plain_descent(self) -> bool:
+        """Whether its update is exactly `weights - rate * gradient`."""
+        return False
 
     @property
     def is_stochastic(self) -> bool:
@@ -95,6 +138,15 @@ def register(method: Registered) -> Registered:
 def unregister(name: str) -> None:
     del METHODS[name]
     _list_choices()
+
+
+def suitable_methods(problem: Problem) -> list[type[Method]]:
+    """The solvers whose needs the problem meets, the best for it first."""
+    favourite = problem.family.favourite_solver
+    return sorted(
+        (it for it in METHODS.values() if not it.unmet_need(problem)),
+        key=lambda it: (it.name != favourite, not it.is_quick_for(problem), it.place),
+    )
 
 
 def _list_choices() -> None:

@@ -5,7 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from linclass.fit.families import FAMILIES, Family
-from linclass.fit.method import DESCENT_SOLVERS, METHODS, Method
+from linclass.fit.method import DESCENT_SOLVERS, METHODS, Method, suitable_methods
 from linclass.fit.options import FIT_INTERCEPT, RANDOM_STATE, FitOptions
 from linclass.fit.problem import Problem
 from linclass.messages import Fix, InputError, Message, sentences
@@ -75,9 +75,7 @@ def choose_family(model: str, class_count: int) -> Family:
 
 
 def choose_method(solver: str, problem: Problem, batch_size: int | None) -> Method:
-    suitable = [it for it in METHODS.values() if not it.unmet_need(problem)]
-    favourite = problem.family.favourite_solver
-    suitable.sort(key=lambda it: (it.name != favourite, not it.is_quick_for(problem), it.place))
+    suitable = suitable_methods(problem)
     if solver == "auto":
         # If none suits, the one with the fewest needs explains why.
         method = suitable[0] if suitable else min(METHODS.values(), key=lambda it: len(it.needs))

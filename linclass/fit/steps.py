@@ -39,13 +39,15 @@ class Step:
         return str(self.text) if self.ending else ""
 
 
-def resumed(fit: Iterator[Step | None], start: Step) -> Iterator[Step | None]:
-    """A fit that began at the weights of `start`, counted on from there."""
+def resumed(fit: Iterator[Step | None], start: Step | None) -> Iterator[Step | None]:
+    """The fit's steps, counted on from `start` if it began there."""
     for step in fit:
-        if step and step.iteration:
+        if step is None or start is None:
+            yield step
+        elif step.iteration:
             yield replace(step, iteration=start.iteration + step.iteration)
         else:
-            yield step and start
+            yield start
 
 
 class Verdict(NamedTuple):

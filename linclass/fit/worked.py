@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.arrays import Floats, Indices
+from linclass.fit.method import Method, SolverOptions
+from linclass.fit.problem import Problem
 from linclass.fit.rules import Quantity, UpdateRule
 from linclass.fit.solvers.descent import Descent
 from linclass.fit.solvers.objective import steepest_slope
@@ -31,15 +33,14 @@ class WorkedStep:
     """Of the new weights. It is empty when there are none."""
 
 
-def work_through(descent: Descent, step: Step) -> WorkedStep:
-    problem = descent.problem
+def work_through(problem: Problem, rule: Method, options: SolverOptions, step: Step) -> WorkedStep:
     weights = np.column_stack([step.intercept, step.coef])
-    derived = descent.derive(weights, step.next_rows)
+    derived = Descent(problem, rule, options).derive(weights, step.next_rows)
     rows = np.arange(len(problem.X), dtype=np.intp) if step.next_rows is None else step.next_rows
     l1 = np.append(0.0, np.full(problem.X.shape[1], problem.l1))
     gradient = steepest_slope(derived.gradient, weights, l1)
     l1_gradient = gradient - derived.gradient
-    rule, new_weights, quantities, formula = descent.method, None, [], ""
+    new_weights, quantities, formula = None, [], ""
     if step.next_rate is not None and isinstance(rule, UpdateRule):
         new_weights, memory = rule.update(weights, gradient, step.next_rate, step.memory)
         quantities = [it._replace(values=it.values.T) for it in rule.quantities(memory)]

@@ -13,6 +13,10 @@ class GradientDescent(UpdateRule):
     formula = "W - {rate} G"
     takes_batches = False
 
+    @property
+    def is_plain_descent(self) -> bool:
+        return type(self).update is GradientDescent.update
+
     def update(
         self, weights: Floats, gradient: Floats, rate: float, memory: Memory
     ) -> tuple[Floats, Memory]:

@@ -3,12 +3,15 @@
 Arrays are (outputs x terms), and term 0 is the intercept.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from linclass.arrays import Floats
-from linclass.fit.method import NO_L1, Method
-from linclass.fit.steps import Memory
+from linclass.fit.method import NO_L1, Method, SolverOptions
+from linclass.fit.problem import Problem
+from linclass.fit.solvers.descent import Descent
+from linclass.fit.steps import Memory, Step
 from linclass.messages import Message
 
 __all__ = ["Memory", "Quantity", "UpdateRule"]
@@ -22,11 +25,14 @@ class Quantity(NamedTuple):
     values: Floats
 
 
-class UpdateRule(Method, ABC):
+class UpdateRule(Method):
     formula: str
     """Of the new weights, with `{rate}` for the learning rate."""
     needs = (NO_L1,)
     is_descent = takes_batches = True
+
+    def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
+        return Descent(problem, self, options).steps(self.update)
 
     @abstractmethod
     def update(

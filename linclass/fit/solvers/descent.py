@@ -8,8 +8,7 @@ one row, or a few. Weights are (outputs x terms), and term 0 is the intercept.
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple, cast
 
@@ -17,9 +16,8 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.fit import steps
-from linclass.fit.method import Method
+from linclass.fit.method import Method, SolverOptions, suitable_methods
 from linclass.fit.problem import Problem
-from linclass.fit.rules import UpdateRule
 from linclass.fit.solvers.columns import Columns, cached_slices, columns_of
 from linclass.fit.solvers.mistakes import Lookout, can_skip
 from linclass.fit.solvers.sweeps import Sweep, can_sweep
@@ -33,28 +31,11 @@ UPDATES_PER_HEARTBEAT = 32
 LONG_UPDATE, LONG_START = 100_000, 5_000_000
 # An objective this many times its starting value has diverged: at any time, or after the last pass.
 RUNAWAY, ENDED_HIGH = 1e6, 10.0
-HUGE = 1e100
+HUGE, NEGLIGIBLE = 1e100, 1e-12
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How descent picks its rows and its rate."""
-
-    learning_rate: float
-    decays: bool
-    rate_floor: float
-    shuffle: bool
-    seed: int | None
-    summed: bool
-
-    def rate(self, passes: int, updates_in_pass: int) -> float:
-        if self.decays:
-            return self.learning_rate / (1 + passes + updates_in_pass) + self.rate_floor
-        return self.learning_rate
-
-    def rates(self, passes: int, updates: int) -> Floats:
-        """Of all the updates of a pass."""
-        return np.full(updates, self.rate(passes, cast(int, np.arange(updates))), float)
+Update = Callable[[Floats, Floats, float, Memory], tuple[Floats, Memory]]
+"""An update rule: from weights, gradient, rate and memory to new weights and memory."""
 
 
 class Derivation(NamedTuple):
@@ -76,11 +57,12 @@ class Survey(NamedTuple):
 
 
 class Descent:
-    def __init__(self, problem: Problem, method: Method, recipe: Recipe) -> None:
+    def __init__(self, problem: Problem, method: Method, options: SolverOptions) -> None:
         self.problem = problem
         self.method = method
-        self.recipe = recipe
+        self.options = options
         self.l2 = np.append(0.0, np.full(problem.X.shape[1], problem.l2))
+        self._optimum: Step | None = None
 
     def derive(self, weights: Floats, rows: Indices | None) -> Derivation:
         """The gradient over `rows` (None for all), and the quantities on the way to it."""
@@ -97,25 +79,23 @@ class Descent:
         # A batch stands for its share of the whole table, and bears that share of the penalty.
         batch_weight = self.problem.total_weight * rows / len(self.problem.y)
         penalty_gradient = self.l2 * weights
-        if self.recipe.summed:
+        if self.options.summed:
             penalty_gradient *= batch_weight
         else:
             total = total / batch_weight
         return penalty_gradient, total + penalty_gradient
 
-    def run(
-        self,
-        weights: Floats,
-        passes: range,
-        tol: float,
-        *,
-        memory: Memory = (),
-        each_update: bool = False,
-        iteration: int = 0,
-    ) -> Iterator[Step | None]:
-        """Steps from `weights`, counted from `iteration`. The last one has an ending."""
-        rule, first_iteration = self.method, iteration
-        assert isinstance(rule, UpdateRule)
+    def steps(self, update: Update) -> Iterator[Step | None]:
+        """The whole fit. The last Step has an ending."""
+        options = self.options
+        weights, memory, iteration = self._start()
+        each_update, first_iteration = options.each_update, iteration
+        tol = USUAL_TOL if options.tol is None else options.tol
+        first = iteration // (
+            self.method.updates_per_pass(len(self.problem.y)) if each_update else 1
+        )
+        # A fit that is resumed at its limit gets as many passes again.
+        passes = range(first, (first // options.max_iter + 1) * options.max_iter)
         beginning = self._beginning(weights)
         is_long = len(self.problem.y) * weights.size > LONG_START
         whole, spread = (yield from beginning) if is_long else complete(beginning)
@@ -125,19 +105,19 @@ class Descent:
         verdict = steps.GOING_ON
         for pass_number in passes:
             before = weights, whole.loss
-            order, size = self._order(pass_number), rule.batch_size or len(self.problem.y)
+            order, size = self._order(pass_number), self.method.batch_size or len(self.problem.y)
             sweep = None if each_update else self._sweep(pass_number)
             lookout = None if sweep or order is None else self._lookout(order)
             batches = range(0, len(self.problem.y), size)
             done = iteration % len(batches) if each_update else 0
-            for update, start in enumerate(batches[done:], done):
+            for batch, start in enumerate(batches[done:], done):
                 rows = None if order is None else order[start : start + size]
-                rate = self.recipe.rate(pass_number, update)
-                if update == 0 or each_update:
-                    known_loss = None if update and iteration > first_iteration else whole.loss
+                rate = self._rate(pass_number, batch)
+                if batch == 0 or each_update:
+                    known_loss = None if batch and iteration > first_iteration else whole.loss
                     yield _step(iteration, weights, known_loss, verdict, memory, rows, rate)
                     iteration += 1
-                elif update % UPDATES_PER_HEARTBEAT == 0 or size * weights.size > LONG_UPDATE:
+                elif batch % UPDATES_PER_HEARTBEAT == 0 or size * weights.size > LONG_UPDATE:
                     yield None
                 if sweep and order is not None:
                     weights = yield from sweep.through(self.problem, self._columns, order, weights)
@@ -146,7 +126,7 @@ class Descent:
                     continue
                 with np.errstate(all="ignore"):
                     gradient = (whole if rows is None else self.derive(weights, rows)).gradient
-                    weights, memory = rule.update(weights, gradient, rate, memory)
+                    weights, memory = update(weights, gradient, rate, memory)
                 if each_update and not np.abs(weights).max() < 1e150:
                     break
             whole = yield from self._surveying(weights)
@@ -154,12 +134,31 @@ class Descent:
                 kept = (weights, whole.loss) if whole.value < HUGE else before
                 yield _step(iteration, *kept, steps.DIVERGED)
                 return
-            if tol > 0 and self._has_arrived(whole, spread, tol):
+            if tol > 0 and (yield from self._has_converged(weights, whole, spread, tol)):
                 verdict = steps.CONVERGED
                 break
         else:
+            if self._optimum and self._optimum.unbounded:
+                whole = whole._replace(separates=True)
             verdict = _verdict_at_limit(self.problem, whole, start_value, len(passes))
         yield _step(iteration, weights, whole.loss, verdict, memory)
+
+    def _start(self) -> tuple[Floats, Memory, int]:
+        """The first weights, with the rule's memory and the iteration that they belong to."""
+        weights = np.full((self.problem.output_count, len(self.l2)), float(self.options.start))
+        memory, iteration = Memory(), 0
+        if resume := self.options.resume:
+            weights = np.column_stack([resume.intercept, resume.coef])
+            memory, iteration = resume.memory, resume.iteration
+        if not self.problem.has_intercept:
+            weights[:, 0] = 0
+        return weights, memory, iteration
+
+    def _rate(self, passes: int, updates_in_pass: int) -> float:
+        options = self.options
+        if options.decays:
+            return options.learning_rate / (1 + passes + updates_in_pass) + options.rate_floor
+        return options.learning_rate
 
     def _beginning(self, weights: Floats) -> Working[tuple[Survey, tuple[Floats, Floats]]]:
         yield from self.problem.making_targets()
@@ -183,8 +182,8 @@ class Descent:
         if not self.method.is_stochastic:
             return None
         order = np.arange(len(self.problem.y), dtype=np.intp)
-        if self.recipe.shuffle:
-            seed = None if self.recipe.seed is None else (self.recipe.seed, pass_number)
+        if self.options.shuffle:
+            seed = None if self.options.seed is None else (self.options.seed, pass_number)
             np.random.default_rng(seed).shuffle(order)
         return order
 
@@ -195,8 +194,10 @@ class Descent:
             return None
         batch_rows = np.bincount(np.arange(len(problem.y)) // size)
         batch_weights = problem.total_weight * batch_rows / len(problem.y)
-        rates = self.recipe.rates(pass_number, len(batch_rows))
-        rates /= 1 if self.recipe.summed else batch_weights
+        rates = np.full(
+            len(batch_rows), self._rate(pass_number, cast(int, np.arange(len(batch_rows)))), float
+        )
+        rates /= 1 if self.options.summed else batch_weights
         sweep = Sweep(size, rates, kept=1 - rates * batch_weights * problem.l2)
         return sweep if sweep.suits(problem, self._columns) else None
 
@@ -223,19 +224,37 @@ class Descent:
             gradient = self._penalised(total, weights, len(problem.y))[1]
             return Survey(gradient, loss, loss + dot(self.l2 * weights, weights) / 2, separates)
 
-    def _has_arrived(self, whole: Survey, spread: tuple[Floats, Floats], tol: float) -> bool:
+    def _has_converged(
+        self, weights: Floats, whole: Survey, spread: tuple[Floats, Floats], tol: float
+    ) -> Working[bool]:
         if self.problem.family.counts_only_mistakes:
             return whole.separates  # A gradient of 0 is not enough: mistakes may cancel in it.
-        return self._distance(whole, *spread) <= tol and not whole.separates
+        if whole.separates or self._distance(whole, *spread) > tol:
+            return False
+        # The gradient is also small on a plateau, however far that is from the optimum.
+        here = _step(0, weights, whole.loss, steps.GOING_ON)
+        optimum = self._optimum = self._optimum or (yield from _optimum(self.problem, here, tol))
+        assert optimum.loss is not None
+        least = optimum.loss + self.problem.l2 * dot(optimum.coef, optimum.coef) / 2
+        return not optimum.unbounded and whole.value - least <= tol * max(least, NEGLIGIBLE)
 
     def _distance(self, whole: Survey, centre: Floats, spread: Floats) -> float:
         """The gradient's length as it would be on standardised columns, for this objective."""
-        gradient = whole.gradient / (self.problem.total_weight if self.recipe.summed else 1)
+        gradient = whole.gradient / (self.problem.total_weight if self.options.summed else 1)
         of_intercept = gradient[:, :1]
         scaled = np.hstack([of_intercept, (gradient[:, 1:] - of_intercept * centre) / spread])
-        # A loss that is 0 at zero weights grows with their size, and so is no yardstick.
-        yardstick = whole.value if self.problem.loss_at_zero else 0
-        return math.sqrt(dot(scaled, scaled) / max(yardstick, 1e-12))
+        yardstick = min(whole.value, self.problem.loss_at_zero)  # The minimum is below both.
+        return math.sqrt(dot(scaled, scaled) / max(yardstick, NEGLIGIBLE))
+
+
+def _optimum(problem: Problem, near: Step, tol: float) -> Working[Step]:
+    """Where a solver that uses curvature ends, from `near`. If none suits, `near` itself."""
+    last = near
+    if exact := next((it() for it in suitable_methods(problem) if not it.is_descent), None):
+        for step in exact.solve(problem, SolverOptions(tol, exact.iteration_limit, near=near)):
+            last = step or last
+            yield None
+    return last
 
 
 def _spread_of(columns: Columns, problem: Problem) -> Working[tuple[Floats, Floats]]:

@@ -17,12 +17,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.arrays import Floats
 from linclass.fit import steps
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.columns import Columns, columns_of
 from linclass.fit.solvers.hessian import SLICE, solve
 from linclass.fit.solvers.scaled import scale_sparse_matrix
+from linclass.fit.solvers.warm_start import is_far, without_idle_terms
 from linclass.fit.steps import Step
 from linclass.jobs import Working
 from linclass.matrix import Matrix
@@ -82,17 +83,22 @@ class HingeFit:
     def gap(self, at: Iterate) -> float:
         return dot(self.costs, at.pull * at.surplus + at.slack * at.shortfall)
 
-    def loss(self) -> float:
-        shortfalls = (self.needs - self.margins(self.at.weights)).clip(0)
+    def loss(self, weights: Floats) -> float:
+        shortfalls = (self.needs - self.margins(weights)).clip(0)
         return dot(self.shares, shortfalls[: len(self.shares)])
+
+    def value(self, weights: Floats) -> float:
+        penalty = dot(self.l2 * weights, weights) / 2 + dot(self.l1, np.abs(weights))
+        return self.loss(weights) + penalty
 
     def is_within(self, share: float) -> bool:
         """Whether the objective is provably within this share of its least value."""
-        weights = self.at.weights
-        value = self.loss() + dot(self.l2 * weights, weights) / 2 + dot(self.l1, np.abs(weights))
+        value = self.value(self.at.weights)
+        # Setting weights to exactly 0 moves rows off their margins, and that counts too.
+        gap = self.gap(self.at) + max(self.value(self.settled_weights()) - value, 0)
         if np.ptp(self.signs[self.shares > 0]) == 0:
             value += 1  # With every row on one side, the least value is 0.
-        return value == 0 or max(self.gap(self.at) / value, self.imbalance) <= share
+        return value == 0 or max(gap / value, self.imbalance) <= share
 
     def settled_weights(self) -> Floats:
         """With an exact 0 for each weight that lies on the L1 penalty's kink."""
@@ -171,8 +177,8 @@ def _through_rows(
     return solved
 
 
-def _scaling(problem: Problem) -> Working[tuple[Columns, Floats, Floats, Mask]]:
-    """The columns, with each one's centre and scale, and whether it varies."""
+def _scaling(problem: Problem) -> Working[tuple[Columns, Floats, Floats]]:
+    """The columns, with each one's centre and scale."""
     X = problem.X if problem.X.is_sparse else Matrix.of(problem.X.dense())
     columns = yield from columns_of(X, "C", problem.has_intercept)
     numbers, dense = columns.by_term[1:], columns.dense_terms[1:] - 1
@@ -188,7 +194,7 @@ def _scaling(problem: Problem) -> Working[tuple[Columns, Floats, Floats, Mask]]:
     numbers -= centre[dense, None]
     numbers *= (varies / scale)[dense, None]
     scale_sparse_matrix(columns, problem, scale)
-    return columns, centre, scale, varies
+    return columns, centre, scale
 
 
 def minimize_hinge(
@@ -197,8 +203,11 @@ def minimize_hinge(
     zeros = np.zeros((problem.output_count, problem.X.shape[1]))
     first = start or Step(0, zeros, zeros[:, 0], problem.loss_at_zero)
     yield first
-    columns, centre, scale, varies = yield from _scaling(problem)
-    starts = np.column_stack([first.intercept + first.coef @ centre, first.coef * scale * varies])
+    columns, centre, scale = yield from _scaling(problem)
+    starts = np.column_stack([first.intercept + first.coef @ centre, first.coef * scale])
+    starts = without_idle_terms(columns, starts)
+    if is_far(columns, starts):
+        starts[:] = 0
     fits = [
         HingeFit(problem, columns, scale, targets, weights)
         for targets, weights in zip(problem.targets, starts, strict=True)
@@ -216,7 +225,7 @@ def minimize_hinge(
             verdict = steps.out_of_iterations(max_iter)
         weights = np.array([fit.settled_weights() for fit in fits])
         coef = weights[:, 1:] / scale
-        loss = sum(fit.loss() for fit in fits)
+        loss = sum(fit.loss(own) for fit, own in zip(fits, weights, strict=True))
         yield Step(iteration, coef, weights[:, 0] - coef @ centre, loss, *verdict)
         if verdict.ending:
             return

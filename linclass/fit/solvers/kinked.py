@@ -1,8 +1,11 @@
 """The solver for a loss with a kink, as a choice of the `solver` setting."""
 
-from linclass.fit.method import Method, Need, register
+from collections.abc import Iterator
+
+from linclass.fit.method import Method, Need, SolverOptions, register
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.columns import sparse_blocks
+from linclass.fit.steps import Step, resumed
 from linclass.matrix import Codes
 from linclass.messages import Message
 
@@ -41,3 +44,9 @@ class InteriorPoint(Method):
     choice, title = Message("Interior point"), Message("an interior-point method")
     needs = (_MARGIN, _SMALL_SYSTEM)
     iteration_limit = 200
+
+    def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
+        from linclass.fit.solvers.interior import minimize_hinge  # The page loads it on first use.
+
+        fit = minimize_hinge(problem, options.tol, options.max_iter, options.resume)
+        return resumed(fit, options.resume)

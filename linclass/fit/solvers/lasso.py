@@ -14,6 +14,7 @@ from linclass.fit.solvers.objective import Objective, Point, steepest_slope
 from linclass.jobs import Working
 
 FEWEST_CANDIDATES = 40
+LEAST_CURVATURE = 1e-30
 # In multiplications. A step that is cut short still gains, and the next one carries on.
 MOST_WORK = 1_000_000_000
 
@@ -22,6 +23,8 @@ def lasso_direction(objective: Objective, point: Point, gradient: Floats) -> Wor
     terms = _terms_in_play(objective, point, gradient)
     matrix = yield from hessian(objective, point, terms)
     l1 = np.tile(objective.l1[terms], len(gradient))
+    # Where the loss has gone flat the penalty still slopes, and the step must follow it to zero.
+    np.fill_diagonal(matrix, np.maximum(matrix.diagonal(), LEAST_CURVATURE * l1))
     step = yield from _minimum(
         matrix, gradient[:, terms].ravel(), point.weights[:, terms].ravel(), l1
     )

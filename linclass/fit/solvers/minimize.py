@@ -8,6 +8,7 @@ import numpy as np
 
 from linclass.arrays import Floats, extremes
 from linclass.fit import steps
+from linclass.fit.method import SolverOptions
 from linclass.fit.problem import Problem
 from linclass.fit.redundancy import centre_levels, whole_categories
 from linclass.fit.solvers.lbfgs import Lbfgs
@@ -16,14 +17,13 @@ from linclass.fit.solvers.newton import MOST_WEIGHTS_TO_SOLVE, Newton
 from linclass.fit.solvers.objective import Objective, Point, steepest_slope
 from linclass.fit.solvers.preconditioner import MAIN_AXES, Preconditioners, scattered
 from linclass.fit.solvers.scaled import Scaled, scaling
-from linclass.fit.solvers.second_order import SecondOrder
 from linclass.fit.solvers.stopping import (
     IDLE_ITERATIONS,
     Attempt,
-    Shown,
     StoppingRule,
     distance_to_optimum,
 )
+from linclass.fit.solvers.warm_start import is_far, without_idle_terms
 from linclass.fit.steps import Step, Verdict
 from linclass.jobs import Working
 from linclass.products import dot
@@ -48,19 +48,15 @@ class Standing(NamedTuple):
 
 
 def minimize(
-    problem: Problem,
-    method: SecondOrder,
-    tol: float | None,
-    max_iter: int,
-    near: Step | None = None,
-    shown: Shown | None = None,
+    problem: Problem, method: type[Lbfgs | Newton], options: SolverOptions
 ) -> Iterator[Step | None]:
+    near, max_iter = options.resume or options.near, options.max_iter
     outputs, features = problem.output_count, problem.X.shape[1]
     yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), problem.loss_at_zero)
 
     yield from problem.making_targets()
     scaled = yield from scaling(problem)
-    rule = StoppingRule(tol, problem, scaled, shown)
+    rule = StoppingRule(options.tol, problem, scaled, options.shown)
     preconditioners = Preconditioners()
     is_free = problem.has_intercept and problem.l1 == 0 == problem.l2
     categories = whole_categories(problem.X, problem.shares) if is_free else []
@@ -77,7 +73,7 @@ def minimize(
     # wide table is read faster for all of them at once, so there they begin as one problem.
     problems = 1 if problem.family.couples_outputs else outputs
     is_wide = len(scaled.columns.by_term) > 2 * MAIN_AXES and not problem.l1
-    together = is_wide and rule.may_stop_early and method.directions is not Newton
+    together = is_wide and rule.may_stop_early and method is not Newton
     start = scaled.from_own_units(near.coef, near.intercept) if near else None
     runs = runs_of(1 if together else problems, start)
     latest: dict[int, Standing] = {}
@@ -121,15 +117,18 @@ def _joint_verdict(verdicts: list[Verdict]) -> Verdict:
 
 def _run(
     objective: Objective,
-    chosen: SecondOrder,
+    chosen: type[Lbfgs | Newton],
     rule: StoppingRule,
     preconditioners: Preconditioners,
     start: Floats | None,
 ) -> Iterator[Standing | None]:
-    method = chosen.directions(objective, preconditioners)
+    method = chosen(objective, preconditioners)
     may_guess = start is None and isinstance(method, Lbfgs)
     guess = (yield from _guessing(objective)) if may_guess else None
-    point = guess or (yield from _starting(objective, start))
+    if start is None:
+        point = guess or (yield from _starting(objective, None))
+    else:
+        point = yield from _warm_start(objective, start)
     distances: list[float] = []
     length = 1.0
     for iteration in itertools.count(1):
@@ -166,6 +165,20 @@ def _guessing(objective: Objective) -> Working[Point | None]:
             break
     guess = yield from _starting(objective, point.weights)
     return guess if guess.value < at_zero.value else None  # A wild row may not have been drawn.
+
+
+def _warm_start(objective: Objective, weights: Floats) -> Working[Point]:
+    """The point at these weights, or at zero if they are too far out to be of use."""
+    weights = without_idle_terms(objective.columns, weights)
+    if objective.family.ignores_common_shift:
+        # Steps keep the mean over the classes as it is, and the L2 penalty is least where it is 0.
+        weights -= weights.mean(axis=0) * (objective.l1 == 0)
+    point = yield from _starting(objective, weights)
+    # Under a penalty, weights that beat zero are bounded, and the optimum may be as far out.
+    is_bounded = (objective.has_l1 or objective.l2.any()) and point.value <= objective.value_at_zero
+    if is_bounded or not is_far(objective.columns, weights):
+        return point
+    return (yield from _starting(objective, None))
 
 
 def _starting(objective: Objective, weights: Floats | None) -> Working[Point]:

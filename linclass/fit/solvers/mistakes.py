@@ -6,7 +6,6 @@ from linclass.arrays import Floats, Indices
 from linclass.fit.method import Method
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.columns import SMALL, Columns
-from linclass.fit.solvers.sweeps import is_plain
 from linclass.products import combine
 
 AHEAD = 48
@@ -16,7 +15,7 @@ SLACK = 1e-10
 
 def can_skip(method: Method, problem: Problem, columns: Columns) -> bool:
     is_small = not columns.sparse and columns.by_term.size <= SMALL
-    return problem.family.counts_only_mistakes and is_plain(method) and is_small
+    return problem.family.counts_only_mistakes and method.is_plain_descent and is_small
 
 
 class Lookout:

@@ -1,5 +1,6 @@
 """The objective and its derivatives, as functions of the weights of the scaled columns."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,11 @@ class Objective:
         self._has_equal_shares = bool((shares == shares[0]).all())
         step = max(BLOCK // len(targets), 256)
         self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
+
+    @cached_property
+    def value_at_zero(self) -> float:
+        """The objective with every weight 0. Its minimum is no higher."""
+        return complete(self.evaluating(np.zeros(self.shape), np.zeros(self.targets.shape))).value
 
     def of_rows(self, rows: Indices) -> "Objective":
         """As if there were no others, so that the penalty weighs more."""

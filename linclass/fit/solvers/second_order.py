@@ -1,14 +1,21 @@
 """The solvers that use the loss's curvature, as choices of the `solver` setting."""
 
-from linclass.fit.method import CURVATURE, ONLY_L2, Method, Need, register
+from collections.abc import Iterator
+
+from linclass.fit.method import CURVATURE, ONLY_L2, Method, Need, SolverOptions, register
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.lbfgs import Lbfgs
+from linclass.fit.solvers.minimize import minimize
 from linclass.fit.solvers.newton import CHEAP_HESSIAN, MOST_WEIGHTS_TO_SOLVE, Newton
+from linclass.fit.steps import Step, resumed
 from linclass.messages import Message
 
 
 class SecondOrder(Method):
     directions: type[Lbfgs | Newton]
+
+    def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
+        return resumed(minimize(problem, self.directions, options), options.resume)
 
 
 def _terms_in_use(problem: Problem) -> int:

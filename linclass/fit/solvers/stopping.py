@@ -6,13 +6,13 @@ objective is above its minimum by about distance^2 / 2 of itself.
 """
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from linclass.arrays import Floats
 from linclass.fit import steps
+from linclass.fit.method import Shown
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.scaled import Scaled
@@ -38,9 +38,6 @@ NEAR = 1e-5
 # L-BFGS nears the optimum unevenly, so it has this many iterations to better its best distance.
 IDLE_ITERATIONS = 25
 
-Shown = Callable[[Floats, Floats], tuple[Floats, Floats]]
-"""From weights and intercepts to those that a reader sees. It is linear."""
-
 
 class Attempt(NamedTuple):
     """What one iteration found at the point it started from."""
@@ -63,11 +60,10 @@ class Attempt(NamedTuple):
 def distance_to_optimum(objective: Objective, point: Point, slope: Floats, fall: float) -> float:
     # An objective that reaches 0 takes all relative precision with it.
     floor = 1e-9 if objective.may_vanish else 1e-300
-    if objective.has_l1:
-        # A step cut short at a zero promises little. The curvature along a scaled term is about 1
-        # at most, so moving down the slope itself would gain about its square at least.
-        fall = max(abs(fall), float(np.abs(slope).max()) ** 2)
-    return math.sqrt(abs(fall) / (abs(point.value) + floor))
+    # A step promises too little if it is cut short at a zero, or if the Hessian has vanished. The
+    # curvature along a scaled term is about 1 at most, so a step down the slope gains its square.
+    fall = max(abs(fall), float(np.abs(slope).max()) ** 2)
+    return math.sqrt(fall / (abs(point.value) + floor))
 
 
 class StoppingRule:

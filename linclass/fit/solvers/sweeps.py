@@ -19,7 +19,6 @@ from linclass.arrays import Floats, Indices
 from linclass.fit.families import Family
 from linclass.fit.method import Method
 from linclass.fit.problem import Problem
-from linclass.fit.rules.gd import GradientDescent
 from linclass.fit.solvers.columns import Columns
 from linclass.jobs import Working
 from linclass.products import combine, gram
@@ -34,14 +33,9 @@ LEAST_KEPT = 0.9
 SETTLED, ROUNDS_PER_CHECK = 1e-13, 4
 
 
-def is_plain(method: Method) -> bool:
-    """Whether its update is just a step against the gradient."""
-    return getattr(type(method), "update", None) is GradientDescent.update
-
-
 def can_sweep(method: Method, problem: Problem) -> bool:
     is_small = (method.batch_size or 0) <= LARGEST_BATCH and problem.output_count <= MOST_OUTPUTS
-    return is_plain(method) and is_small
+    return method.is_plain_descent and is_small
 
 
 class Sweep(NamedTuple):
