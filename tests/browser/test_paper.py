@@ -77,21 +77,14 @@ def test_each_question_has_statsmodels_answer_and_its_table_can_be_taken_away(pa
     expect(row_of(page, name, "age")).to_contain_text(per_decade)
     shown = user.table_cells(page, name)
     ways = panel.get_by_role("group", name=name)
-    page.context.grant_permissions(["clipboard-read"])
-    ways.get_by_role("button", name="Copy table").click()
-    expect(ways).to_contain_text("Copied")
-    html, text = page.evaluate(
-        """async () => {
-          const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
-          const read = async (type) => (await item.getType(type)).text();
-          return [await read("text/html"), await read("text/plain")];
-        }"""
-    )
-    assert [line.split("\t") for line in text.splitlines()[1:]] == shown
-    assert html.count("<tr>") == len(shown) + 1
     with page.expect_download() as started:
         ways.get_by_role("button", name="CSV").click()
     assert list(csv.reader(io.StringIO(started.value.path().read_text("utf-8"))))[1:] == shown
+    clipboard = user.copy_as_older_safari(page)
+    ways.get_by_role("button", name="Copy table").click()
+    expect(ways.get_by_role("button", name="Copied")).to_be_focused()
+    assert [line.split("\t") for line in clipboard("text/plain").splitlines()[1:]] == shown
+    assert clipboard("text/html").count("<tr>") == len(shown) + 1
     model = linclass.Model.from_text(user.download(page, "Download model"))
     assert model.predictions(ROW).intervals[0, 0, 1] == pytest.approx(PREDICTED.ci_lower)
 

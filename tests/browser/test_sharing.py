@@ -36,6 +36,9 @@ def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page, new_col
     user.field(page, "Note for the reader").fill("Try <b>0.3</b> next")
     expect(user.field(page, "Link")).not_to_have_value(plain)
     link = user.field(page, "Link").input_value()
+    clipboard = user.copy_as_older_safari(page)
+    user.press(page, "Copy")
+    assert clipboard("text/plain") == link
 
     student = user.visit(new_cold_page(), link.split("#")[1], "paused")
     assert user.weights(student).tolist() == sent.tolist()

@@ -174,6 +174,25 @@ def open_more(page):
         page.get_by_text("More", exact=True).click()
 
 
+def copy_as_older_safari(page):
+    """It copies only during a click, and only if something is selected. Returns its clipboard."""
+    page.context.grant_permissions(["clipboard-read"])
+    page.evaluate(
+        """() => {
+          const run = document.execCommand.bind(document);
+          document.execCommand = (command) =>
+            globalThis.event?.type === "click" && String(getSelection()) !== "" && run(command);
+        }"""
+    )
+    return lambda kind: page.evaluate(
+        """async (kind) => {
+          const [item] = await navigator.clipboard.read({ unsanitized: ["text/html"] });
+          return (await item.getType(kind)).text();
+        }""",
+        kind,
+    )
+
+
 def download(page, button):
     with page.expect_download() as started:
         press(page, button)

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { plural, say } from "../say.js";
+import { copyFrom } from "../state/clipboard.js";
 import { download } from "../state/files.js";
 import { LONGEST_NOTE, lessonFragment, lessonToSend } from "../state/lesson.js";
 import { pause } from "../state/playback.js";
@@ -47,7 +48,11 @@ export function ShareDialog({ onClose }) {
   }, [lessonNote.value, setup.value, position.value, arrivals.value, withSteps.value]);
 
   const link = `${location.href.split("#")[0]}#${fragment.value}${embed.value ? "&embed=1" : ""}`;
-  const copy = () => navigator.clipboard.writeText(link).then(() => (copied.value = link), refuse);
+  /** @param {HTMLElement} button */
+  async function copy(button) {
+    copyFrom(button, { text: link });
+    copied.value = link;
+  }
   return (
     <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
       <h2 id="share-title">{say("Send this lesson")}</h2>
@@ -111,8 +116,12 @@ export function ShareDialog({ onClose }) {
         </>
       )}
       <div class="buttons">
-        {fragment.value && navigator.clipboard && (
-          <button type="button" class="primary" onClick={copy}>
+        {fragment.value && (
+          <button
+            type="button"
+            class="primary"
+            onClick={(event) => copy(event.currentTarget).catch(refuse)}
+          >
             {copied.value === link ? say("Copied") : say("Copy")}
           </button>
         )}

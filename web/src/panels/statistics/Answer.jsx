@@ -3,8 +3,9 @@
 /** @import {Answer as Answered, CopiedTable, ResultTable as Table} from "../../bridge.js" */
 /** @import {ComponentChildren} from "preact" */
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { say } from "../../say.js";
+import { copyFrom } from "../../state/clipboard.js";
 import { download } from "../../state/files.js";
 import { ask } from "../../state/python.js";
 import { actionFailure } from "../../state/store.js";
@@ -74,10 +75,14 @@ export function Answer({ answer: { name, items, footnotes }, current, namesScore
 export function TakeAway({ table, footnotes = [], file }) {
   const copied = useSignal(/** @type {Table | null} */ (null));
   const made = useMemo(() => ({ forms: /** @type {CopiedTable | null} */ (null) }), [table]);
-  async function copy() {
-    // If Python was slow, the browser forgets the click. The next one then has no wait.
-    made.forms ??= await ask("copy_table", { table, footnotes });
-    if (!toClipboard(made.forms)) throw new Error(say("The table was not copied. Try it again."));
+  const make = async () => (made.forms = await ask("copy_table", { table, footnotes }));
+  // Safari forgets a click while Python answers, so the forms are made ahead of it.
+  useEffect(() => {
+    make().catch(() => {}); // The click asks again, and reports the fault.
+  }, [made]);
+  /** @param {HTMLElement} button */
+  async function copy(button) {
+    copyFrom(button, made.forms ?? (await make()));
     copied.value = table;
   }
   const save = (/** @type {"csv" | "tex"} */ format) =>
@@ -91,7 +96,7 @@ export function TakeAway({ table, footnotes = [], file }) {
         type="button"
         class="link"
         title={say("Pastes into Word or a spreadsheet as a table")}
-        onClick={() => copy().catch(report)}
+        onClick={(event) => copy(event.currentTarget).catch(report)}
       >
         {copied.value === table ? say("Copied") : say("Copy table")}
       </button>
@@ -103,18 +108,4 @@ export function TakeAway({ table, footnotes = [], file }) {
       </button>
     </fieldset>
   );
-}
-
-/** navigator.clipboard would parse the table, whose styles the page's policy forbids. @param {CopiedTable} forms */
-function toClipboard({ html, text }) {
-  /** @param {ClipboardEvent} event */
-  function fill(event) {
-    event.preventDefault();
-    event.clipboardData?.setData("text/html", html);
-    event.clipboardData?.setData("text/plain", text);
-  }
-  addEventListener("copy", fill);
-  const isDone = document.execCommand("copy");
-  removeEventListener("copy", fill);
-  return isDone;
 }
