@@ -76,6 +76,17 @@ def test_everything_works_with_the_server_gone(host, visit):
     for kind, start in {"SVG": b"<?xml", "PNG": b"\x89PNG", "PDF": b"%PDF"}.items():
         assert figure_as(page, kind).startswith(start)
 
+    # This visitor never had the Chinese font.
+    steps.open_file(page, "苔藓.csv", steps.TABLE.replace("moss", "苔藓").encode())
+    steps.shows_a_fit_of(page, "苔藓")
+    steps.press(page, "Download PDF")
+    expect(steps.alert_saying(page, "PNG and SVG work without it")).to_be_visible()
+    png = Image.open(io.BytesIO(figure_as(page, "PNG")))
+    assert (png.format, png.size) == ("PNG", (1400, 1000))
+    assert len(png.getcolors(10**6)) > 100
+    page.get_by_role("tab", name="Export").click()
+    assert "苔藓" in figure_as(page, "report").decode()
+
     page.get_by_role("tab", name="Scores").click()
     page.get_by_label("Example", exact=True).select_option("digits")
     expect(page.get_by_text("5,000 rows").first).to_be_visible()
@@ -166,6 +177,12 @@ def test_chinese_and_its_help_work_offline_for_whoever_uses_them(host, visit):
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="帮助").click()
     expect(opened.value.get_by_role("main")).to_contain_text("交叉熵")
+
+    words = translation("zh").gettext
+    page.get_by_role("tab", name=words("Figure")).click()
+    with page.expect_download() as download:
+        steps.press(page, words("Download {format}").format(format="PDF"))
+    assert b"+linclass-Chinese" in download.value.path().read_bytes()
 
 
 def test_half_an_update_is_thrown_away(host, visit, next_version):

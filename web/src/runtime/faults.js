@@ -43,6 +43,15 @@ export function refusal(file, status) {
   );
 }
 
+/** A call needed this module, whose download failed. Python is unharmed. */
+export class Unfetched extends Error {
+  /** @param {string} module @param {string} message */
+  constructor(module, message) {
+    super(message);
+    this.module = module;
+  }
+}
+
 /**
  * An error that Python cannot outlive. Its name and message survive the trip from the worker, and
  * the page words it.

@@ -2,7 +2,7 @@
 import { transfer, wrap } from "comlink";
 import { say } from "../say.js";
 import { download } from "./download.js";
-import { CALL_SECONDS, FAULTS, START_SECONDS } from "./faults.js";
+import { CALL_SECONDS, FAULTS, START_SECONDS, Unfetched } from "./faults.js";
 import { manifest } from "./manifest.js";
 import { fetchAssets } from "./offline.js";
 import { gunzip } from "./unzip.js";
@@ -82,7 +82,9 @@ export function startPython({ onProgress, onFatal }) {
     if (!manifest.onDemand[module]) throw new Error(FAULTS.noMatplotlib());
     // A failure here leaves Python as it was, so only the call is lost, and it can be repeated.
     const lacking = manifest.onDemand[module].filter(({ url }) => !fetched.has(url));
-    const wheels = await unpack(fetchAssets(lacking, signal));
+    const wheels = await unpack(fetchAssets(lacking, signal)).catch(({ message }) => {
+      throw new Unfetched(module, message);
+    });
     await watch(interpreter.install(wheels), CALL_SECONDS, "noAnswer");
     for (const { url } of lacking) fetched.add(url);
   }

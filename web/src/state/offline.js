@@ -34,9 +34,10 @@ export function startOffline() {
   });
 }
 
-/** Only those who use a language download it. @param {string} code */
+/** Only those who use a language download it, and the font that its PDFs need. @param {string} code */
 function keepLanguage(code) {
   const files = manifest.languages[code];
+  const font = (code === "zh" && manifest.onDemand.chinese_font) || [];
   // If this fails, the next visit tries again.
-  return Promise.allSettled(files ? [files.script, files.help].map(fetchAsset) : []);
+  return Promise.allSettled(files ? [files.script, files.help, ...font].map(fetchAsset) : []);
 }

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { Unfetched } from "../../runtime/faults.js";
 import { say } from "../../say.js";
 import { catalogue } from "../../state/catalogue.js";
 import { makeDownload } from "../../state/downloads.js";
@@ -35,15 +36,35 @@ export function drawing({ panel, first, ofStatistics, subject, isReady }) {
     stage: () => say("Drawing with Matplotlib"),
   });
   /** @param {string} format */
-  const save = (format) =>
-    makeDownload(panel, async (job) => {
-      const asked = wish(format);
-      const { file, is_for_browser } = await ask("figure_file", asked, job);
-      return is_for_browser
-        ? { ...file, content: await pngFromSvg(file.content, asked.size) }
-        : file;
-    });
+  const save = (format) => makeDownload(panel, (job) => figureFile(wish(format), job));
   return { plot, question, save, ofStatistics };
+}
+
+/**
+ * The browser draws a PNG whose letters Python has no font for, or none that it can fetch.
+ * @param {import("../../bridge.js").Methods["figure_file"]["arguments"]} wish
+ * @param {import("../../state/python.js").JobControl} job
+ */
+async function figureFile(wish, job) {
+  const { plot, file, is_for_browser } = await ask("figure_file", wish, job).catch(
+    async (error) => {
+      if (!(error instanceof Unfetched && error.module === "chinese_font")) throw error;
+      if (wish.format !== "png") {
+        throw new Error(
+          say(
+            "A PDF needs the Chinese font, which is not saved here yet. {cause} PNG and SVG work without it.",
+            { cause: error.message },
+          ),
+        );
+      }
+      return {
+        ...(await ask("figure_file", { ...wish, format: "svg" }, job)),
+        is_for_browser: true,
+      };
+    },
+  );
+  if (!is_for_browser) return file;
+  return { name: `${plot}.png`, content: await pngFromSvg(file.content, wish.size) };
 }
 
 /** @param {{of: ReturnType<typeof drawing>}} props */
