@@ -1,12 +1,13 @@
 """Training that goes on from weights which the user typed, as often as they were typed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
-from linclass.jobs import Job
+from linclass.jobs import Job, complete
 
 
 class TypedWeight(TypedDict):
@@ -44,6 +45,15 @@ class Leg(NamedTuple):
 
 def with_typed(run: Run, typed: Sequence[TypedWeight]) -> Run:
     return run.with_weights([(it["output"], it["term"], it["value"]) for it in typed])
+
+
+def about_to_go_on(run: Run) -> Run:
+    """Even after the end, the update to show for typed weights is the one that would follow."""
+    if not (run.typed and run.training.classifier.method_.is_descent):
+        return run
+    onward = run.training.going_on_from(run.step)
+    complete(Leg(onward, onward.work()).reaching(run.step.iteration))
+    return replace(run, step=onward.history.steps[-1])
 
 
 def following(legs: list[Leg], detours: Sequence[Detour], settings: Settings) -> Job[Leg]:

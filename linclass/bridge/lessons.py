@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import cast
 
-from linclass.bridge.detours import TypedWeight
+from linclass.bridge.detours import TypedWeight, about_to_go_on
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.examples import Example
@@ -91,7 +91,7 @@ def _pinned(example: Example, settings: Settings, changes: Mapping[str, object])
 
 def formula(session: Session, name: str, row: int | None = None) -> WorkedFormula:
     """With the numbers of the run in the picture."""
-    return FORMULAS[name].work_out(session.held or session.run, row)
+    return FORMULAS[name].work_out(about_to_go_on(session.held or session.run), row)
 
 
 def migrate_lesson(session: Session, settings: dict[str, object]) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The plot's calls: a frame to draw, and what lies under the pointer."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import cast
 
@@ -13,8 +12,8 @@ from linclass.bridge.wire import reply
 from linclass.experiment.headline import fold_count
 from linclass.experiment.run import Run, divergence
 from linclass.experiment.training import LossCurve, Training
-from linclass.jobs import Job, complete
-from linclass.messages import Message, Note, quote
+from linclass.jobs import Job, Progress, Working, reported
+from linclass.messages import Message, Note, quote, series
 from linclass.present import describe
 from linclass.present.formats import number, percent
 from linclass.present.headline import Headline, headline
@@ -92,17 +91,17 @@ def frame(
         run = with_typed(run, typed)
     if scored:
         yield from run.scoring()
+    losses = yield from reported(_losses(run), Progress(Message("Scoring")))
     view = view_of(run)
     session.shown, session.held = (run, view), None
     error = divergence(run.step, run.settings)
-    losses = _losses(run)
     return Frame(
         iteration=step.iteration,
         last=last.iteration,
         finished=training.finished,
         status=describe.status(run),
         label=run.model.label,
-        pin_label=describe.short_label(whole_run),
+        pin_label=_pin_label(whole_run),
         model=run.model.kind,
         solver=training.classifier.solver_,
         C=run.C,
@@ -120,13 +119,21 @@ def frame(
     )
 
 
-def _losses(run: Run) -> list[float]:
-    if run.typed:
-        parts = (run.prepared.training, run.prepared.test)
-        return [complete(run.training.loss_on(part, run.step)) for part in parts if len(part.y)]
-    curve = run.training.curve
-    at = bisect_right(curve.iterations, run.step.iteration) - 1
-    return [losses[at] for losses in (curve.training, curve.holdout) if losses]
+def _losses(run: Run) -> Working[list[float]]:
+    """The curve has only some of the steps. The losses of any other are worked out."""
+    curve, losses = run.training.curve, []
+    if not run.typed and run.step.iteration in curve.iterations:
+        at = curve.iterations.index(run.step.iteration)
+        return [it[at] for it in (curve.training, curve.holdout) if it]
+    for part in (run.prepared.training, run.prepared.test):
+        if len(part.y):
+            losses.append((yield from run.training.loss_on(part, run.step)))
+    return losses
+
+
+def _pin_label(run: Run) -> Message:
+    typed = [Message("typed at {iteration:,}", iteration=it) for it in run.training.typed_at[-1:]]
+    return series([describe.short_label(run), *typed])
 
 
 def _accuracy(run: Run) -> Accuracy:

@@ -4,10 +4,12 @@ import json
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 
 from linclass.arrays import Floats
+from linclass.bridge.detours import Detour, Leg, following
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.experiment.prepared import Prepared, preparing_rows
@@ -26,7 +28,7 @@ _REFITTED = ("split", "matrix", "fit")
 
 @reply
 class SurfacePanel:
-    """All that the page needs to draw any iteration of the run, without asking again."""
+    """All that the page needs to play the run, without asking again."""
 
     ground: Ground
     trail: Trail
@@ -66,7 +68,7 @@ def surface(
         paths[key] = kept.pinned[key] if key in kept.pinned else (yield from _retracing(run, pin))
     kept.pinned = paths
 
-    steps = [run.step] if run.typed else surfaces.steps_to_draw(run.training)
+    steps = [run.step] if run.typed else surfaces.steps_to_draw(run.training, run.step.iteration)
     trail = surfaces.trail(landscape, [it.iteration for it in steps], surfaces.stacked(steps))
     return SurfacePanel(
         ground=landscape.ground,
@@ -104,7 +106,7 @@ def _kept(session: Session, run: Run, picked: tuple[int, int] | None) -> Job[Kep
 
 
 def _retracing(run: Run, pin: dict[str, object]) -> Job[PinnedPath]:
-    """A pin keeps its settings and not its weights, so it is trained again, on today's rows."""
+    """A pin has its settings and `detours` but no path, so it is trained again, on today's rows."""
     changes = {
         name: it for name, it in pin.items() if name in OPTIONS and STAGE_OF[name] in _REFITTED
     }
@@ -117,10 +119,13 @@ def _retracing(run: Run, pin: dict[str, object]) -> Job[PinnedPath]:
         if prepared.spec.names != run.terms:
             return None
         training = Training(prepared, settings)
-        yield from reported(training.work(), surfaces.DRAWING)
+        detours = cast(list[Detour], pin.get("detours", []))
+        legs = [Leg(training, training.work())]
+        leg = yield from reported(following(legs, detours, settings), surfaces.DRAWING)
+        yield from reported(leg.reaching(None), surfaces.DRAWING)
     except InputError:
         return None
-    steps = surfaces.steps_to_draw(training)
+    steps = surfaces.steps_to_draw(leg.training)
     if steps[0].coef.shape != run.step.coef.shape:
         return None
     theirs = surfaces.stacked(steps)

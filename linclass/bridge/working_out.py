@@ -1,15 +1,13 @@
 """What the Arithmetic tab shows: the next update, and the explorer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from linclass.bridge.detours import Leg
+from linclass.bridge.detours import about_to_go_on
 from linclass.bridge.session import Session
 from linclass.bridge.summaries import StyledClass, styled_classes
 from linclass.bridge.wire import reply
-from linclass.jobs import complete
 from linclass.messages import Message
 from linclass.present.arithmetic import arithmetic
 from linclass.present.explorer import CLASSES, Exploration, explore
@@ -42,13 +40,7 @@ class ExplorerPanel:
 
 
 def worked_arithmetic(session: Session, decimals: int = 4) -> ArithmeticPanel:
-    run = session.run
-    if run.typed:
-        # Even after the end, the update to show is the one that would go on from these weights.
-        onward = run.training.going_on_from(run.step)
-        complete(Leg(onward, onward.work()).reaching(run.step.iteration))
-        run = replace(run, step=onward.history.steps[-1])
-    worked, quantities = arithmetic(run), []
+    worked, quantities = arithmetic(about_to_go_on(session.run)), []
     for it in worked.blocks:
         columns = [_column(values, decimals) for values in zip(*it.values, strict=True)]
         rows = list(zip(it.rows, *columns, strict=True))

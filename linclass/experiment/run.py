@@ -19,7 +19,7 @@ from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation, class_curves
 from linclass.fit import Step
 from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import Fix, InputError, Message, Note
+from linclass.messages import Fix, InputError, Message, Note, Plural, listed
 from linclass.read import Source
 from linclass.scoring.curves import RankingCurves
 from linclass.scoring.judging import answering
@@ -88,6 +88,11 @@ class Run:
         if self.step.loss is not None:
             return self.step.loss
         return complete(self.training.loss_on(self.prepared.training, self.step))
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the loss is a weighted mean, by the rows' own weights or their classes'."""
+        return self.prepared.training.weights is not None or bool(self.settings.class_weight)
 
     @property
     def penalty(self) -> float:
@@ -190,10 +195,12 @@ class Run:
             )
             alike = Fix(Message("Weigh all rows alike"), {"class_weight": None})
             notes.append(Note("class-weights", text, offers=[alike]))
-        if start := self.training.typed_start:
-            text = Message(
-                "At iteration {count:,}, training went on from typed weights.",
-                count=start.iteration,
+        if typed_at := self.training.typed_at:
+            text = Plural(
+                "At iteration {iterations}, training went on from typed weights.",
+                "At iterations {iterations}, training went on from typed weights.",
+                len(typed_at),
+                iterations=listed([f"{it:,}" for it in typed_at]),
             )
             notes.append(Note("typed-start", text))
         if self.typed:
@@ -216,7 +223,15 @@ class Run:
                 fixes = [_lower_rate(settings), *(fixes if wavers else [])]
             # With no tolerance, a fixed number of passes is what was asked for.
             warning = settings.tol != 0
-            notes.append(Note("not-converged", step.text, warning=warning, offers=fixes))
+            text = step.text
+            if typed_at:
+                # The solver counts from the typed weights, and the status from the very start.
+                text = Message(
+                    "From the weights typed at iteration {count:,}: {ending}",
+                    count=typed_at[-1],
+                    ending=text,
+                )
+            notes.append(Note("not-converged", text, warning=warning, offers=fixes))
         return notes
 
     def predict(self, rows: Rows, **reading: Any) -> list[str]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,6 +52,8 @@ class Training:
         self.classifier = make_classifier(settings, prepared.classes)
         self.typed_start: Step | None = None
         """The weights that it goes on from, if the user typed them."""
+        self.typed_at: list[int] = []
+        """Each iteration at which it, or its past, went on from typed weights."""
         self.given_start = starting_step(prepared, settings)
         self._settings = settings
         self._stride = 1
@@ -75,12 +77,20 @@ class Training:
 
     @property
     def overshoots(self) -> bool:
-        """Whether descent's loss ended above its start, or was still going up and down."""
+        """Whether descent's objective ended above its start, or was still going up and down.
+
+        Typing may raise the objective, and a penalty the loss. Neither is the rate's fault.
+        """
         if self.classifier.rule_.family.counts_only_mistakes:
             return False  # Its rate only scales its weights.
-        losses = self._curve.training
-        rises = any(later > 1.001 * earlier for earlier, later in pairwise(losses[-10:]))
-        return self.classifier.method_.is_descent and (rises or losses[-1] > losses[0])
+        start = bisect_left(self._curve.iterations, max(self.typed_at, default=0))
+        values = self._curve.objective[start:]
+        rises = any(later > 1.001 * earlier for earlier, later in pairwise(values[-10:]))
+        return self.classifier.method_.is_descent and (rises or values[-1] > values[0])
+
+    def is_near_typing(self, iteration: int, among: int) -> bool:
+        """Whether it is one of about `among` iterations that show what typing weights did."""
+        return any(-1 <= iteration - it <= among // len(self.typed_at) for it in self.typed_at)
 
     def going_on_from(self, step: Step) -> "Training":
         """Another training, with this one's past and its C, whose next weights are the step's."""
@@ -90,9 +100,13 @@ class Training:
         onward.typed_start = replace(
             step, loss=complete(self.loss_on(self.prepared.training, step))
         )
+        onward.typed_at = [*(it for it in self.typed_at if it < step.iteration), step.iteration]
         onward.history.steps = [it for it in self.history.steps if it.iteration < step.iteration]
         past = bisect_left(self.curve.iterations, step.iteration)
         onward._curve = LossCurve(*(values[:past] for values in vars(self.curve).values()))
+        if onward.last and onward.last.iteration not in onward._curve.iterations:
+            # Without the step before, the leap to typed weights would look like a slow rise.
+            complete(onward._extending_curve(onward.last))
         return onward
 
     def work(self) -> Job[None]:
@@ -130,10 +144,13 @@ class Training:
 
     def loss_on(self, part: Part, step: Step) -> Working[float]:
         """Weighing held-out rows as training weighs its own keeps the curves comparable."""
-        weights = self._class_factors[part.y] * (1 if part.weights is None else part.weights)
         count = len(self.prepared.classes)
         rule = DecisionRule(choose_family(self._settings.model, count), count)
-        return mean_loss(rule, step, part.X, part.y, weights)
+        return mean_loss(rule, step, part.X, part.y, self.row_weights(part))
+
+    def row_weights(self, part: Part) -> Floats:
+        """How much each row counts in the loss: its own weight times its class's."""
+        return self._class_factors[part.y] * (1 if part.weights is None else part.weights)
 
     def uncertainty_at(self, step: Step) -> "Uncertainty | None":
         """Only the statistics' estimates have any."""
@@ -161,10 +178,16 @@ class Training:
         curve.penalty.append(self.penalty_at(step))
         curve.objective.append(step.loss + curve.penalty[-1])
         if len(curve.iterations) > _CURVE_POINTS and not step.ending:
-            # An odd stride keeps a loss that alternates between two values from looking level.
-            self._stride = 3 * (curve.iterations[-1] - curve.iterations[-2])
-            for values in vars(curve).values():
-                values[_ALWAYS_ON_CURVE:] = values[_ALWAYS_ON_CURVE::3]
+            self._thin_curve()
+
+    def _thin_curve(self) -> None:
+        drawn = self._curve.iterations
+        # An odd stride keeps a loss that alternates between two values from looking level.
+        self._stride = 3 * max(self._stride, drawn[-1] - drawn[-2])
+        kept = {*drawn[:_ALWAYS_ON_CURVE], *drawn[_ALWAYS_ON_CURVE::3]}
+        stays = [it in kept or self.is_near_typing(it, _ALWAYS_ON_CURVE) for it in drawn]
+        for values in vars(self._curve).values():
+            values[:] = compress(values, stays)
 
     def _adding_holdout_losses(self) -> Working[None]:
         steps, self._put_off = self._put_off, []
@@ -184,4 +207,5 @@ class Training:
 
     def _is_due(self, iteration: int) -> bool:
         drawn = self._curve.iterations
-        return not drawn or iteration >= drawn[-1] + self._stride
+        is_next = not drawn or iteration >= drawn[-1] + self._stride
+        return is_next or self.is_near_typing(iteration, _ALWAYS_ON_CURVE)

@@ -5,7 +5,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from linclass.experiment.run import Run
 from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, plain_numbers
-from linclass.messages import Message
+from linclass.messages import Message, sentences
 from linclass.present import describe
 
 # A diverging run's last losses would overflow the axis's own arithmetic.
@@ -14,7 +14,8 @@ _LARGEST_LOSS = 1e100
 
 def draw_loss(sheet: Sheet, run: Run) -> None:
     curve = run.training.curve
-    sheet.caption(describe.method(run), describe.status(run))
+    weighed = Message("The loss is a weighted mean.") if run.is_weighted else None
+    sheet.caption(sentences(describe.method(run), weighed), describe.status(run))
     is_penalised = any(curve.penalty)
     upwards = Message("Loss and penalty") if is_penalised else run.model.rule.family.loss_axis
     axes = sheet.axes(Message("Iteration"), upwards)

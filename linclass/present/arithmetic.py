@@ -9,6 +9,8 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.experiment.run import Run
 from linclass.messages import Homonym, Message, Plural, sentences
+from linclass.present.formats import number
+from linclass.present.row_losses import row_weight_meaning
 from linclass.terms.naming import INTERCEPT
 
 _FIRST_ROWS, _FIRST_TERMS, _OUTPUTS = 5, 8, 10
@@ -75,6 +77,10 @@ def arithmetic(run: Run) -> Arithmetic:
         outcome,
         shown(Message("Error"), family.error_formula, rows, worked.error),
     ]
+    if run.is_weighted:
+        row_weights = run.training.row_weights(part)
+        total = Message("s: over all training rows, Σs = {sum}", sum=number(row_weights.sum(), 9))
+        tables.append(shown(Message("Row weights"), total, rows, row_weights[first, None], ["s"]))
     gradient, penalty = _gradient_formulas(run, len(worked.rows))
     if np.isfinite(run.C):
         tables.append(shown(Message("Penalty's gradient"), penalty, terms, worked.penalty_gradient))
@@ -105,13 +111,15 @@ def _terms_shown(run: Run) -> int:
 def _gradient_formulas(run: Run, batch: int) -> tuple[str, str]:
     """Of the loss, and of the penalty. s is the rows' weights."""
     settings, part = run.settings, run.prepared.training
-    is_weighted = part.weights is not None or bool(settings.class_weight)
-    gradient = "G = Xᵀ (s ∘ E)" if is_weighted else "G = Xᵀ E"
+    gradient = "G = Xᵀ (s ∘ E)" if run.is_weighted else "G = Xᵀ E"
     share, rows = settings.l1_ratio, len(part.y)
     pull = f"({share:g} sign(W) + {1 - share:g} W)" if share else "W"
     if settings.gradient == "sum" and run.training.classifier.method_.is_descent:
         return gradient, f"R = {pull} / C" + (f" × {batch}/{rows}" if batch < rows else "")
-    of_batch, of_all = ("Σs", "Σs") if is_weighted else (batch, rows)
+    of_batch, of_all = str(batch), str(rows)
+    if run.is_weighted:
+        # A batch stands for its share of all the weight, whatever its own rows weigh.
+        of_batch, of_all = f"(Σs × {batch}/{rows})" if batch < rows else "Σs", "Σs"
     return f"{gradient} / {of_batch}", f"R = {pull} / (C × {of_all})"
 
 
@@ -146,6 +154,8 @@ def _summary(run: Run, batch: int, has_update: bool) -> Message:
         )
     if settings.standardize:
         said.append(Message("X and W are as the solver sees them, after standardising."))
+    if run.is_weighted:
+        said.append(row_weight_meaning(run))
     if not solver.is_descent:
         said.append(
             Message(

@@ -36,6 +36,7 @@ class PenaltyPath:
 @dataclass(frozen=True)
 class PenaltyRange:
     caption: Message
+    weights_label: Message
     paths: list[PenaltyPath]
 
 
@@ -83,12 +84,18 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
     some = Message(
         "The {shown} largest of {total:,} weights are drawn.", shown=len(shown), total=total
     )
+    scaled = Message(
+        "The weights are those of the standardised columns, on which the penalty acts. "
+        "The Weights tab has them in other units."
+    )
     return PenaltyRange(
         sentences(
             Message("A larger λ is a stronger penalty."),
+            scaled if run.settings.standardize else None,
             held_out if len(prepared.test.y) else None,
             some if len(shown) < total else None,
         ),
+        Message("Standardised weight") if run.settings.standardize else Message("Weight"),
         [l2, l1],
     )
 

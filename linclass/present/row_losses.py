@@ -8,7 +8,7 @@ from linclass.arrays import Floats, Indices
 from linclass.experiment.prepared import Part
 from linclass.experiment.run import Run
 from linclass.fit import FAMILIES
-from linclass.messages import Message, quote
+from linclass.messages import Message, quote, sentences
 from linclass.present.formats import fixed, number
 from linclass.present.sections import ResultTable, Text
 
@@ -53,15 +53,13 @@ def row_losses(run: Run) -> RowLosses:
         x, x_label, y_label = np.exp(-losses), Message("p"), Message("-log p")
         heights = np.linspace(0, 1, 80) ** 2 * max(4.0, float(losses.max()))
         curve = Curve(y_label, np.exp(-heights).tolist(), heights.tolist())
-        caption = Message(
-            "A row costs -log p, where p is the probability given to its own class. "
-            "The loss is the mean of these costs."
-        )
+        caption = Message("A row costs -log p, where p is the probability given to its own class.")
         if not rule.family.has_linear_odds:
             caption = Message(
                 "A row costs -log p, where p is the product of what each sigmoid gives the row's "
-                "own 0 or 1. The loss is the mean of these costs."
+                "own 0 or 1."
             )
+        caption = sentences(caption, _how_costs_add_up(run))
     elif len(run.step.coef) == 1:
         sweep = np.linspace(min(margins.min(), -1), max(margins.max(), 2), 200)
         curve = _against_margin(y_label, run.model.kind, sweep)
@@ -71,6 +69,7 @@ def row_losses(run: Run) -> RowLosses:
     title = Message("Costliest rows")
     if len(prepared.sample.rows) < run.rows_used:
         title = Message("Costliest of the rows drawn")
+        caption = sentences(caption, Message("Only some of the training rows are drawn."))
     table = ResultTable(
         [Message("Class"), Message("Row"), x_label, y_label],
         [
@@ -89,6 +88,24 @@ def row_losses(run: Run) -> RowLosses:
     return RowLosses(
         caption, x_label, y_label, curve, rows, labels, x, losses, margins, costliest, table
     )
+
+
+def _how_costs_add_up(run: Run) -> Message:
+    if not run.is_weighted:
+        return Message("The loss is the mean of all the training rows' costs.")
+    return sentences(
+        Message("The loss is the weighted mean Σ (s × cost) / Σ s over all the training rows."),
+        row_weight_meaning(run),
+    )
+
+
+def row_weight_meaning(run: Run) -> Message:
+    """Of the letter s, in a weighted run."""
+    if run.prepared.training.weights is None:
+        return Message("s is the weight of a row's class.")
+    if run.settings.class_weight:
+        return Message("s is a row's weight times that of its class.")
+    return Message("s is a row's weight.")
 
 
 def losses_and_margins(run: Run, part: Part) -> tuple[Floats, Floats]:

@@ -1,5 +1,7 @@
 """What a control shows is what the model uses."""
 
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -89,6 +91,31 @@ def test_training_goes_on_from_a_typed_weight(page, new_page):
     np.testing.assert_allclose(user.weights(page), W, atol=1e-3)
     user.press(page, "Restore the fitted weights", "done")
     assert user.weights(page).tolist() == fitted.tolist()
+
+
+def test_the_loss_the_pin_and_the_surface_follow_a_weight_typed_late_in_a_run(page):
+    user.visit(page, "example=softmax-batch")
+    user.enter(page, "Iteration", 701, "paused")
+    type_weight(page, "40", "Enter", "paused")
+    W = user.weights(user.press(page, "Step", "paused"))
+    table = np.loadtxt(user.THREE_CLASS.splitlines()[1:], delimiter=",")
+    Z = W[0] + table[:, :2] @ W[1:]
+    loss = np.mean(np.logaddexp.reduce(Z, axis=1) - Z[np.arange(60), table[:, 2].astype(int)])
+    expect(page.locator(".loss .key").first).to_have_text(f"training {loss:.3g}")
+
+    expect(page.locator(".counter")).to_have_text("Iteration 702 of 1,000")
+    user.press(page, "Pin this run")
+    expect(page.get_by_role("button", name="typed at 701")).to_be_visible()
+    surface = user.open_tab(page, "Surface").get_by_role("img", name="Loss surface")
+    user.enter(page, "Iteration", 1000)
+    walked = surface.locator(".walked")
+    expect(walked).to_have_attribute("points", re.compile(r"(\S+ ){120}"))
+    pinned = surface.locator(".pinned").get_attribute("points")
+    expect(walked).to_have_attribute("points", pinned)
+    for iteration in (900, 901):
+        before = surface.locator(".now").get_attribute("transform")
+        user.enter(page, "Iteration", iteration, "paused")
+        expect(surface.locator(".now")).not_to_have_attribute("transform", before)
 
 
 def test_ignoring_a_slices_axis_keeps_the_results(page):

@@ -87,6 +87,9 @@ def test_rows_classes_and_penalties_are_explained(page):
     expect(
         panel.get_by_role("img", name="L1 sets them to 0: weights").locator(".line")
     ).to_have_count(6)
+    expect(panel.get_by_role("img", name="L2 shrinks weights: weights")).to_contain_text(
+        "Standardised weight"
+    )
 
     user.choose(page, "Model", "hinge")
     expect(page.locator("#plot-caption")).to_contain_text("margins")

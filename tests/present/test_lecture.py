@@ -156,3 +156,27 @@ def test_the_penaltys_range_holds_the_fit_at_each_penalty():
         wanted = [run.loss, run.holdout_scores.log_loss]
         assert [it.y[at] for it in path.losses] == pytest.approx(wanted, abs=1e-3)
     assert not any(it.y[0] for it in found.paths[1].weights)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_the_penalty_chart_names_its_weights_units(standardize):
+    session = shown("exam", standardize=standardize, solver="auto", C=1)
+    found, run = complete(lecture.penalties(session)), session.run
+    assert ("standardised columns" in str(found.caption)) == standardize
+    assert str(found.weights_label) == ("Standardised weight" if standardize else "Weight")
+    curve = found.paths[0].weights[0]
+    own = run.coef[0, run.terms.index(curve.name)]
+    assert (np.interp(0, curve.x[::-1], curve.y[::-1]) != pytest.approx(own, 0.01)) == standardize
+
+
+def test_the_surface_has_the_step_on_show_and_a_pins_typed_weights():
+    session = shown("exam", solver="gd", max_iter=500, tol=0)
+    detours = [{"iteration": 301, "typed": [{"output": 0, "term": 1, "value": 4}]}]
+    complete(session.advance(detours=detours))
+    complete(frame(session, 444, rough=True))
+    panel = complete(surface(session, pins=[{"solver": "gd", "detours": detours}]))
+    own = dict(zip(panel.trail.iterations, panel.trail.places, strict=True))
+    assert {300, 301, 302, 444} <= set(own)
+    (pinned,) = panel.pinned
+    assert_allclose(pinned.places, [own[it] for it in pinned.iterations])
+    assert 301 in pinned.iterations

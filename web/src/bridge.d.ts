@@ -487,6 +487,7 @@ export type PenaltyPath = {
 export type PenaltyRange = {
   caption: string;
   paths: PenaltyPath[];
+  weights_label: string;
 };
 
 export type Pictures = {

@@ -14,7 +14,8 @@
  *   test: OwnSource | null}} Inputs
  * @typedef {Methods["edit_point"]["arguments"]} PointEdit
  * @typedef {{label: string, run: string, settings: Patch, colour: number,
- *   iterations: number[], loss: number[]}} Pin `run` is Python's label, which twins share.
+ *   iterations: number[], loss: number[], detours?: import("./bridge.js").Detour[]}} Pin
+ *   `run` is Python's label, which twins share.
  * @typedef {{kind: "file", source: Source & {kind: "file"}, reading?: Patch}} OpenedFile
  * @typedef {{kind: "paste", text: string, replaces: boolean, into: string, selection: number[]}} Pasting
  * @typedef {OpenedFile & {isOvertaken?: boolean}} FileArrival An overtaken one goes on the shelf.

@@ -9,20 +9,17 @@ from linclass.fit.worked import WorkedStep
 from linclass.messages import Message, sentences
 from linclass.present.formats import count, number
 from linclass.present.formulas.worked import WorkedFormula, bracketed, value, worked
+from linclass.present.row_losses import row_weight_meaning
 from linclass.present.surface.landscape import weight_names
 from linclass.present.typeset import live, typeset
 
 
-def _is_weighted(run: Run) -> bool:
-    return run.prepared.training.weights is not None or bool(run.settings.class_weight)
-
-
 def loss(run: Run, _row: int | None) -> WorkedFormula:
     cost = typeset("{−log p}") if run.model.rule.has_probabilities else Message("cost")
-    if _is_weighted(run):
-        caption = Message("The loss L is the training rows' mean cost. s is a row's weight.")
+    if run.is_weighted:
+        caption = Message("The loss L is the weighted mean cost of the training rows.")
         line = typeset("L = {Σ s ($cost)}/{Σ s} = $loss", cost=cost, loss=value(run.loss))
-        return worked(caption, line)
+        return worked(sentences(caption, row_weight_meaning(run)), line)
     rows = len(run.prepared.training.y)
     line = typeset(
         "L = {Σ ($cost)}/n = $total/$n = $loss",
@@ -36,7 +33,8 @@ def loss(run: Run, _row: int | None) -> WorkedFormula:
 
 def objective(run: Run, _row: int | None) -> WorkedFormula:
     share = run.settings.l1_ratio
-    size = {0.0: "λ/{2 n} Σ w^2", 1.0: "λ/n Σ |w|"}.get(share, "λ/n Σ ({1 − r}/2 w^2 + r |w|)")
+    size = {0.0: "λ/{2 n} Σ w^2", 1.0: "λ/{n} Σ |w|"}.get(share, "λ/{n} Σ ({1 − r}/2 w^2 + r |w|)")
+    size = size.replace("n", "Σ s") if run.is_weighted else size
     caption = Message(
         "J is the loss plus the penalty, with λ = {strength}.",
         strength=number(1 / run.C, 3),
@@ -49,7 +47,8 @@ def objective(run: Run, _row: int | None) -> WorkedFormula:
     )
     mixed = Message("r is the L1 share.") if 0 < share < 1 else None
     scaled = Message("Each w is that of a standardised term.") if run.settings.standardize else None
-    return worked(sentences(caption, scaled, mixed), line)
+    weighed = row_weight_meaning(run) if run.is_weighted else None
+    return worked(sentences(caption, scaled, mixed, weighed), line)
 
 
 def _next_update(run: Run) -> tuple[WorkedStep, Message]:
@@ -65,7 +64,7 @@ def _next_update(run: Run) -> tuple[WorkedStep, Message]:
 def gradient(run: Run, _row: int | None) -> WorkedFormula:
     step, caption = _next_update(run)
     of_b, of_w = (value(it) for it in step.gradient[:2, -1])
-    is_plain = math.isinf(run.C) and not _is_weighted(run) and run.settings.gradient == "mean"
+    is_plain = math.isinf(run.C) and not run.is_weighted and run.settings.gradient == "mean"
     is_plain &= len(step.rows) == len(run.prepared.training.y)
     if not (is_plain and run.model.rule.has_probabilities):
         return worked(caption, typeset("g_b = $g", g=of_b), typeset("g_w = $g", g=of_w))
@@ -84,7 +83,9 @@ def update(run: Run, _row: int | None) -> WorkedFormula:
     if step.new_weights is None or step.rate is None:
         ended = Message("The run has ended: press Back or Reset to see an update.")
         slopes = (value(it) for it in step.gradient[:2, -1])
-        return worked(ended, *(typeset(f"g_{it} = $g", g=next(slopes)) for it in "bw"))
+        return worked(
+            sentences(ended, caption), *(typeset(f"g_{it} = $g", g=next(slopes)) for it in "bw")
+        )
     before = np.array([run.step.intercept[-1], run.step.coef[-1, 0]])
     after, rate = step.new_weights[:2, -1], live(number(step.rate, 4))
     # A rule with a memory moves along something other than the gradient itself.

@@ -67,13 +67,20 @@ def weight_names(prepared: Prepared, output_count: int) -> list[Message | str]:
     return [Message("{term}, for {name}", term=it, name=name) for name in outputs for it in terms]
 
 
-def steps_to_draw(training: Training) -> list[Step]:
+def steps_to_draw(training: Training, shown: int = 0) -> list[Step]:
+    """The iteration `shown` is among them."""
     steps = training.history.steps
     if len(steps) <= _MOST_STEPS:
         return list(steps)
     # An odd stride keeps a path that zigzags from looking straight.
     stride = (len(steps) - _FIRST_STEPS) // (_MOST_STEPS - _FIRST_STEPS) + 1 | 1
-    return [*steps[:_FIRST_STEPS], *steps[_FIRST_STEPS:-1:stride], steps[-1]]
+    spaced = [*steps[:_FIRST_STEPS], *steps[_FIRST_STEPS::stride], steps[-1]]
+    kept = {shown, *(it.iteration for it in spaced)}
+    return [
+        it
+        for it in steps
+        if it.iteration in kept or training.is_near_typing(it.iteration, _FIRST_STEPS)
+    ]
 
 
 def stacked(steps: list[Step]) -> Floats:

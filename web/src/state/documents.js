@@ -161,7 +161,7 @@ export function turnTo(next) {
     if (next.iteration !== null) goTo(next.iteration);
     store.typedWeights.value = next.typed;
     store.detours.value = next.detours;
-    toldRunLength.value = { inputs: store.inputs.value, last: next.last };
+    toldRunLength.value = { inputs: store.inputs.value, detours: next.detours, last: next.last };
     inputsWhenOpened = store.inputs.value;
   });
 }

@@ -160,12 +160,13 @@ function isIndex(index) {
 
 /** @param {any} lesson Or one of its steps. */
 function isWhole({ settings, pins, iteration, typed, detours = [] }) {
-  const isPin = (/** @type {Pin} */ { label, iterations, loss }) =>
+  const isPin = (/** @type {Pin} */ { label, iterations, loss, detours = [] }) =>
     typeof label === "string" &&
     iterations.length === loss.length &&
     loss.length <= 5000 &&
     iterations.every(Number.isFinite) &&
-    loss.every(Number.isFinite);
+    loss.every(Number.isFinite) &&
+    detours.every(isDetour);
   return (
     Object.entries(settings).every(([name, value]) => fitsOption(name, value)) &&
     pins.length <= 10 &&

@@ -9,7 +9,8 @@ export const MOST_PINS = 4;
 const LONGEST_VALUE = 24;
 
 export function pinRun() {
-  const { curve, pin_label: run } = store.shown.value.frame;
+  const { frame, detours } = store.shown.value;
+  const { curve, pin_label: run } = frame;
   // A run that has blown up may end in losses that are no numbers.
   const count = curve.training.findLastIndex(Number.isFinite) + 1;
   // Pins travel in links, which every digit lengthens.
@@ -22,7 +23,10 @@ export function pinRun() {
   const settings = settingsOfFit(store.settings.value);
   const iterations = curve.iterations.slice(0, count);
   store.pins.value = labelled(
-    [...pins, { label: run, run, settings, colour, iterations, loss }],
+    [
+      ...pins,
+      { label: run, run, settings, colour, iterations, loss, ...(detours.length && { detours }) },
+    ],
     run,
   );
 }
@@ -49,9 +53,11 @@ function labelled(pins, run) {
     const own = differing.filter((name) => name in pin.settings);
     const bySettings = series([run, ...own.map((name) => stated(name, pin.settings[name]))]);
     let label = bySettings;
-    // With the same settings, only the table can have changed.
+    // With the same settings, only the typed weights or the table can have changed.
     for (let number = 2; taken.has(label); number++) {
-      label = say("{label}, table {number}", { label: bySettings, number });
+      label = pin.detours?.length
+        ? say("{label}, run {number}", { label: bySettings, number })
+        : say("{label}, table {number}", { label: bySettings, number });
     }
     taken.add(label);
     return { ...pin, label };
@@ -85,7 +91,7 @@ export function pinToSend(pin) {
 }
 
 /** A lesson's pin needs only its label and curve. @param {Pin} pin @param {number} index @returns {Pin} */
-export function pinReceived({ label, run, settings, colour, iterations, loss }, index) {
+export function pinReceived({ label, run, settings, colour, iterations, loss, detours }, index) {
   const given = Object.entries(settings ?? {}).filter(([name]) => isSetting(name));
   return {
     label,
@@ -94,5 +100,6 @@ export function pinReceived({ label, run, settings, colour, iterations, loss }, 
     colour: Number.isInteger(colour) && colour >= 0 ? colour : index,
     iterations,
     loss,
+    detours,
   };
 }

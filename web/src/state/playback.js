@@ -14,13 +14,17 @@ let playing = 0;
 /** A lesson says where its run ends, which a long one would take a while to find out. */
 export const toldRunLength = signal({
   inputs: store.inputs.value,
+  detours: store.detours.value,
   last: /** @type {number | null} */ (null),
 });
 /** The run's last iteration, or null while that is not known. */
 export const runLength = computed(() => {
   const { frame, inputs } = store.shown.value;
-  if (inputs === store.inputs.value && frame.finished) return frame.last;
-  return toldRunLength.value.inputs === store.inputs.value ? toldRunLength.value.last : null;
+  if (inputs === store.inputs.value && showsThisRun() && frame.finished) return frame.last;
+  const told = toldRunLength.value;
+  return told.inputs === store.inputs.value && told.detours === store.detours.value
+    ? told.last
+    : null;
 });
 
 /** Null stands for the end. */

@@ -5,7 +5,7 @@ import { say, sentenceGap } from "../../say.js";
 import { controls, entriesOf } from "../../state/catalogue.js";
 import { ask } from "../../state/python.js";
 import { Question } from "../../state/questions.js";
-import { mode, settings, settled, source, usedC } from "../../state/store.js";
+import { mode, settings, settled, source, testTable, usedC } from "../../state/store.js";
 import { asLines, spanOf } from "../../views/curves.js";
 import { Keys, LineChart } from "../../views/LineChart.jsx";
 import { Results } from "../../views/Results.jsx";
@@ -18,6 +18,7 @@ const question = new Question({
   // Sliding the penalty only moves the mark.
   dependsOn: () => [
     source.value,
+    testTable.value,
     JSON.stringify(
       entriesOf(settings.value).filter(([it]) => controls[it].needs_refit && !SWEPT.includes(it)),
     ),
@@ -29,7 +30,7 @@ const question = new Question({
 function PenaltyRange() {
   const range = question.answer.value;
   if (!range) return null;
-  const { paths, caption } = range;
+  const { paths, caption, weights_label } = range;
   const [first] = paths;
   const weights = spanOfWeights(paths.flatMap((it) => it.weights));
   // A weak penalty's validation loss may soar, and must not flatten the rest.
@@ -45,6 +46,7 @@ function PenaltyRange() {
               path={path}
               curves={path.weights}
               span={weights}
+              yLabel={weights_label}
             />
           </div>
         ))}
@@ -80,8 +82,8 @@ function spanOfWeights(curves) {
   return whole.map((end) => Math.max(-most, Math.min(most, end)));
 }
 
-/** @param {{label: string, path: PenaltyPath, curves: Curve[], span: number[]}} props */
-function Chart({ label, path, curves, span }) {
+/** @param {{label: string, path: PenaltyPath, curves: Curve[], span: number[], yLabel?: string}} props */
+function Chart({ label, path, curves, span, yLabel }) {
   const domain = spanOf(curves[0].x);
   const now = -Math.log10(usedC.value ?? Infinity);
   const isInUse = path.l1_ratio === settings.value.l1_ratio && now >= domain[0] && now <= domain[1];
@@ -92,6 +94,7 @@ function Chart({ label, path, curves, span }) {
       xDomain={domain}
       yDomain={span}
       xLabel={say("log₁₀ λ")}
+      yLabel={yLabel}
       wholeX
     >
       {(x, y) => isInUse && <path class="in-use" d={`M${x(now)} ${y.range().join("V")}`} />}

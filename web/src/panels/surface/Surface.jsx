@@ -13,17 +13,21 @@ import { SurfaceChart, SurfaceKey } from "./SurfaceChart.jsx";
 
 const picked = store.surfaceWeights;
 
-/** Playing asks nothing, as the answer has the whole path. A run still training is redrawn as it doubles. */
+/**
+ * Playing asks nothing, as the answer has the whole path. A long path has only some of its steps,
+ * so a pause asks for the one on show. A run still training is redrawn as it doubles.
+ */
 const runDrawn = computed(() => {
   const { frame } = store.shown.value;
   if (frame.is_typed) return frame;
-  return frame.finished || store.settled.value ? frame.last : -Math.ceil(Math.log2(frame.last + 1));
+  if (!frame.finished && !store.settled.value) return -Math.ceil(Math.log2(frame.last + 1));
+  return store.mode.value === "hold" ? `${frame.iteration}/${frame.last}` : frame.last;
 });
 const detoursDrawn = computed(() => store.shown.value.detours);
 
 const question = new Question({
   ask(job) {
-    const pins = store.pins.value.map(({ settings }) => settings);
+    const pins = store.pins.value.map(({ settings, detours }) => ({ ...settings, detours }));
     return ask("surface", { picked: picked.value, pins }, job);
   },
   dependsOn: () =>
