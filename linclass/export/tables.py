@@ -3,11 +3,11 @@
 import csv
 import html
 import io
-import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from linclass.experiment.statistics import Statistics
+from linclass.export.latex import latex_table
 from linclass.jobs import Job
 from linclass.messages import InputError, Message, Note, series
 from linclass.present.sections import ResultTable, SectionItem, Text
@@ -20,16 +20,6 @@ PRINTED = ("results", "sample", "tests", "comparison", "effects", "fit", "elsewh
 """The answers whose first table can be printed."""
 _AS_TEXT = ";mso-number-format:'\\@'"
 """Or Excel would take a name for a formula or a date."""
-_LATEX = {
-    **{ord(letter): "\\" + letter for letter in "&%$#_{}"},
-    **{ord(letter): "{" + letter + "}" for letter in "[]*"},  # After \\ they would be its options.
-    ord("\\"): r"\textbackslash{}",
-    ord("~"): r"\textasciitilde{}",
-    ord("^"): r"\textasciicircum{}",
-    ord("<"): r"\textless{}",
-    ord(">"): r"\textgreater{}",
-    ord("|"): r"\textbar{}",
-}
 
 
 def html_text(text: Text) -> str:
@@ -79,49 +69,6 @@ def tabbed_table(table: ResultTable) -> str:
     """For the clipboard. Its cells are those of the CSV, in which no text runs as a formula."""
     rows = csv.reader(io.StringIO(csv_table(table)[1:], newline=""))
     return "".join("\t".join(quoted_cell(it, "\t") for it in row) + "\n" for row in rows)
-
-
-def latex_table(table: ResultTable, notes: Sequence[Text] = ()) -> str:
-    """It needs no package. A wide table is set smaller, and then reaches into both margins."""
-
-    def escaped(text: Text) -> str:
-        return re.sub(r'"([^"]*)"', r"``\1''", printable(str(text)).translate(_LATEX))
-
-    def line(cells: Sequence[Text]) -> str:
-        written = (
-            escaped(it) if at in table.words else re.sub(r"(?<!e)-(?=\d)", "$-$", escaped(it))
-            for at, it in enumerate(cells)
-        )
-        return " & ".join(written) + r" \\"
-
-    layout = "".join("l" if at in table.words else "r" for at in range(len(table.header)))
-    headings, letters = [], 0
-    for at, heading in enumerate(table.header):
-        widest = max((len(str(row[at])) for row in table.rows), default=0)
-        words = str(heading)
-        lines = re.split(r" (?=\()", words, maxsplit=1) if len(words) > widest else [words]
-        stacked = r"\\".join(map(escaped, lines))
-        headings.append(rf"\shortstack[{layout[at]}]{{{stacked}}}" if lines[1:] else stacked)
-        letters += 2 + max([widest, *map(len, lines)])
-    size = "small" if letters <= 80 else "footnotesize" if letters <= 90 else "scriptsize"
-    return "\n".join(
-        [
-            r"\begin{table}",
-            rf"\centering\{size}\setlength{{\tabcolsep}}{{4pt}}",
-            r"\renewcommand{\arraystretch}{1.2}",
-            rf"\caption{{{escaped(table.name)}}}",
-            rf"\makebox[0pt]{{\begin{{tabular}}{{{layout}}}",
-            r"\hline",
-            " & ".join(headings) + r" \\",
-            r"\hline",
-            *map(line, table.rows),
-            r"\hline",
-            r"\end{tabular}}",
-            *(rf"\par\smallskip{{{escaped(note)}}}" for note in notes),
-            r"\end{table}",
-            "",
-        ]
-    )
 
 
 WRITERS: dict[str, Callable[[ResultTable, Sequence[Text]], str]] = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import linclass
-from linclass.export.tables import latex_table
+from linclass.export.latex import latex_table
 from linclass.present.sections import ResultTable
 from tests.bridge.clinic import as_csv, clinic
 
