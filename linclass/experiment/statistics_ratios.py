@@ -11,7 +11,7 @@ from linclass.columns import Dataset
 from linclass.experiment.settings import Settings
 from linclass.experiment.statistics_fit import Fitted
 from linclass.experiment.statistics_rows import CompleteRows
-from linclass.experiment.statistics_sample import standard_deviation
+from linclass.experiment.statistics_sample import observed_cases, standard_deviation
 from linclass.experiment.statistics_tests import term_name
 from linclass.inference.blocks import Blocks
 from linclass.inference.significance import Interval, TermEstimate, term_estimate
@@ -33,7 +33,7 @@ class OddsRatio:
     status: str
     """An estimate's status, or "reference"."""
     size: float
-    """The cases with this level, or all cases for a number."""
+    """The cases observed with this level, or all cases for a number."""
     events: float
     """Those of them that have the class."""
     adjusted: TermEstimate
@@ -142,12 +142,12 @@ def _per(it: TermEstimate, step: float) -> TermEstimate:
 def _counts(fitted: Fitted) -> Job[tuple[Floats, Floats]]:
     """Each class's sum of each column of the matrix, and its total."""
     X, classes = fitted.matrix(), np.arange(len(fitted.classes))[:, None]
-    sums = np.zeros((len(classes), len(fitted.spec.names)))
+    sums, cases = np.zeros((len(classes), len(fitted.spec.names))), observed_cases(fitted)
     for rows in fitted.pieces(len(classes)):
         yield Progress(Message("Counting the events"), rows.start / len(X))
-        own = (fitted.cases.y[rows] == classes) * fitted.row_weights[rows]
+        own = (fitted.cases.y[rows] == classes) * cases[rows]
         sums += Blocks.of(X.take(rows)).correlate(own)
-    return sums, np.bincount(fitted.cases.y, fitted.row_weights).astype(float)
+    return sums, np.bincount(fitted.cases.y, cases).astype(float)
 
 
 def _crude(fitted: Fitted) -> Job[dict[int, list[TermEstimate]]]:

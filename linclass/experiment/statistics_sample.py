@@ -28,6 +28,8 @@ class ColumnSummary:
     spreads: list[Spread]
     counts: dict[str, list[float]]
     """By level. A column of 0 and 1 has the level 1 alone."""
+    shares: dict[str, list[float]]
+    """Likewise. Unlike the counts, they follow sampling weights."""
 
 
 @dataclass(frozen=True)
@@ -47,24 +49,35 @@ def standard_deviation(values: Floats, weights: Floats | None) -> float | None:
     return scale * math.sqrt(size / (size - 1))
 
 
+def observed_cases(fitted: Fitted) -> Floats:
+    """How many cases each row is: one, if its weight is a sampling weight."""
+    return np.ones(len(fitted.cases.y)) if fitted.dataset.is_sampled else fitted.row_weights
+
+
 def describing_sample(fitted: Fitted) -> Job[Sample]:
     y, weights, features = fitted.cases.y, fitted.row_weights, fitted.rows.features
     parts = [np.arange(len(y)), *(np.flatnonzero(y == at) for at in range(len(fitted.classes)))]
     dates = {it.name for it in fitted.spec.columns if it.kind == "date"}
-    columns = []
+    cases, columns = observed_cases(fitted), []
     for done, feature in enumerate(features):
         yield Progress(Message("Describing the sample"), done / len(features))
-        spreads, counts = [], {}
+        spreads, counts, shares = [], {}, {}
         if feature.levels or feature.is_flag:
             codes, levels = feature.values.astype(np.intp), feature.levels or ("0", "1")
-            tallies = np.array([np.bincount(codes[it], weights[it], len(levels)) for it in parts])
-            by_level = dict(zip(levels, tallies.T.tolist(), strict=True))
-            counts = {level: by_level[level] for level in feature.choices or ("1",)}
+            seen, weighed = (
+                np.array([np.bincount(codes[it], each[it], len(levels)) for it in parts]).T
+                for each in (cases, weights)
+            )
+            places = {level: at for at, level in enumerate(levels)}
+            weighed = weighed / weighed.sum(axis=0)
+            for level in feature.choices or ("1",):
+                counts[level] = seen[places[level]].tolist()
+                shares[level] = weighed[places[level]].tolist()
         else:
             values, given = feature.values.astype(float), fitted.rows.weights
             spreads = [_spread(values[it], None if given is None else given[it]) for it in parts]
-        columns.append(ColumnSummary(feature.name, feature.name in dates, spreads, counts))
-    return Sample(fitted.classes, [float(weights[it].sum()) for it in parts], columns)
+        columns.append(ColumnSummary(feature.name, feature.name in dates, spreads, counts, shares))
+    return Sample(fitted.classes, [float(cases[it].sum()) for it in parts], columns)
 
 
 def _spread(values: Floats, weights: Floats | None) -> Spread:

@@ -102,6 +102,9 @@ def results_footnote(found: Statistics) -> Message:
     has_splines = any(it.kind == "spline" for term in terms for it in term.factors)
     return sentences(
         Message("CI is the confidence interval. Events are the cases that have the class."),
+        Message("Totals and events are as observed; the odds ratios follow the sampling weights.")
+        if found.fitted.dataset.is_sampled
+        else None,
         Message("Each odds ratio is adjusted for all the other terms, but a crude one for none.")
         if found.fitted.settings.crude
         else Message("Each odds ratio is adjusted for all the other terms."),
@@ -144,8 +147,8 @@ def sample_table(label: str, sample: Sample) -> ResultTable:
             [
                 level,
                 *(
-                    f"{count(it)} ({percent(it / size, 1)})"
-                    for it, size in zip(counts, sample.sizes, strict=True)
+                    f"{count(it)} ({percent(share, 1)})"
+                    for it, share in zip(counts, column.shares[level], strict=True)
                 ),
             ]
             for level, counts in column.counts.items()

@@ -43,7 +43,11 @@ def asked_by_settings(found: Statistics) -> list[str]:
 
 def _sample(found: Statistics) -> Job[Items]:
     sample = yield from found.fitted.once(describing_sample)
-    return [journal_tables.sample_table(found.label, sample)]
+    weighed = Message(
+        "Counts are as observed. Percentages, means and quartiles follow the sampling weights."
+    )
+    table = journal_tables.sample_table(found.label, sample)
+    return [table, *[weighed] * found.fitted.dataset.is_sampled]
 
 
 def _results(found: Statistics) -> Job[Items]:
