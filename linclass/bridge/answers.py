@@ -132,7 +132,7 @@ def effects(session: Session) -> Job[EffectsPanel]:
     chart: BandChart | Note
     try:
         curves = yield from tracing_effect(found.fitted, settings.effect, settings.by)
-        chart, column, by = effect_chart(curves), curves.column, curves.by
+        chart, column, by = curves.why_empty or effect_chart(curves), curves.column, curves.by
     except InputError as error:
         chart, column, by = _as_note(error), settings.effect or columns[0], settings.by
     steps, marginal = (yield from _steps(found)), (yield from _answer(found, "effects"))

@@ -7,9 +7,11 @@ import numpy as np
 from linclass.arrays import Floats, distinct
 from linclass.columns import ColumnSpec
 from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.statistics_notes import offer_firth
 from linclass.jobs import Job, Progress
-from linclass.messages import Fix, InputError, Message, quote, quoted_list
+from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.summaries import quantiles
+from linclass.terms.naming import quoted_terms
 from linclass.terms.references import find_level
 
 POINTS, MOST_LEVELS, MOST_LINES, FEW_VALUES = 60, 30, 8, 4
@@ -42,6 +44,8 @@ class EffectCurves:
     curves: list[EffectCurve]
     is_cut: bool
     """Whether rarer levels were left out, for want of room."""
+    why_empty: Note | None
+    """If there is nothing to draw."""
 
 
 def tracing_effect(fitted: Fitted, column: str | None, by: str | None) -> Job[EffectCurves]:
@@ -90,6 +94,7 @@ def tracing_effect(fitted: Fitted, column: str | None, by: str | None) -> Job[Ef
                 [None if it != it else it for it in each] for each in numbers[..., index].tolist()
             )
             curves.append(EffectCurve(fitted.classes[index], level, p, low, high))
+    known = max(len(x) - it.probability.count(None) for it in curves)
     return EffectCurves(
         fitted.rows.label.name,
         along.name,
@@ -104,7 +109,20 @@ def tracing_effect(fitted: Fitted, column: str | None, by: str | None) -> Job[Ef
         },
         curves,
         len(along.levels) > MOST_LEVELS or bool(second and len(second.levels) > MOST_LINES),
+        _why_empty(fitted) if known < 1 + is_line else None,  # A line needs two points.
     )
+
+
+def _why_empty(fitted: Fitted) -> Note:
+    names, unknown = ("intercept", *fitted.spec.names), np.flatnonzero(fitted.unknown_terms)
+    text = Message(
+        "There is nothing to draw: these probabilities need an estimate for {terms}, and there is "
+        "none.",
+        terms=quoted_terms(names, unknown.tolist()),
+    )
+    cause = Message("The classes are separated.") if fitted.inference.separation else None
+    offers = offer_firth(fitted.rows, fitted.settings.firth)
+    return Note("nothing-to-draw", sentences(text, cause), offers=offers)
 
 
 def _find(fitted: Fitted, name: str, setting: str) -> ColumnSpec:

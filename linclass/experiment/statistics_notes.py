@@ -47,7 +47,7 @@ def fit_notes(
             ),
             *_without_estimates(fit.flat, terms, label),
         )
-        yield Note("flat", message, warning=True, offers=_offer_firth(rows, settings.firth))
+        yield Note("flat", message, warning=True, offers=offer_firth(rows, settings.firth))
     yield from _redundancy_notes(rows, terms, fit)
     if dataset.is_sampled:
         message = Message(
@@ -140,7 +140,7 @@ def _redundancy_notes(rows: CompleteRows, terms: list[str], fit: Inference) -> I
 
 def _separation_note(rows: CompleteRows, terms: list[str], fit: Inference) -> Note:
     cause, column = _cause_of_separation(rows, terms, fit)
-    fixes = _offer_firth(rows, in_use=False)
+    fixes = offer_firth(rows, in_use=False)
     for name, level in _better_references(rows, fit):
         action = Message(
             "Make {level} the reference of {column}", level=quote(level), column=quote(name)
@@ -181,7 +181,7 @@ def _cause_of_separation(
     ), involved[0]
 
 
-def _offer_firth(rows: CompleteRows, in_use: bool) -> list[Fix]:
+def offer_firth(rows: CompleteRows, in_use: bool) -> list[Fix]:
     offered = len(rows.label.levels) == 2 and not in_use
     return [Fix(Message("Use Firth's correction"), {"firth": True})] if offered else []
 

@@ -8,12 +8,14 @@ from matplotlib.lines import Line2D
 
 from linclass.experiment.statistics import Statistics
 from linclass.experiment.statistics_ratios import OddsRatio
+from linclass.figures.empty import draw_reason
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Sheet, class_marker
 from linclass.messages import Message, Plural, quote, sentences
 from linclass.present.forest import on_axis
 from linclass.present.formats import number
 from linclass.present.journal_tables import REFERENCE
+from linclass.present.statistics_plots import why_no_forest
 from linclass.present.statistics_sections import WHY_NO_ESTIMATE, intervals
 
 _TICK_SERIES = (
@@ -26,6 +28,9 @@ _TICK_SERIES = (
 
 
 def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
+    if reason := why_no_forest(statistics):
+        draw_reason(sheet, reason)
+        return
     ratios = statistics.odds_ratios
     by_class = len(ratios) // len(statistics.modelled_classes)
     # A term's classes stand together, and share one line for a reference level.
@@ -59,12 +64,12 @@ def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
         it = row.adjusted
         if row.status == "reference":
             axes.plot([0], [place], "o", color=GREY, markerfacecolor="white")
-        elif (
-            it.estimate is not None and it.estimate_low is not None and it.estimate_high is not None
-        ):
+        elif it.estimate is not None:
             marker = class_marker(statistics.classes.index(row.class_name))
-            interval = [it.estimate_low, it.estimate_high]
-            axes.add_line(Line2D(interval, [place, place], color=marker["color"]))
+            interval = [it.estimate]
+            if it.estimate_low is not None and it.estimate_high is not None:
+                interval = [it.estimate_low, it.estimate_high]
+                axes.add_line(Line2D(interval, [place, place], color=marker["color"]))
             axes.plot([it.estimate], [place], **marker)
             ends += map(on_axis, interval)
     margin = 0.06 * (max(ends) - min(ends)) or 1

@@ -7,15 +7,19 @@ from matplotlib.lines import Line2D
 
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.statistics_curves import EffectCurves
+from linclass.figures.empty import draw_reason
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Key, Sheet, class_marker
 from linclass.messages import Message
-from linclass.present.statistics_plots import calibration_chart, effect_chart
+from linclass.present.statistics_plots import calibration_chart, effect_chart, why_no_calibration
 
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (1, 3)), (0, (4, 1, 1, 1, 1, 1)), (0, (2, 4)))
 
 
 def draw_effect(sheet: Sheet, found: EffectCurves) -> None:
+    if found.why_empty:
+        draw_reason(sheet, found.why_empty.text)
+        return
     chart = effect_chart(found)
     sheet.caption(chart.caption)
     axes = sheet.axes(chart.x_label, chart.y_label)
@@ -43,15 +47,15 @@ def draw_effect(sheet: Sheet, found: EffectCurves) -> None:
     elif places:
         axes.set_xticks(places, names)
     axes.set_ylim(0, min(1.02, 1.05 * axes.get_ylim()[1]))
-    if all(p is None for curve in found.curves for p in curve.probability):
-        axes.update_datalim([(found.x[0], 0), (found.x[-1], 1)])  # Empty axes would span ±0.05.
-        axes.set_ylim(0, 1.02)
     axes.grid(axis="y")
     if len(keys) > 1:
         sheet.legend(axes, keys, title=chart.legend)
 
 
 def draw_calibration(sheet: Sheet, found: Evaluation) -> None:
+    if reason := why_no_calibration(found):
+        draw_reason(sheet, reason)
+        return
     chart = calibration_chart(found)
     sheet.caption(chart.caption)
     axes = sheet.axes(chart.x_label, chart.y_label)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.experiment.evaluation import Evaluation
+from linclass.experiment.statistics import Statistics
 from linclass.experiment.statistics_curves import EffectCurves
+from linclass.experiment.validation import MOST_CURVES
 from linclass.messages import Message, listed, quote, sentences
 from linclass.present.evaluation_sections import rows_scored
 from linclass.present.formats import fixed
@@ -88,6 +90,23 @@ def calibration_chart(found: Evaluation) -> BandChart:
     top = 1 if top > 0.5 else 1.1 * top
     axes = Message("Predicted probability"), Message("Observed share")
     return BandChart(calibration_caption(found), *axes, found.label, bands, True, [], top)
+
+
+def why_no_forest(found: Statistics) -> Message | None:
+    if any(it.estimate is not None for it in found.estimates if it.term != "intercept"):
+        return None
+    cause = Message("The classes are separated.") if found.separation else None
+    return sentences(Message("There is nothing to draw: no term has an odds ratio."), cause)
+
+
+def why_no_calibration(found: Evaluation) -> Message | None:
+    if found.against_rest:
+        return None
+    return Message(
+        "There is nothing to draw: this plot is for up to {most} classes, and there are {count:,}.",
+        most=MOST_CURVES,
+        count=len(found.classes),
+    )
 
 
 def effect_axis(found: EffectCurves) -> Message:
