@@ -5,7 +5,7 @@ Templates are literals, so that a tool can extract them, and users' text is only
 """
 
 import errno
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
@@ -62,6 +62,22 @@ class Message:
     def __str__(self) -> str:
         return self._wording(_catalogue).format_map(self.values)
 
+    def parts(self) -> Iterator["Message"]:
+        """Itself, and the messages in it however deep."""
+        yield self
+        for value in self._held():
+            yield from value.parts() if isinstance(value, Message) else ()
+
+    def _held(self) -> Iterable[object]:
+        return self.values.values()
+
+    def with_texts(self, change: Callable[[str], str]) -> "Message":
+        """The same words around other texts."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self))
+        changed.values = {name: _changed(it, change) for name, it in self.values.items()}
+        return changed
+
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
@@ -73,6 +89,12 @@ class Message:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {str(self)!r}>"
+
+
+def _changed(value: object, change: Callable[[str], str]) -> object:
+    if isinstance(value, Message):
+        return value.with_texts(change)
+    return change(value) if isinstance(value, str) else value
 
 
 class Plural(Message):
@@ -110,6 +132,12 @@ class _Series(Message):
     def __str__(self) -> str:
         between = self._wording(_catalogue).format(first="", second="")
         return between.join(map(str, self.items))
+
+    def _held(self) -> Iterable[object]:
+        return self.items
+
+    def with_texts(self, change: Callable[[str], str]) -> Message:
+        return _Series(self, (_changed(it, change) for it in self.items))
 
 
 def sentences(*messages: Message | None) -> Message:

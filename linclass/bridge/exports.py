@@ -75,22 +75,27 @@ def figure(
 def export(
     session: Session, what: Literal["report", "model", "script"], of_statistics: bool = False
 ) -> Job[Download]:
+    is_reported = bool(session.shown and session.run.model.uncertainty)
+    # Only a run has a cross-validation.
+    is_validated = is_reported and session.validation and what != "model"
     result: Run | Statistics
-    if of_statistics or session.run.model.uncertainty:
+    if (of_statistics or is_reported) and not is_validated:
         result = yield from session.estimating(with_test=what == "report")
     else:
         if what == "report" and session.validation:
             yield from session.validation.finishing()
         result = session.run
-        if what != "model" and result.settings.per:
-            # A step that waits for its column would cost the report its statistics.
+        if what != "model" and (is_reported or result.settings.per):
+            # A choice that waits for its column would cost the report its statistics.
             with suppress(InputError):
-                steps = (yield from session.estimating()).fitted.settings.per
-                result = replace(result, settings=replace(result.settings, per=steps))
+                held = (yield from session.estimating()).fitted.settings
+                names = ("per", "at", "effect", "by") if is_reported else ("per",)
+                settings = result.settings.updated({it: getattr(held, it) for it in names})
+                result = replace(result, settings=settings)
     if what == "model":
         return Download("model.json", result.model.to_text().encode())
     if what == "script":
-        return Download("repeat_run.py", _script(session, result).encode())
+        return Download("repeat_run.py", (yield from _script(session, result)).encode())
     from linclass.export.report import reporting
 
     title = session.example.title if session.example else session.file_name
@@ -98,8 +103,25 @@ def export(
     return Download("report.html", report.encode())
 
 
-def _script(session: Session, result: Run | Statistics) -> str:
+def _script(session: Session, result: Run | Statistics) -> Job[str]:
     example = session.example.id if session.example else None
-    pasted = session.source if isinstance(session.source, str) and not example else None
-    test = Path(session.test.name or "test.csv") if session.test else None
+    is_file = isinstance(session.source, bytes) and session.file_name
+    pasted = None if example or is_file else session.source
+    test: Path | str | bytes | None = None
+    if session.test and (yield from _is_tested(session, result)):
+        name, test = session.test
+        # The page is not told a file's folder, so one name cannot stand for both tables.
+        if name and isinstance(test, bytes) and name != session.file_name:
+            test = Path(name)
     return script(result, example, session.file_name, pasted, test)
+
+
+def _is_tested(session: Session, result: Run | Statistics) -> Job[bool]:
+    """The page goes on without a test table that it cannot use, where Python would stop."""
+    if isinstance(result, Run):
+        return result.prepared.outside_notes is not None
+    try:
+        yield from session.estimating(with_test=True)
+    except InputError:
+        return False
+    return True

@@ -1,21 +1,27 @@
 """What a report holds, in order. The HTML file and the script's plain text both come from it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
+from linclass.columns import Dataset
 from linclass.experiment.evaluation import evaluating_run
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, Settings
 from linclass.experiment.statistics import Statistics, estimating
+from linclass.experiment.statistics_curves import tracing_effect
 from linclass.experiment.validation import MOST_CURVES
 from linclass.jobs import Job, complete
-from linclass.messages import InputError, Message, Note, series
+from linclass.messages import InputError, Message, Note, quote, series
 from linclass.present import run_sections
 from linclass.present.evaluation_sections import evaluation_section
 from linclass.present.methods import run_methods, statistics_methods
 from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.present.statistics_answers import answering, asked_by_settings
+from linclass.present.statistics_plots import why_no_forest
 from linclass.present.statistics_sections import statistics_section
 from linclass.present.table_sections import columns_section, notes_section
+from linclass.present.withheld import WITHHELD, Withholding
 from linclass.text import printable
 
 _MOST_TERMS = 500
@@ -32,13 +38,42 @@ Contents = list[Section | Picture]
 
 
 def gathering(result: Run | Statistics) -> Job[Contents]:
-    if isinstance(result, Run):
-        dataset, settings = result.prepared.dataset, result.settings
-        contents = [*(yield from _of_run(result)), *(yield from _beside_run(result))]
-    else:
+    if isinstance(result, Statistics):
         dataset, settings = result.fitted.dataset, result.fitted.settings
-        contents = yield from _of_statistics(result)
-    return [*contents, columns_section(dataset, show_ignored=False), _settings_section(settings)]
+        contents = _withheld((yield from _of_statistics(result)), dataset, result.terms)
+    elif result.model.uncertainty:
+        dataset, settings = result.prepared.dataset, result.settings
+        contents = _withheld((yield from _of_reported(result)), dataset, result.terms)
+    else:
+        dataset, settings = result.prepared.dataset, result.settings
+        contents = _withheld((yield from _of_run(result)), dataset, result.terms)
+        contents += yield from _beside_run(result)
+    columns = columns_section(dataset, show_unused=False)
+    rule = Message(
+        "Cells are quoted only from the columns that the model uses. {mark} stands for any other.",
+        mark=quote(WITHHELD),
+    )
+    columns = Section(columns.title, [*columns.items, rule])
+    return [*contents, columns, _settings_section(settings, Withholding(dataset))]
+
+
+def _withheld(contents: Contents, dataset: Dataset, terms: Iterable[str] = ()) -> Contents:
+    withholding = Withholding(dataset, terms)
+    return [withholding.section(it) if isinstance(it, Section) else it for it in contents]
+
+
+def _of_reported(run: Run) -> Job[Contents]:
+    """The statistics' own report, after the scores that only a run has."""
+    prepared = run.prepared
+    found = yield from estimating(prepared.dataset, run.settings)
+    if prepared.outside_notes is not None:
+        tested = yield from evaluating_run(run)
+        found = replace(found, outside=replace(tested, notes=prepared.outside_notes))
+    scores = [run_sections.headline_section(run), run_sections.scores_section(run)]
+    if run.validation:
+        folds = run_sections.cross_validation_section(run.validation)
+        scores.append(Section(folds.title, [*folds.items, *run.validation.notes]))
+    return [*scores, *(yield from _of_statistics(found))]
 
 
 def _of_run(run: Run) -> Job[Contents]:
@@ -71,7 +106,8 @@ def _beside_run(run: Run) -> Job[Contents]:
         comparison = yield from answering(found, "comparison")
     except InputError as error:
         failure = Message("They could not be computed.")
-        return [Section(Message("Statistics"), [failure, error.text])]
+        cause = Note("refused", error.text)
+        return _withheld([Section(Message("Statistics"), [failure, cause])], run.prepared.dataset)
     section = statistics_section(found)
     apart = Message(
         "This is a fit of its own, which asks what each column does. The scores and weights "
@@ -80,7 +116,8 @@ def _beside_run(run: Run) -> Job[Contents]:
     already_shown = run.notes
     notes = [note for note in found.notes if note not in already_shown]
     items = [apart, statistics_methods(found), *notes, *section.items]
-    return [Section(section.title, items), results, *_forest(found), comparison]
+    contents: Contents = [Section(section.title, items), results, *_forest(found), comparison]
+    return _withheld(contents, run.prepared.dataset, found.terms)
 
 
 def _of_statistics(found: Statistics) -> Job[Contents]:
@@ -100,7 +137,7 @@ def _of_statistics(found: Statistics) -> Job[Contents]:
         "results": [*_forest(found), Section(estimates.title, [same, *estimates.items])],
         "tests": [],
         "comparison": [],
-        "effects": [Picture(found, "effect")],
+        "effects": [(yield from _effect(found))],
         "fit": [*calibration * (not is_tested), *on_own_rows],
         "checks": [],
         "elsewhere": [*calibration * bool(is_tested and can_predict)],
@@ -112,13 +149,24 @@ def _of_statistics(found: Statistics) -> Job[Contents]:
 
 
 def _forest(found: Statistics) -> list[Picture]:
-    has_any = any(it.estimate is not None and it.term != "intercept" for it in found.estimates)
-    return [Picture(found, "forest")] * has_any
+    """The results table, just above, says why a term has no odds ratio."""
+    return [] if why_no_forest(found) else [Picture(found, "forest")]
 
 
-def _settings_section(settings: Settings) -> Section:
+def _effect(found: Statistics) -> Job[Section | Picture]:
+    settings = found.fitted.settings
+    curves = yield from tracing_effect(found.fitted, settings.effect, settings.by)
+    if curves.why_empty:
+        return Section(Message("Effect"), [curves.why_empty.text])
+    return Picture(found, "effect")
+
+
+def _settings_section(settings: Settings, withholding: Withholding) -> Section:
     title = Message("Settings")
-    rows = [[OPTIONS[name].label, _setting(it)] for name, it in settings.changes().items()]
+    rows = [
+        [OPTIONS[name].label, _setting(withholding.setting(name, it))]
+        for name, it in settings.changes().items()
+    ]
     if not rows:
         return Section(title, [Message("Every setting has its default.")])
     table = ResultTable([Message("Setting"), Message("Value")], rows, words=(0, 1))

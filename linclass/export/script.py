@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from linclass.examples import find_example
+from linclass.experiment.headline import fold_count
 from linclass.experiment.run import Run
+from linclass.export.script_tables import Tables, to_write
 from linclass.messages import Message
+from linclass.read import Source
 from linclass.terms.naming import INTERCEPT
 from linclass.text import printable
 
@@ -23,37 +26,49 @@ def script(
     example: str | None = None,
     file_name: str | None = None,
     text: str | bytes | None = None,
-    test: Path | None = None,
+    test: Path | str | bytes | None = None,
 ) -> str:
-    """The table is the example or, failing that, `text` written into the script, or the file."""
-    lines = [_comment(Message("Repeats a linclass run. It needs the linclass package.")), ""]
-    settings = result.settings if isinstance(result, Run) else result.fitted.settings
-    changes = settings.changes(find_example(example).settings if example else None)
-    if example:
-        lines += ["import linclass", ""]
-        source = f"example={example!r}"
-    elif text is not None:
-        lines += ["import linclass", "", "TABLE = (", *_literal_lines(text), ")", ""]
-        source = "TABLE"
-    else:
-        lines += ["from pathlib import Path", "", "import linclass", ""]
-        lines.append(_comment(Message("Change this path if the table is somewhere else.")))
-        lines += [f"TABLE = Path({file_name or 'table.csv'!r})", ""]
-        source = "TABLE"
-    if not example:
-        # Named, so that the script means the same when the table has more rows.
-        changes = {
-            "label": result.model.label if isinstance(result, Run) else result.label
-        } | changes
+    """The table is the example or, failing that, `text` written into the script, or the file.
 
-    arguments = [source, *(f"{name}={_literal(name, value)}" for name, value in changes.items())]
-    arguments += [f"test={str(test)!r}"] * (test is not None)
+    The test table is written in too, unless it is a path.
+    """
+    if isinstance(result, Run):
+        dataset, settings = result.prepared.dataset, result.settings
+    else:
+        dataset, settings = result.fitted.dataset, result.fitted.settings
+    table = None if example else Path(file_name) if text is None and file_name else text
+    given = Tables(table, test, settings)
+    tables = to_write(given, dataset, None if test is None else result.model)
+    changes = tables.settings.changes(find_example(example).settings if example else None)
+    if not example and dataset.label:
+        # Named, so that the script means the same when the table has more rows.
+        changes = {"label": dataset.label.name} | changes
+
+    lines = [_comment(Message("Repeats a linclass run. It needs the linclass package.")), ""]
+    if isinstance(table, Path) or isinstance(test, Path):
+        lines += ["from pathlib import Path", ""]
+    lines += ["import linclass", ""]
+    lines += _table_lines("TABLE", tables.table, tables.table is not table)
+    lines += _table_lines("TEST", tables.test, tables.test is not test)
+    arguments = [f"example={example!r}" if example else "TABLE"]
+    arguments += [f"{name}={_literal(name, value)}" for name, value in changes.items()]
+    arguments += ["test=TEST"] * (test is not None)
     call = [*(f"    {argument}," for argument in arguments), ")", ""]
     if not isinstance(result, Run):
         return "\n".join([*lines, "found = linclass.stats(", *call, *_statistics_lines(), ""])
     if caveat := _caveat(result):
         lines.append(_comment(caveat))
     return "\n".join([*lines, "run = linclass.train(", *call, *_result_lines(result), ""])
+
+
+def _table_lines(name: str, table: Source | None, is_rewritten: bool) -> list[str]:
+    if isinstance(table, Path):
+        advice = Message("Change this path if the table is somewhere else.")
+        return [_comment(advice), f"{name} = Path({str(table)!r})", ""]
+    if not isinstance(table, str | bytes):
+        return []
+    how = Message("Cells that the model does not use are written as x, and groups are numbered.")
+    return [*[_comment(how)] * is_rewritten, f"{name} = (", *_literal_lines(table), ")", ""]
 
 
 def _statistics_lines() -> list[str]:
@@ -89,7 +104,7 @@ def _result_lines(run: Run) -> list[str]:
         _printing(Message("Hold-out accuracy:"), "run.holdout_accuracy"),
         _printing(Message("Training accuracy:"), "run.train_accuracy"),
         _printing(Message("Baseline accuracy:"), "run.baseline_accuracy"),
-        *([validated] if run.validation or run.settings.cv else []),
+        *([validated] if fold_count(run.prepared, run.settings) else []),
         _printing(Message("Weights for these classes:"), "run.model.output_names"),
         _printing(INTERCEPT, "run.intercept"),
         "for term, weights in zip(run.terms, run.coef.T):",

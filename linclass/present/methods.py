@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from linclass.columns import Dataset
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.run import Run
 from linclass.experiment.statistics import Statistics
@@ -13,6 +14,7 @@ from linclass.experiment.validation import MOST_CURVES
 from linclass.messages import Message, Note, Plural, quote, sentences, series
 from linclass.present.formats import count, number
 from linclass.present.run_sections import method_section
+from linclass.present.withheld import Withholding
 from linclass.terms.factors.spline import Spline
 from linclass.terms.naming import INTERCEPT
 
@@ -41,7 +43,11 @@ def run_methods(run: Run) -> Message:
     """The method, with the rows left out and the cells filled."""
     told = (it for it in method_section(run).items if isinstance(it, Message))
     changed = _texts(run.prepared.notes, ("no-label", "no-weight", "filled"))
-    return sentences(*told, *_texts(run.prepared.dataset.notes, _ON_READING), *changed)
+    return sentences(*told, *_on_reading(run.prepared.dataset), *changed)
+
+
+def _on_reading(dataset: Dataset) -> list[Message]:
+    return _texts(list(map(Withholding(dataset).note, dataset.notes)), _ON_READING)
 
 
 def _texts(notes: Sequence[Note], kinds: Sequence[str]) -> list[Message]:
@@ -100,14 +106,14 @@ def _model(found: Statistics) -> Iterator[Message]:
 
 def _rows(found: Statistics) -> Iterator[Message]:
     dataset = found.fitted.dataset
-    yield from _texts(dataset.notes, _ON_READING)
+    yield from _on_reading(dataset)
     if found.left_out:
         yield Message(
             "Of {total:,} rows, {used:,} were used and {left_out:,} left out: {reasons}.",
             total=found.rows_used + found.rows_left_out,
             used=found.rows_used,
             left_out=found.rows_left_out,
-            reasons=series(it.counted for it in found.left_out),
+            reasons=Withholding(dataset).sentence(series(it.counted for it in found.left_out)),
         )
     else:
         yield Message("All {count:,} rows were complete, and were used.", count=found.rows_used)
