@@ -5,7 +5,7 @@ The page imports this module too, so statistics, figures and exports are importe
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,11 +32,14 @@ if TYPE_CHECKING:
     from linclass.experiment.statistics import Statistics
 
 FilePath = str | os.PathLike[str]
+# What each function and its command take: stages, and single settings.
+TABLE_SETTINGS = ("reading", "columns", "example", "seed")
+STATISTICS_SETTINGS = (*TABLE_SETTINGS, "terms", "reference", "threshold", "statistics", "view")
+COMPARISON_SETTINGS = (*TABLE_SETTINGS, "split", "matrix", "fit", "scores")
 EVALUATION_SETTINGS = (
     *("reading", "label", "weight_column", "group", "literal", "missing"),
     *("weights_are", "split_counts", "threshold"),
 )
-"""Stages, and single settings."""
 
 
 def train(
@@ -63,6 +66,7 @@ def stats(
     """Estimates, standard errors and odds ratios, from an unpenalised fit on all complete rows."""
     from linclass.experiment.statistics import statistics, testing_on
 
+    _check_names("stats", settings, STATISTICS_SETTINGS)
     found = complete(testing_on(statistics(*prepare(table, example, settings)), _as_test(test)))
     _warn([*found.notes, *(found.outside.notes if found.outside else ())])
     return found
@@ -88,6 +92,7 @@ def compare(
     from linclass.experiment.comparing import comparing
     from linclass.read.printed_weights import as_text
 
+    _check_names("compare", settings, COMPARISON_SETTINGS)
     return complete(comparing(*prepare(table, example, settings), as_text(weights)))
 
 
@@ -96,19 +101,23 @@ def evaluating(
 ) -> "Job[Evaluation]":
     from linclass.experiment import evaluation
 
+    _check_names("evaluate", changes, EVALUATION_SETTINGS)
     settings = Settings().updated(changes)
-    for name in changes:
-        if not {name, STAGE_OF[name]} & set(EVALUATION_SETTINGS):
-            setting = OPTIONS[name].label
-            raise InputError(
-                Message('Scoring a model takes no setting "{setting}".', setting=setting)
-            )
     if isinstance(model, str | os.PathLike):
         model = load(model)
     chosen = model if isinstance(model, Model) else model.model
     if "threshold" in changes:
         chosen = replace(chosen, threshold=settings.threshold)
     return evaluation.evaluating(chosen, as_source(table), settings)
+
+
+def _check_names(function: str, given: Mapping[str, Any], taken: Sequence[str]) -> None:
+    """Refuses a setting that the function would ignore. Settings refuses those that it lacks."""
+    for name in given:
+        stage = "fit" if name == "textbook" else STAGE_OF.get(name)
+        if stage and name not in taken and stage not in taken:
+            text = Message("{function} takes no setting {name!r}.", function=function, name=name)
+            raise InputError(text)
 
 
 def _as_test(table: Source | None) -> Source | None:
@@ -185,15 +194,28 @@ def preparing(
 ) -> Job[tuple[Dataset, Settings]]:
     """The typed table, and the defaults or the example's settings with these changes."""
     if table is not None and example is None:
-        settings = Settings().updated(changes)
+        settings = _applicable(Settings(), changes)
         return (yield from reading_dataset(as_source(table), settings)), settings
     if example is not None and table is None:
         found = find_example(example)
-        settings = found.settings.updated(changes)
+        settings = _applicable(found.settings, changes)
         return (yield from reading_dataset(found.source(settings), settings)), settings
     if table is None:
         raise InputError(Message("Give either a table or an example."))
     raise InputError(Message("Give either a table or an example, not both."))
+
+
+def _applicable(base: Settings, changes: Mapping[str, Any]) -> Settings:
+    """Refuses a choice for training that the reported model would overrule."""
+    settings = base.updated(changes)
+    if settings.reported:
+        from linclass.experiment.reported import SHOW_TRAINED, as_reported
+
+        overruled = settings.changes(as_reported(settings))
+        for name in filter(overruled.__contains__, changes):
+            text = Message("The reported model takes no setting {name!r}.", name=name)
+            raise InputError(text, SHOW_TRAINED)
+    return settings
 
 
 def idle_settings(
@@ -207,6 +229,8 @@ def idle_settings(
             reason = Message("It applies to a generated example.")
         if name == "holdout" and has_test and settings.holdout:
             reason = Message("The test rows come from another table.")
+        if name == "firth" and settings.firth and not settings.reported:
+            reason = Message("It applies to the statistics, and not to the trained model.")
         if reason is None:
             continue
         idle = Message('The setting "{setting}" has no effect.', setting=OPTIONS[name].label)

@@ -1,13 +1,13 @@
 """The file that is read, and the files that will be written."""
 
 import os
-import stat
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from linclass.experiment.files import check_output, over_table, protect
 from linclass.messages import InputError, Message, cause_of
 from linclass.read.limits import BYTES
 
@@ -26,26 +26,24 @@ def source_of(file: str, limit_factor: float) -> Path | bytes:
     return bytes(content)
 
 
-def check_outputs(outputs: Iterable[str], file: str | None) -> None:
+def check_outputs(outputs: Iterable[str], tables: Sequence[str | None]) -> None:
     """Refuses, before any slow work, a path that would lose data or cannot be written."""
+    for table in tables:
+        if table and table != STDIN:
+            protect(Path(table))
     taken = set()
     for output in outputs:
-        if output in ("", STDIN):
+        if output == STDIN:
             raise InputError(Message("An output needs a file's name, not {path!r}.", path=output))
         try:
+            check_output(output)
             target = Path(output).resolve()
-            if file and _is_input(target, file):
-                raise InputError(
-                    Message("{path} is the table being read. Choose another name.", path=output)
-                )
+            if STDIN in tables and _is_standard_input(target):
+                raise over_table(output)
             if target in taken:
                 raise InputError(
                     Message("{path} is named for two outputs. Give each its own name.", path=output)
                 )
-            if target.is_dir() or output.endswith(("/", os.sep)):
-                raise InputError(Message("{path} is a folder. Name a file in it.", path=output))
-            if target.exists() and not os.access(target, os.W_OK):
-                raise InputError(Message("{path} cannot be saved: it is read-only.", path=output))
             if target.is_file() or not target.exists():
                 tempfile.TemporaryFile(dir=target.parent).close()
         except OSError as error:
@@ -55,9 +53,7 @@ def check_outputs(outputs: Iterable[str], file: str | None) -> None:
         taken.add(target)
 
 
-def _is_input(target: Path, file: str) -> bool:
-    """Under any name: through a link, or redirected to standard input."""
+def _is_standard_input(target: Path) -> bool:
     with suppress(OSError):
-        read = os.fstat(0) if file == STDIN else Path(file).stat()
-        return stat.S_ISREG(read.st_mode) and os.path.samestat(read, target.stat())
+        return target.is_file() and os.path.samestat(os.fstat(0), target.stat())
     return False

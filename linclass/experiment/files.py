@@ -1,20 +1,55 @@
-"""Saving a file whole or not at all."""
+"""Saving a file whole or not at all, and never over a table that was read."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from linclass.messages import InputError, Message, cause_of
 
+_tables: set[Path] = set()
+
+
+def protect(table: Path) -> None:
+    """From now on nothing is saved over this file."""
+    _tables.add(table.absolute())
+
+
+def check_output(path: str) -> None:
+    """Refuses a path that would lose data. Raises OSError if the system cannot tell."""
+    target = Path(path)
+    if not path:
+        raise InputError(Message("An output needs a file's name, not {path!r}.", path=path))
+    if target.is_dir() or path.endswith(("/", os.sep)):
+        raise InputError(Message("{path} is a folder. Name a file in it.", path=path))
+    if not target.exists():
+        _tables.discard(target.absolute())
+    elif target.is_file() and any(_is_same(target, table) for table in list(_tables)):
+        raise over_table(path)
+    elif not os.access(target, os.W_OK):
+        raise InputError(Message("{path} cannot be saved: it is read-only.", path=path))
+
+
+def over_table(path: str) -> InputError:
+    return InputError(Message("{path} is the table being read. Choose another name.", path=path))
+
+
+def _is_same(target: Path, table: Path) -> bool:
+    """Under any name, a link included."""
+    with suppress(OSError, ValueError):
+        return target.samefile(table)
+    return False
+
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
     """Writes beside the file and then renames, so that a failure leaves the old one as it was."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
+        check_output(os.fspath(path))
+        target = Path(path).resolve()
         if target.exists() and not target.is_file():
             # A pipe or a device must be written to, not replaced.
             target.write_bytes(content)
             return
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             draft.touch(target.stat().st_mode & 0o777 if target.exists() else 0o666)
             with draft.open("wb") as file:
