@@ -104,3 +104,38 @@ def test_saving(tmp_path):
 def test_bad_input(call, message):
     with pytest.raises(linclass.InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"model": "hinge"},
+        {"C": 0.001},
+        {"class_weight": "balanced"},
+        {"degree": 2},
+        {"holdout": 0.3},
+    ],
+)
+def test_a_setting_that_cannot_apply_to_the_statistics_is_refused(setting):
+    with pytest.raises(linclass.InputError, match=next(iter(setting))):
+        linclass.stats(BASE, **setting)
+    with pytest.raises(linclass.InputError, match=next(iter(setting))):
+        linclass.train(BASE, reported=True, **setting)
+
+
+def test_nor_do_other_functions_ignore_one():
+    with pytest.raises(linclass.InputError, match="compare takes no setting 'firth'"):
+        linclass.compare(BASE, "1 2", firth=True)
+    with pytest.raises(linclass.InputError, match="predict takes no setting 'threshold'"):
+        linclass.train(BASE).predict({"x": 1}, threshold=0.2)
+    with pytest.warns(UserWarning, match="Firth.*has no effect"):
+        linclass.train(BASE, firth=True)
+
+
+def test_a_condition_says_which_column_it_takes_out():
+    frame = pd.read_csv(IRIS)[50:]
+    name = frame.columns[0]
+    settings = {"test_where": f"`{name}` >= 7", "ignore": list(frame.columns[2:4])}
+    with pytest.warns(UserWarning, match=f"{name}.*left out of the model.*include="):
+        assert name not in linclass.stats(frame, **settings).terms
+    assert name in linclass.stats(frame, **settings, include=[name]).terms

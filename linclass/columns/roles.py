@@ -21,9 +21,15 @@ from linclass.columns.levels import find_levels
 from linclass.columns.missing import without_codes
 from linclass.columns.names import is_measurement_name
 from linclass.columns.remarks import as_categories
-from linclass.columns.unused import FEW_ROWS, is_id_number, left_out_notes, reason_to_leave_out
+from linclass.columns.unused import (
+    FEW_ROWS,
+    is_id_number,
+    left_out_notes,
+    reason_to_leave_out,
+    use_columns,
+)
 from linclass.jobs import Job, Progress, complete
-from linclass.messages import Message, Note, Plural, quoted_list
+from linclass.messages import Message, Note, Plural, quote, quoted_list
 from linclass.read.table import Table
 
 _MOST_CODES = 7
@@ -68,11 +74,30 @@ def typing_columns(table: Table, choices: ColumnChoices | None = None) -> Job[Da
         if role == "weight" and choices.weight_column and choices.weights_are == "auto":
             notes += filter(None, [guess_sampling(column, list(columns.values()), table)])
     if choices.features is None:
+        notes += _split_notes([it for it in columns.values() if it.role == _SPLIT], choices)
         notes += left_out_notes(it for it in columns.values() if it.name not in choices.ignore)
     notes += _few_numbers_notes([it for it in columns.values() if it.name not in kinds], table)
     notes = [note.offering(added_to(choices, note.offers)) for note in notes]
     test_rows = None if condition is None else condition.rows(columns)
     return Dataset(table, tuple(columns.values()), tuple(notes), choices, test_rows)
+
+
+def _split_notes(columns: list[Column], choices: ColumnChoices) -> list[Note]:
+    """On the condition's columns that would be features without it."""
+    return [
+        Note(
+            "split-column",
+            Message(
+                "Column {column} chooses the test rows, so it is left out of the model.",
+                column=quote(it.name),
+            ),
+            it.name,
+            warning=True,
+            offers=[use_columns([it.name])],
+        )
+        for it in columns
+        if it.reason is None and it.name not in choices.ignore
+    ]
 
 
 def _read(

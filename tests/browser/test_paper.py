@@ -92,8 +92,14 @@ def test_each_question_has_statsmodels_answer_and_its_table_can_be_taken_away(pa
 def test_a_test_table_and_the_reported_model_outlast_a_reload_and_a_calculator(page):
     panel = open_clinic(page)
     user.press(page, "Does it hold elsewhere?")
-    submit(page, "Test rows", "age > 75")
-    expect(panel).to_contain_text(f"On {(FRAME.age > 75).sum()} test rows")
+    submit(page, "Terms", "")
+    submit(page, "Test rows", "Age > 75")
+    fitted = smf.logit("ill ~ age + dose + C(ward) + smoke", FRAME[FRAME.age <= 75]).fit(disp=0)
+    old = FRAME[FRAME.age > 75]
+    expect(panel).to_contain_text(f"On {len(old)} test rows")
+    brier = np.mean((fitted.predict(old) - old.ill) ** 2)
+    expect(row_of(page, "Scores", "Brier score")).to_contain_text(f"{brier:.4f}")
+    submit(page, "Terms", TERMS)
     user.drop(user.field(page, "Test table"), {"later.csv": as_csv(OTHER).encode()})
     expect(panel).to_contain_text("Testing on later.csv")
     user.field(page, "Use the reported model").check()

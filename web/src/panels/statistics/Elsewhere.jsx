@@ -17,6 +17,16 @@ const question = onTheFit(
   () => say("Scoring"),
 );
 
+/** The question is about the model on show, so a condition must not take a column from it. @param {string} condition */
+function keeping(condition) {
+  const named = (setup.value.table?.columns ?? [])
+    .filter(
+      (it) => it.role === "feature" && condition.toLowerCase().includes(it.name.toLowerCase()),
+    )
+    .map((it) => it.name);
+  return { include: [...new Set([...settings.value.include, ...named])] };
+}
+
 function Elsewhere() {
   const found = question.answer.value;
   const test = testTable.value;
@@ -32,7 +42,9 @@ function Elsewhere() {
         </p>
       )}
       <div class="card test-rows">
-        {!test && <EnteredText name="test_where" placeholder={say("Such as Year>=2005")} />}
+        {!test && (
+          <EnteredText name="test_where" placeholder={say("Such as Year>=2005")} also={keeping} />
+        )}
         <TestTable />
       </div>
       {isChosen && !hasFailed && found && found.scores.items.length > 0 && (

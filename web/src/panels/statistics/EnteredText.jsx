@@ -1,4 +1,4 @@
-/** @import {SettingName} from "../../types.js" */
+/** @import {Patch, SettingName} from "../../types.js" */
 import { controls } from "../../state/catalogue.js";
 import { changeForThisTable } from "../../state/changes.js";
 import { settings } from "../../state/store.js";
@@ -6,9 +6,9 @@ import { TextField } from "../../views/fields.jsx";
 
 /**
  * A setting that means nothing half typed, so it changes on Enter or on leaving the box.
- * @param {{name: SettingName, placeholder: string}} props
+ * @param {{name: SettingName, placeholder: string, also?: (text: string) => Patch}} props
  */
-export function EnteredText({ name, placeholder }) {
+export function EnteredText({ name, placeholder, also }) {
   return (
     <div class="entered">
       {" "}
@@ -17,7 +17,9 @@ export function EnteredText({ name, placeholder }) {
         hint={controls[name].help}
         value={String(settings.value[name] ?? "")}
         placeholder={placeholder}
-        onType={(text, finished) => finished && changeForThisTable({ [name]: text.trim() || null })}
+        onType={(text, finished) =>
+          finished && changeForThisTable({ [name]: text.trim() || null, ...also?.(text) })
+        }
       />
     </div>
   );
