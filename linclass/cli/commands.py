@@ -38,7 +38,6 @@ if TYPE_CHECKING:
     from linclass.experiment.statistics import Statistics
 
 _TERMS_SHOWN = 40
-_TABLE_SETTINGS = ("reading", "columns", "example", "seed")
 _FIGURE = "OUT." + "|".join(FORMATS)
 
 
@@ -84,7 +83,7 @@ def _table_command(
         click.Argument(["file"], required=False),
         Flag(["--example"], Message("Use a built-in example instead of FILE."), metavar="ID"),
         _json_flag(),
-        *setting_flags(*_TABLE_SETTINGS, *settings),
+        *setting_flags(*api.TABLE_SETTINGS, *settings),
         *flags,
     ]
     return main.command(about=[about], params=params)
@@ -145,9 +144,7 @@ def train(file: str | None, example: str | None, as_json: bool, **given: Any) ->
 def _check_outputs(given: dict[str, Any], file: str | None) -> None:
     files = [given[name] for name in ("save", "report", "script") if given[name] is not None]
     files += [path for name in ("figure", "table", "sample_table") for path in given.get(name, ())]
-    check_outputs(files, file)
-    if given["test"]:
-        check_outputs(files, given["test"])
+    check_outputs(files, [file, given["test"]])
 
 
 def _run_sections(run: Run, given: dict[str, Any]) -> list[Section]:
@@ -171,7 +168,8 @@ def _saving(
 ) -> Job[None]:
     path = source if isinstance(source, Path) else None
     if given["save"]:
-        run.save(given["save"])
+        write_whole(given["save"], run.model.to_text().encode())
+        terminal.tell(filter(None, [run.model.saving_note]))
     if given["script"]:
         from linclass.export.script import script
 
@@ -190,7 +188,7 @@ def _saving(
 
 @_table_command(
     Message("Estimates, standard errors and odds ratios, with no penalty."),
-    ["terms", "reference", "threshold", "statistics", "view"],
+    api.STATISTICS_SETTINGS,
     [*_result_flags(), *statistics_flags(), *size_flags()],
 )
 def stats(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:
@@ -244,7 +242,7 @@ def evaluate(model_file: str, file: str, as_json: bool, **given: Any) -> None:
 
 @_table_command(
     Message("Find the conventions that give the weights which a book or a program printed."),
-    ["split", "matrix", "fit", "scores"],
+    api.COMPARISON_SETTINGS,
     [Flag(["--weights"], Message("The weights, as printed."), metavar="TEXT", required=True)],
 )
 def compare(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:

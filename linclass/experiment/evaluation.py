@@ -71,7 +71,7 @@ def evaluating(
     model: Model, source: Source, settings: Settings, like: Dataset | None = None
 ) -> Job[Evaluation]:
     found = yield from reading_labelled(
-        source, model.spec, model.label, model.classes, settings, like
+        source, model.spec, model.label, model.classes, settings, model.sampling, like
     )
     logits = yield from model.logits_of_values(found.values)
     return (

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linclass.arrays import Floats
-from linclass.columns import Column, ColumnChoices, Dataset, typing_columns
+from linclass.columns import ColumnChoices, Dataset, typing_columns
 from linclass.columns.choices import added_to
 from linclass.columns.levels import match_levels
 from linclass.columns.targets import group_codes, usable_rows
 from linclass.experiment.prepared import Part, Prepared
+from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
 from linclass.jobs import Job
 from linclass.messages import (
@@ -42,9 +43,13 @@ def reading_labelled(
     label: str,
     classes: tuple[str, ...],
     settings: Settings,
+    sampling: Sampling,
     like: Dataset | None = None,
 ) -> Job[Labelled]:
-    """Weights and groups are those of the table `like`, or else as the settings say or suggest."""
+    """Weights and groups are as the model's were, unless settings for this table say otherwise.
+
+    `like` is the table that was fitted, if the settings are that one's.
+    """
     if like and like.test_rows is not None:
         raise InputError(Message("Choose the test rows by a table or by a condition, not both."))
     options = settings.read_options()
@@ -53,12 +58,16 @@ def reading_labelled(
     table = yield from reading_table(source, options)
     values, flags = yield from spec.reading(table)
     name = _label_name(table, spec, label if like else settings.label or label)
+    if like:
+        sampling = Sampling(
+            sampling.weight_column or "", sampling.weights_are, sampling.group or ""
+        )
+    own = Sampling() if like else Sampling(*(getattr(settings, it) for it in Sampling._fields))
+    sampling, lacking = _within(table, sampling, own)
     choices = ColumnChoices(
         label=name,
         features=tuple(it.name for it in spec.columns if table.find(it.name) is not None),
-        weight_column=_own(table, like.weight) if like else settings.weight_column,
-        weights_are=("sampling" if like.is_sampled else "counts") if like else settings.weights_are,
-        group=_own(table, like.group) if like else settings.group,
+        **sampling._asdict(),
         missing={it: codes for it, codes in settings.missing.items() if it in (name, label)},
         literal=tuple(it for it in settings.literal if it in (name, label)),
         categorical=(name,) if like and label in like.choices.categorical else (),
@@ -88,7 +97,7 @@ def reading_labelled(
     cases = Cases(rows, y, weights, groups, are_counted)
     roles = {it.name for it in (column, dataset.weight, dataset.group) if it}
     on_roles = [it for it in dataset.notes if it.column in roles]
-    notes = [*table.notes, *on_roles, *notes, *flags.notes]
+    notes = [*table.notes, *lacking, *on_roles, *notes, *flags.notes]
     if like:  # Its rows and settings must not be taken for the first table's.
         where = Message("This concerns the test table.")
         notes = [Note(it.kind, sentences(it.text, where), warning=it.warning) for it in notes]
@@ -99,13 +108,28 @@ def with_test_table(prepared: Prepared, source: Source, settings: Settings) -> J
     dataset, spec = prepared.dataset, prepared.spec
     assert dataset.label is not None
     label = dataset.label.name
-    found = yield from reading_labelled(source, spec, label, prepared.classes, settings, dataset)
+    found = yield from reading_labelled(
+        source, spec, label, prepared.classes, settings, Sampling.of(dataset), dataset
+    )
     test = Part(**vars(found.cases), X=spec.encode(found.values))
     return replace(prepared, test=test, outside_notes=found.notes)
 
 
-def _own(table: Table, column: Column | None) -> str:
-    return column.name if column and table.find(column.name) is not None else ""
+def _within(table: Table, fitted: Sampling, own: Sampling) -> tuple[Sampling, list[Note]]:
+    """The table's own choices, or else the fit's. Also a note on each column that it lacks."""
+    notes = []
+
+    def column(chosen: str | None, kept: str | None, without: Message) -> str | None:
+        if chosen is None and kept and table.find(kept) is None:
+            lack = Message("These rows have no column {column}.", column=quote(kept))
+            notes.append(Note("sampling-column", sentences(lack, without), warning=True))
+            return ""
+        return kept if chosen is None else chosen
+
+    weight = column(own.weight_column, fitted.weight_column, Message("Each counts once."))
+    group = column(own.group, fitted.group, Message("They are taken as independent."))
+    is_kept = own.weights_are == "auto" and weight == fitted.weight_column
+    return Sampling(weight, fitted.weights_are if is_kept else own.weights_are, group), notes
 
 
 def _label_name(table: Table, spec: ModelSpec, label: str) -> str:

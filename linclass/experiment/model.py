@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -15,11 +15,13 @@ from linclass.columns import Flags
 from linclass.experiment.files import write_whole
 from linclass.experiment.memory import refuse_if_too_many_answers
 from linclass.experiment.model_file import model_fields, model_text
+from linclass.experiment.sampling import Sampling
 from linclass.experiment.sources import as_source
 from linclass.fit import FAMILIES, DecisionRule
 from linclass.jobs import Job, Progress, complete
 from linclass.matrix import Matrix, logits_of
-from linclass.messages import Message
+from linclass.messages import InputError, Message, Note, sentences
+from linclass.options import options_of
 from linclass.read import Expected, ReadOptions, Source, Table, read_table
 from linclass.read.writing import csv_lines, quoted_cell
 from linclass.terms import ModelSpec
@@ -48,6 +50,7 @@ class Model:
     encoded_intercept: Floats
     uncertainty: "Uncertainty | None" = None
     """Only the statistics' model has it."""
+    sampling: Sampling = field(default_factory=Sampling)
 
     @property
     def rule(self) -> DecisionRule:
@@ -81,6 +84,9 @@ class Model:
 
     def predictions(self, rows: Rows, **reading: Any) -> "Predictions":
         """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""
+        for name in reading.keys() - options_of(ReadOptions):
+            text = Message("{function} takes no setting {name!r}.", function="predict", name=name)
+            raise InputError(text)
         if isinstance(rows, Mapping):
             table = _one_row(rows, self.spec, self.expected)
         else:
@@ -136,6 +142,16 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_whole(path, self.to_text().encode())
+        if note := self.saving_note:
+            warnings.warn(note.message, stacklevel=2)
+
+    @property
+    def saving_note(self) -> Note | None:
+        """What its file lacks."""
+        if not (self.uncertainty and self.uncertainty.disclosure):
+            return None
+        loss = Message("The model is saved without it, so its predictions have no intervals.")
+        return Note("no-covariance", sentences(self.uncertainty.disclosure, loss), warning=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.columns.saving import damaged, field_of, numbers_of, require
+from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import OPTIONS
 from linclass.fit import FAMILIES
 from linclass.messages import InputError, Message
@@ -37,7 +38,9 @@ def model_text(model: Mapping[str, Any]) -> str:
         "in_data_units": {"intercept": own_intercept.tolist(), "coef": own_coef.tolist()},
         "encoder": spec_json(spec),
     }
-    if uncertainty := model["uncertainty"]:
+    if model["sampling"] != Sampling():
+        saved["sampling"] = model["sampling"]._asdict()
+    if (uncertainty := model["uncertainty"]) and not uncertainty.disclosure:
         df = [None if it == np.inf else it for it in uncertainty.df.tolist()]
         saved["covariance"] = {"root": uncertainty.root.tolist(), "df": df}
     return json.dumps(saved, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
@@ -67,7 +70,21 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
         "encoded_coef": _numbers(saved, "coef", (outputs, len(spec.names))),
         "encoded_intercept": _numbers(saved, "intercept", (outputs,)),
         "uncertainty": _uncertainty(saved, len(classes), 1 + len(spec.names)),
+        "sampling": _sampling(saved.get("sampling")),
     }
+
+
+def _sampling(saved: object) -> Sampling:
+    match saved:
+        case None:
+            return Sampling()
+        case {
+            "weight_column": str() | None as weight,
+            "weights_are": "auto" | "counts" | "sampling" as kind,
+            "group": str() | None as group,
+        }:
+            return Sampling(weight, kind, group)
+    raise damaged("sampling")
 
 
 def _uncertainty(saved: dict[str, Any], class_count: int, terms: int) -> object:

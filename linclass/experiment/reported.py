@@ -14,7 +14,7 @@ from linclass.experiment.model import Model
 from linclass.experiment.prepared import Part, Prepared
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
-from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.statistics_fit import Fitted, modelling
 from linclass.experiment.training import Training
 from linclass.fit import Step
 from linclass.jobs import Job, Progress, complete, reported
@@ -71,7 +71,7 @@ def held_out_cases(fitted: Fitted) -> Cases:
 
 def preparing_reported(fitted: Fitted, with_held_out: bool = True) -> Job[Prepared]:
     try:
-        spec, dataset, own = fitted.model.spec, fitted.dataset, fitted.cases
+        spec, dataset, own = (yield from fitted.once(modelling)).spec, fitted.dataset, fitted.cases
     except InputError as error:
         raise InputError(error.text, *error.offers, *[SHOW_TRAINED] * with_held_out) from None
     sides = [own, Cases(own.rows[:0], own.y[:0])]

@@ -14,6 +14,7 @@ from linclass.columns import Dataset
 from linclass.experiment.headline import validating
 from linclass.experiment.model import Model, Rows
 from linclass.experiment.prepared import Part, Prepared, lone_classes, preparing_rows
+from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation, class_curves
@@ -54,6 +55,7 @@ class Run:
             encoded_coef=self.step.coef,
             encoded_intercept=self.step.intercept,
             uncertainty=self.training.uncertainty_at(self.step),
+            sampling=Sampling.of(prepared.dataset),
         )
 
     @property

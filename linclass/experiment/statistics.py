@@ -18,7 +18,7 @@ from linclass.experiment.settings import Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.statistics_curves import EffectCurves, tracing_effect
 from linclass.experiment.statistics_effects import Effect, averaging_effects
-from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.statistics_fit import Fitted, modelling
 from linclass.experiment.statistics_notes import fit_notes
 from linclass.experiment.statistics_ratios import OddsRatio, chosen_steps, gathering_ratios
 from linclass.experiment.statistics_rows import EncodedRows, LeftOut, completing_rows
@@ -201,7 +201,8 @@ def testing_on(found: Statistics, test: Source | None) -> Job[Statistics]:
     """The same statistics, with their scores on another table if one is given."""
     if test is None:
         return found
-    scores = yield from evaluating(found.model, test, found.fitted.settings, found.fitted.dataset)
+    model = yield from found.fitted.once(modelling)
+    scores = yield from evaluating(model, test, found.fitted.settings, found.fitted.dataset)
     return replace(found, outside=scores)
 
 

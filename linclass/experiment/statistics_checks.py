@@ -8,8 +8,7 @@ import numpy as np
 from linclass.experiment.chosen_test import parted_group_notes
 from linclass.experiment.evaluation import Evaluation, scoring
 from linclass.experiment.reported import held_out_cases
-from linclass.experiment.statistics_fit import Fitted
-from linclass.experiment.statistics_tests import term_name
+from linclass.experiment.statistics_fit import Fitted, modelling, term_name
 from linclass.inference.diagnostics import influence, variance_inflation
 from linclass.jobs import Job, Progress, reported
 from linclass.messages import Message
@@ -61,7 +60,8 @@ def scoring_held_out(fitted: Fitted) -> Job[Evaluation | None]:
     dataset = fitted.dataset
     if dataset.test_rows is None:
         return None
-    model, targets, cases = fitted.model, dataset.targets(), held_out_cases(fitted)
+    model = yield from fitted.once(modelling)
+    targets, cases = dataset.targets(), held_out_cases(fitted)
     logits = yield from model.logits_of_values(model.spec.values_of(dataset, cases.rows))
     notes = [*parted_group_notes(dataset, targets), *filling_notes(model.spec, dataset, cases.rows)]
     return (yield from scoring(cases, logits, model.rule, model.label, model.classes, notes))
@@ -77,7 +77,7 @@ def diagnosing(fitted: Fitted) -> Job[Diagnostics]:
     worst = np.argsort(-distances, kind="stable")[:MOST_INFLUENTIAL]
     worst = worst[distances[worst] > 0]
     probabilities = fitted.rule.probabilities(maximum.summit.point.logits[:, worst].T)
-    totals, slopes = np.bincount(y, fitted.row_weights), fitted.inference.likelihood_ratio.df
+    totals, slopes = np.bincount(y, fitted.cases.counts), fitted.inference.likelihood_ratio.df
     return Diagnostics(
         fitted.classes[int(totals.argmin())],
         float(totals.min()),

@@ -10,13 +10,15 @@ import numpy as np
 from linclass.arrays import Floats, Indices, Mask
 from linclass.columns import Dataset
 from linclass.experiment.model import Model
+from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
 from linclass.experiment.statistics_rows import CompleteRows, EncodedRows
 from linclass.fit import FAMILIES, DecisionRule
+from linclass.inference.disclosure import FEWEST_CASES, dominated_term
 from linclass.inference.infer import Inference, inferring
 from linclass.inference.uncertainty import Uncertainty
-from linclass.jobs import Job
-from linclass.messages import Fix, InputError, Message
+from linclass.jobs import Job, Progress, complete, reported
+from linclass.messages import Fix, InputError, Message, quote
 from linclass.scoring.cases import Cases, can_be_counts
 from linclass.terms import ModelSpec
 from linclass.terms.learning import scaling_by_column
@@ -115,28 +117,66 @@ class Fitted:
         df = np.where(self.known, np.nan_to_num(self.inference.limiting.df, posinf=np.inf), 0)
         return Uncertainty(self.inference.limiting.covariance_root, df.min(axis=0))
 
-    @cached_property
+    @property
     def model(self) -> Model:
-        if not self.known.all():
-            names = ("intercept", *self.spec.names)
-            text = Message(
-                "This fit cannot predict or be saved, as there is no estimate for {terms}.",
-                terms=quoted_terms(names, np.flatnonzero(self.unknown_terms).tolist()),
-            )
-            can_mend = len(self.classes) == 2 and not self.settings.firth
-            raise InputError(
-                text, *[Fix(Message("Use Firth's correction"), {"firth": True})] * can_mend
-            )
-        weights, is_pair = self.inference.coefficients.coef, len(self.classes) == 2
-        if not is_pair:
-            weights = np.vstack([np.zeros_like(weights[0]), weights])
-        return Model(
-            kind="logistic" if is_pair else "softmax",
-            label=self.rows.label.name,
-            classes=self.classes,
-            threshold=self.settings.threshold if is_pair else 0.5,
-            spec=self.spec,
-            encoded_coef=weights[:, 1:],
-            encoded_intercept=weights[:, 0],
-            uncertainty=self.uncertainty,
+        return complete(self.once(modelling))
+
+    def finding_disclosure(self, published: Mask | None = None) -> Job[Message | None]:
+        """Why the covariance of these terms, the intercept first, must not be passed on."""
+        maximum, cases = self.inference.maximum, self.cases
+        X, kept, weights = maximum.columns.blocks, np.array(maximum.columns.kept), self.row_weights
+        if published is not None and not (is_sent := published[kept]).all():
+            # The rows of a level that stays behind tell nothing of the other estimates.
+            weights = weights * (X.logits(np.where(is_sent, 0.0, 1.0)[None])[0] == 0)
+            X, kept = X.of_terms(np.flatnonzero(is_sent)), kept[is_sent]
+        units, sizes = np.arange(len(weights)), cases.counts
+        if cases.groups is not None:
+            units, sizes = np.unique(cases.groups, return_inverse=True)[1], None
+        sizes = np.ones(units.max() + 1) if sizes is None else sizes
+        p = self.rule.probabilities(maximum.summit.point.logits.T).T
+        search = dominated_term(X, p, weights, units, sizes)
+        at = yield from reported(search, Progress(Message("Checking the terms")))
+        if at is None:
+            return None
+        term = next(it for it, places in self._places.items() if kept[at] - 1 in places)
+        return Message(
+            "Fewer than {fewest} cases decide an estimate for {term}, so the covariance would "
+            "give their values away.",
+            fewest=FEWEST_CASES,
+            term=quote(term_name(term)),
         )
+
+
+def modelling(fitted: Fitted) -> Job[Model]:
+    if not fitted.known.all():
+        names = ("intercept", *fitted.spec.names)
+        text = Message(
+            "This fit cannot predict or be saved, as there is no estimate for {terms}.",
+            terms=quoted_terms(names, np.flatnonzero(fitted.unknown_terms).tolist()),
+        )
+        can_mend = len(fitted.classes) == 2 and not fitted.settings.firth
+        raise InputError(
+            text, *[Fix(Message("Use Firth's correction"), {"firth": True})] * can_mend
+        )
+    weights, is_pair = fitted.inference.coefficients.coef, len(fitted.classes) == 2
+    if not is_pair:
+        weights = np.vstack([np.zeros_like(weights[0]), weights])
+    return Model(
+        kind="logistic" if is_pair else "softmax",
+        label=fitted.rows.label.name,
+        classes=fitted.classes,
+        threshold=fitted.settings.threshold if is_pair else 0.5,
+        spec=fitted.spec,
+        encoded_coef=weights[:, 1:],
+        encoded_intercept=weights[:, 0],
+        uncertainty=replace(
+            fitted.uncertainty, disclosure=(yield from fitted.finding_disclosure())
+        ),
+        sampling=Sampling.of(fitted.dataset),
+    )
+
+
+def term_name(term: Term) -> str:
+    return ":".join(
+        it.column if it.kind in ("number", "category") else it.spelled() for it in term.factors
+    )

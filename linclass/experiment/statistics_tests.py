@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linclass.arrays import Indices
-from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.statistics_fit import Fitted, term_name
 from linclass.experiment.statistics_rows import EncodedRows
 from linclass.inference.centring import centre_columns
 from linclass.inference.fitting import fitting
@@ -52,12 +52,6 @@ class ModelComparison:
     test: JointTest | None
 
 
-def term_name(term: Term) -> str:
-    return ":".join(
-        it.column if it.kind in ("number", "category") else it.spelled() for it in term.factors
-    )
-
-
 def testing_terms(fitted: Fitted) -> Job[list[TermTest]]:
     """Each term is tested beside all others but the products that contain it: type II."""
     terms = [term for term in fitted.spec.terms if term.names]
@@ -67,10 +61,15 @@ def testing_terms(fitted: Fitted) -> Job[list[TermTest]]:
     evidence, tests = {frozenset[Term](): Evidence(0.0, 0)}, []
     for done, term in enumerate(terms):
         above = frozenset(other for other in products if factors[term] < factors[other])
-        for dropped in {above, above | {term}} - evidence.keys():
-            progress = Progress(Message("Testing the terms"), done / len(terms))
-            evidence[dropped] = yield from reported(_against(fitted, dropped, method), progress)
-        test = joint_test(method, evidence[above | {term}], evidence[above])
+        progress = Progress(Message("Testing the terms"), done / len(terms))
+        if method == "wald":
+            own, beyond = ((fitted.places([*it]) + 1).tolist() for it in ([term], above))
+            found = yield from reported(by_wald(fitted.inference, own, beyond), progress)
+            test = joint_test(method, found)
+        else:
+            for dropped in {above, above | {term}} - evidence.keys():
+                evidence[dropped] = yield from reported(_against(fitted, dropped), progress)
+            test = joint_test(method, evidence[above | {term}], evidence[above])
         tests.append(TermTest(term=term_name(term), **vars(test)))
     return tests
 
@@ -89,10 +88,8 @@ def _needs_refits(fit: Inference) -> bool:
     return not fit.maximum.is_firth and bool(fit.redundant or fit.separation)
 
 
-def _against(fitted: Fitted, dropped: frozenset[Term], method: str) -> Working[Evidence]:
+def _against(fitted: Fitted, dropped: frozenset[Term]) -> Working[Evidence]:
     fit, places = fitted.inference, (fitted.places([*dropped]) + 1).tolist()
-    if method == "wald":
-        return (yield from by_wald(fit.coefficients, places))
     if not _needs_refits(fit):
         return (yield from by_holding_at_zero(fit.maximum, places))
     smaller, size = fit.null_log_likelihood, len(fitted.classes) - 1
@@ -153,7 +150,7 @@ def comparing(first: Fitted, second: Fitted) -> Job[ModelComparison]:
             if groups is None:
                 evidence = yield from reported(by_holding_at_zero(fit.maximum, own), progress)
             else:
-                evidence = yield from reported(by_wald(fit.coefficients, own), progress)
+                evidence = yield from reported(by_wald(fit, own), progress)
         test = joint_test("likelihood-ratio" if groups is None else "wald", evidence)
     return ModelComparison(len(rows), sides[0][1], sides[1][1], nested, test)
 

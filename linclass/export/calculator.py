@@ -19,18 +19,20 @@ from linclass.arrays import Floats, Mask, distinct
 from linclass.columns import ColumnSpec
 from linclass.columns.spec import TableShape
 from linclass.experiment.model import Model
-from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.sampling import Sampling
+from linclass.experiment.statistics_fit import Fitted, modelling
 from linclass.export.round_knots import rounding_knots
+from linclass.inference.disclosure import FEWEST_CASES
 from linclass.inference.roots import gram_root
 from linclass.inference.uncertainty import Uncertainty
 from linclass.jobs import Job, Progress, reported
-from linclass.messages import InputError, Message, Plural, quote, quoted_list, sentences
+from linclass.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Category, Factor
 from linclass.terms.learning import scaling_by_column
+from linclass.terms.references import compare_with
 
 FIELD = "calculator"
-FEWEST_IN_LEVEL = 5
 LONGEST, _LARGEST_UNPACKED = 32_000, 2_000_000
 _MOST_ESTIMATES = 200
 """More than this cannot fit, so there is no use in trying."""
@@ -59,15 +61,20 @@ class CalculatorLink:
 
 
 def linking(fitted: Fitted) -> Job[CalculatorLink]:
-    whole = fitted.model
+    whole = yield from fitted.once(modelling)
     columns = [_public_column(fitted, it, at) for at, it in enumerate(whole.spec.columns)]
     spec, kept = _with_columns(whole.spec, columns)
     if (len(whole.classes) - 1) * kept.sum() > _MOST_ESTIMATES:
         raise _too_large()
+    if disclosure := (yield from fitted.finding_disclosure(kept)):
+        advice = Message("There can be no link with that term in the model.")
+        raise InputError(sentences(disclosure, advice), *_commoner_references(fitted, spec))
     root = fitted.uncertainty.root[np.tile(kept, len(whole.classes) - 1)]
     uncertainty = Uncertainty(root, fitted.uncertainty.df[kept])
     coef = whole.encoded_coef[:, kept[1:]]
-    model = replace(whole, spec=spec, encoded_coef=coef, uncertainty=uncertainty)
+    model = replace(
+        whole, spec=spec, encoded_coef=coef, uncertainty=uncertainty, sampling=Sampling()
+    )
     progress = Progress(Message("Making the link"))
     ranges = [(it.low, it.high) for it in whole.spec.columns]
     model = yield from reported(rounding_knots(model, ranges), progress)
@@ -83,6 +90,16 @@ def linking(fitted: Fitted) -> Job[CalculatorLink]:
     if len(packed) > LONGEST or (digits < _DIGITS[0] and not _is_faithful(rounded, triangle)):
         raise _too_large()
     return CalculatorLink(f"#{FIELD}={packed}", _contents(whole.spec, spec))
+
+
+def _commoner_references(fitted: Fitted, sent: ModelSpec) -> list[Fix]:
+    """A rare level can be left out of a link, unless the others are compared with it."""
+    common = {it.name: it.levels for it in sent.columns}
+    return [
+        compare_with(common[it.name][0], it.name, fitted.rows.references)
+        for it in fitted.rows.features
+        if it.has_reference and it.levels[0] not in common[it.name]
+    ]
 
 
 def _packed(model: Model, fitted: Fitted) -> str:
@@ -110,7 +127,7 @@ def _public_column(fitted: Fitted, spec: ColumnSpec, position: int) -> ColumnSpe
                     "No level of {name} has {fewest} cases, so the link would point to single "
                     "rows. Leave that column out of the model.",
                     name=quote(spec.name),
-                    fewest=FEWEST_IN_LEVEL,
+                    fewest=FEWEST_CASES,
                 )
             )
         typical = float(common[: int(spec.typical)].sum()) if common[int(spec.typical)] else 0.0
@@ -145,7 +162,7 @@ def _common_levels(fitted: Fitted, spec: ColumnSpec) -> Mask:
     if rows.groups is not None:
         codes, counts = distinct(codes + len(spec.levels) * rows.groups.astype(np.int64)), None
     sizes = np.bincount((codes % len(spec.levels)).astype(np.intp), counts, len(spec.levels))
-    return sizes >= FEWEST_IN_LEVEL
+    return sizes >= FEWEST_CASES
 
 
 def _with_columns(spec: ModelSpec, columns: list[ColumnSpec]) -> tuple[ModelSpec, Mask]:
@@ -209,7 +226,7 @@ def _contents(whole: ModelSpec, sent: ModelSpec) -> Message:
         "The levels {levels} are left out, as fewer than {fewest} cases have each.",
         len(rare),
         levels=quoted_list(rare),
-        fewest=FEWEST_IN_LEVEL,
+        fewest=FEWEST_CASES,
     )
     return sentences(holds, left_out if rare else None)
 

@@ -69,6 +69,17 @@ class Clusters:
         hidden = (combine(sums.T, self.root) ** 2).sum()
         return max(effective_count - 1, 1.0) if hidden <= MOST_HIDDEN else math.nan
 
+    def joint_degrees_of_freedom(self, contrasts: Floats) -> Working[float]:
+        """The least among the directions that these rows span, whose robust covariance is I.
+
+        The directions are those of the design effects, which no recoding of a term can move.
+        """
+        axes = np.linalg.svd(combine(contrasts, self.root), full_matrices=False)[0].T
+        each = []
+        for recipe in axes @ contrasts:
+            each.append((yield from self.degrees_of_freedom(recipe)))
+        return float(np.min(each))
+
     def corrected(self, test: LikelihoodRatio, spread: Floats) -> Working[LikelihoodRatio]:
         """Rao and Scott's second-order correction of the test that every slope is zero.
 

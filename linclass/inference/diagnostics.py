@@ -11,6 +11,8 @@ from linclass.inference.fitting import Maximum
 from linclass.inference.roots import gram_root, invert
 from linclass.jobs import Working
 
+_NUMBERS_AT_A_TIME = 2**19
+
 
 class Influence(NamedTuple):
     """Of one case of each row."""
@@ -26,21 +28,23 @@ def influence(maximum: Maximum) -> Working[Influence]:
     where (1 - V M) u = e. Cook's distance divides that by the number of estimates."""
     likelihood, root = maximum.likelihood, maximum.root
     blocks, (outputs, terms) = likelihood.blocks, likelihood.shape
-    by_class = [np.ascontiguousarray(it.T) for it in root.reshape(outputs, terms, -1)]
+    by_class = root.reshape(outputs, terms, -1).transpose(0, 2, 1).reshape(-1, terms)
     distances, leverages = np.zeros((2, blocks.row_count))
-    for rows in blocks.slices(outputs * root.shape[1]) if root.size else ():
-        piece = blocks.of_rows(rows)
-        moves = np.array([piece.logits(it) for it in by_class])
-        M = np.einsum("kar,lar->rkl", moves, moves)
+    step = max(_NUMBERS_AT_A_TIME // max(len(by_class), 1), 1)
+    for start in range(0, blocks.row_count if root.size else 0, step):
+        rows = slice(start, start + step)
+        moves = blocks.of_rows(rows).logits(by_class).T.reshape(-1, outputs, root.shape[1])
+        moves = np.ascontiguousarray(moves)
+        M = moves @ moves.transpose(0, 2, 1)
         p = likelihood.family.outputs(maximum.summit.point.logits[:, rows])[1:].T
         case = np.minimum(likelihood.row_weights[rows], 1)[:, None, None]
-        hat = case * p[:, :, None] * (np.eye(outputs) - p[:, None]) @ M
-        left = np.eye(outputs) - hat
-        is_alone = np.abs(np.linalg.det(left)) < 1e-9
+        hat = case * p[:, :, None] * (M - p[:, None] @ M)
+        left, leverages[rows] = np.eye(outputs) - hat, np.trace(hat, axis1=1, axis2=2)
+        is_alone = leverages[rows] > 1 - 1e-9
+        is_alone[is_alone] = np.abs(np.linalg.det(left[is_alone])) < 1e-9
         left[is_alone] = np.eye(outputs)
         u = np.linalg.solve(left, case * (p - likelihood.targets[1:, rows].T)[:, :, None])
         distances[rows] = np.where(is_alone, np.inf, (u * (M @ u)).sum(axis=(1, 2)) / root.shape[1])
-        leverages[rows] = np.trace(hat, axis1=1, axis2=2)
         yield None
     return Influence(distances, leverages)
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from linclass.inference.distributions import chi_squared_tail, f_tail
 from linclass.inference.fitting import Maximum
+from linclass.inference.infer import Inference
 from linclass.inference.maximum import approach, maximise
 from linclass.inference.profile import SLACK
 from linclass.inference.roots import gram_root, invert
-from linclass.inference.significance import Coefficients
 from linclass.jobs import Working
 from linclass.products import combine, inner
 
@@ -51,20 +51,28 @@ def joint_test(method: str, found: Evidence, apart_from: Evidence | None = None)
     return JointTest(statistic=statistic, df=df, p_value=p_value, method=method)
 
 
-def by_wald(coefficients: Coefficients, terms: Sequence[int]) -> Working[Evidence]:
-    """b' V^-1 b, over these terms in every class."""
-    chosen = np.zeros(coefficients.coef.shape, bool)
-    chosen[:, list(terms)] = True
-    chosen &= coefficients.std_errors != 0  # A redundant term is not in the model.
-    errors = coefficients.std_errors[chosen]
-    if np.isnan(errors).any() or not len(errors):
-        return Evidence(math.nan if len(errors) else 0.0, len(errors))
-    root = yield from gram_root(coefficients.covariance_root[chosen.ravel()] / errors[:, None])
+def by_wald(fit: Inference, terms: Sequence[int], beyond: Sequence[int] = ()) -> Working[Evidence]:
+    """b' V^-1 b over these terms in every class, less what the terms `beyond` alone would give."""
+    columns, coef = fit.maximum.columns, fit.maximum.summit.weights.ravel()
+    term_of = np.resize(columns.kept, len(coef))
+    others, own = (np.flatnonzero(np.isin(term_of, it)) for it in (beyond, terms))
+    both = np.concatenate([others, own])
+    if not len(own):
+        return Evidence(0.0, 0)
+    unknown = Evidence(math.nan, len(own))
+    errors = np.linalg.norm(fit.slopes_root[both], axis=1)
+    if np.isnan(fit.coefficients.coef[:, columns.kept].ravel()[both]).any() or not errors.all():
+        return unknown
+    root = yield from gram_root(fit.slopes_root[both] / errors[:, None])
     # Groups cannot show the variance of more estimates than there are groups.
-    if len(root) < len(errors) or not np.abs(inverse := invert(root)).max() < 1e7:
-        return Evidence(math.nan, len(errors))
-    white = (coefficients.coef[chosen] / errors) @ inverse
-    return Evidence(float(white @ white), len(errors), float(coefficients.df[chosen].min()))
+    if len(root) < len(both) or not np.abs(invert(root)).max() < 1e7:
+        return unknown
+    # Contrasts with variance 1, uncorrelated with each other and with the estimates `beyond`.
+    contrasts = np.zeros((len(own), len(coef)))
+    contrasts[:, both] = invert(np.linalg.qr(root, mode="r")).T[len(others) :] / errors
+    df = (yield from fit.clusters.joint_degrees_of_freedom(contrasts)) if fit.clusters else math.inf
+    z = contrasts @ coef
+    return unknown if math.isnan(df) else Evidence(float(z @ z), len(own), df)
 
 
 def by_holding_at_zero(maximum: Maximum, terms: Sequence[int]) -> Working[Evidence]:

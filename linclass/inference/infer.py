@@ -39,7 +39,9 @@ class Inference:
     """Those whose estimate is finite, but lies where the likelihood is flat to within rounding."""
     untestable: list[tuple[int, int]]
     """Those that have an estimate, but rest on too few groups to have an error."""
-    group_count: int | None
+    clusters: Clusters | None
+    slopes_root: Floats
+    """Of the covariance of the centred columns' weights, robust if there are groups."""
     separation: str | None
     """Of the data, whichever fit was asked for: None, "quasi-complete" or "complete"."""
     ruled_out: Mask
@@ -58,6 +60,10 @@ class Inference:
     limiting: Coefficients
     """With finite numbers in place of the unknown ones. They give the right probabilities and
     errors for the classes that are not ruled out, on the rows that were fitted."""
+
+    @property
+    def group_count(self) -> int | None:
+        return self.clusters.count if self.clusters else None
 
     def status(self, class_index: int, term: int) -> str:
         """Either "estimated", or why there is no estimate."""
@@ -119,12 +125,12 @@ def inferring(
         gain = likelihood.gain(null.value, best.value)
     test = likelihood_ratio(gain, len(recipes) - (len(totals) - 1))
 
-    df, clusters = np.full(len(recipes), math.inf), None
+    df, clusters, slopes_root = np.full(len(recipes), math.inf), None, maximum.root
     if groups is not None:
         clusters = Clusters(maximum, np.unique(groups, return_inverse=True)[1])
         separated = np.asarray(separation.ruled_out.any(axis=0) & firth)
         spread = yield from reported(clusters.spread(separated), estimating)
-        final_root = combine(final_root, spread)
+        final_root, slopes_root = combine(final_root, spread), combine(slopes_root, spread)
         for at in np.flatnonzero(known):
             df[at] = yield from reported(clusters.degrees_of_freedom(recipes[at]), estimating)
         slopes_are_testable = (known & ~np.isnan(df)).reshape(likelihood.shape)[:, 1:].all()
@@ -158,7 +164,8 @@ def inferring(
         unbounded=chosen(unbounded),
         flat=chosen(flat),
         untestable=chosen(known & ~testable),
-        group_count=clusters.count if clusters else None,
+        clusters=clusters,
+        slopes_root=slopes_root,
         separation=separation.kind,
         ruled_out=separation.ruled_out,
         redundant=columns.redundant,

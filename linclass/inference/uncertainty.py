@@ -7,6 +7,7 @@ import numpy as np
 from linclass.arrays import Floats, distinct
 from linclass.inference.distributions import critical_value
 from linclass.matrix import Matrix
+from linclass.messages import Message
 from linclass.products import combine
 
 
@@ -18,6 +19,8 @@ class Uncertainty:
     """`root @ root.T` is their covariance."""
     df: Floats
     """By term, of the t distribution: infinite for the normal, and 0 if there is no error."""
+    disclosure: Message | None = None
+    """Why it must not be passed on, if a few rows could be read from it."""
 
     @property
     def rows_per_step(self) -> int:

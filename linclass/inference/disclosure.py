@@ -1,0 +1,65 @@
+"""Whether a covariance would give rows away.
+
+Its inverse holds X'WX for each pair of classes. If a few cases have nearly all the information
+along some direction d, then X'WX d is a weighted mean of their rows, and of one case the row
+itself. That share is the largest eigenvalue of those cases' block of the hat matrix, so it is the
+same however the columns are coded.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from linclass.arrays import Floats, Indices
+from linclass.inference.blocks import Blocks
+from linclass.inference.roots import gram_root
+from linclass.jobs import Working
+
+FEWEST_CASES = 5
+LEAST_COVER = 0.1
+"""In every direction, any k cases below that number must leave this / k of the information."""
+
+
+def dominated_term(
+    X: Blocks, probabilities: Floats, row_weights: Floats, units: Indices, sizes: Floats
+) -> Working[int | None]:
+    """A term whose estimate a few cases decide, if there is one.
+
+    `probabilities` is classes x rows. Row i belongs to the unit `units[i]`, such as a patient,
+    and unit u stands for `sizes[u]` cases.
+    """
+    for first, second in combinations(probabilities, 2):
+        direction = yield from _dominated(X, np.sqrt(row_weights * first * second), units, sizes)
+        if direction is not None:
+            lengths = np.sqrt((yield from X.multiplying_pairs(np.sqrt(row_weights))).diagonal())
+            parts = np.abs(direction * lengths)[1:]
+            # A rare cell of a product moves its factors too, and they come first.
+            return 1 + int(np.flatnonzero(parts >= parts.max() / 10)[-1])
+    return None
+
+
+def _dominated(X: Blocks, scales: Floats, units: Indices, sizes: Floats) -> Working[Floats | None]:
+    whitening = np.linalg.pinv((yield from gram_root(X, scales)), 1e-13).T
+    leverages = np.zeros(X.row_count)
+    for rows in X.slices(len(whitening)):
+        leverages[rows] = ((X.of_rows(rows).logits(whitening) * scales[rows]) ** 2).sum(axis=0)
+        yield None
+
+    def per_case(shares: Floats) -> Floats:
+        return np.where(sizes < FEWEST_CASES, np.bincount(units, shares, len(sizes)) / sizes, 0)
+
+    # Of any few that dominate, one must have its even part of that as its leverage.
+    for unit in np.flatnonzero(per_case(leverages) > 1 / FEWEST_CASES):
+        few = np.array([unit])
+        for _ in range(3):  # From some cases to their direction, and to those that lead along it.
+            rows = np.flatnonzero(np.isin(units, few))
+            white = X.of_rows(rows).logits(whitening) * scales[rows]
+            axes, values, _ = np.linalg.svd(white, full_matrices=False)
+            direction: Floats = axes[:, 0] @ whitening
+            if values[0] ** 2 > 1 - LEAST_COVER / sizes[few].sum():
+                return direction
+            shares = per_case((X.logits(direction[None])[0] * scales) ** 2)
+            leading = np.argsort(-shares)[:FEWEST_CASES]
+            few = leading[np.cumsum(sizes[leading]) < FEWEST_CASES]
+            yield None
+    return None
