@@ -16,8 +16,9 @@ from linclass.inference.roots import gram_root
 from linclass.jobs import Working
 
 FEWEST_CASES = 5
-LEAST_COVER = 0.1
-"""In every direction, any k cases below that number must leave this / k of the information."""
+DOMINANT = 0.98
+"""The share of a direction's information that fewer cases than that may hold. Up to about this
+much is usual for the last row under a spline."""
 
 
 def dominated_term(
@@ -56,7 +57,7 @@ def _dominated(X: Blocks, scales: Floats, units: Indices, sizes: Floats) -> Work
             white = X.of_rows(rows).logits(whitening) * scales[rows]
             axes, values, _ = np.linalg.svd(white, full_matrices=False)
             direction: Floats = axes[:, 0] @ whitening
-            if values[0] ** 2 > 1 - LEAST_COVER / sizes[few].sum():
+            if values[0] ** 2 > DOMINANT:
                 return direction
             shares = per_case((X.logits(direction[None])[0] * scales) ** 2)
             leading = np.argsort(-shares)[:FEWEST_CASES]
