@@ -268,5 +268,5 @@ def test_so_do_a_scripts_comments_and_labels(unreadable):
     lines = Path("repeat.py").read_text(encoding="utf-8").splitlines()
     comments = [it for it in lines if it.startswith("#") and not it.endswith("')")]
     labels = re.findall(r"print\('(.*)'", "\n".join(lines))
-    assert (len(comments), len(labels)) == (3, 6)
+    assert (len(comments), len(labels)) == (4, 6)
     assert_no_english("\n".join(comments + labels))

@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from linclass.api import STATISTICS_SETTINGS
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.experiment.run import Run
+from linclass.experiment.settings import OPTIONS, STAGE_OF, Settings
 from linclass.experiment.statistics import Statistics
 from linclass.experiment.statistics_ratios import gathering_ratios
 from linclass.export.script import script
@@ -113,6 +115,13 @@ def _script(session: Session, result: Run | Statistics) -> Job[str]:
         # The page is not told a file's folder, so one name cannot stand for both tables.
         if name and isinstance(test, bytes) and name != session.file_name:
             test = Path(name)
+    if isinstance(result, Statistics):
+        # The page keeps a degree, say, which linclass.stats would refuse.
+        settings = result.fitted.settings
+        names = (it for it in OPTIONS if {it, STAGE_OF[it]} & {*STATISTICS_SETTINGS})
+        base = session.example.settings if session.example else Settings()
+        taken = base.updated({it: getattr(settings, it) for it in names})
+        result = replace(result, fitted=replace(result.fitted, settings=taken))
     return script(result, example, session.file_name, pasted, test)
 
 

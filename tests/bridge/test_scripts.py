@@ -7,6 +7,7 @@ import pytest
 
 import linclass
 from linclass import bridge
+from linclass.examples import find_example
 from tests.bridge.calls import call, fit
 from tests.bridge.clinic import as_csv, clinic
 
@@ -66,12 +67,22 @@ def test_an_example_with_a_pasted_test_table(repeat):
     assert repeat().holdout_scores.rows == 15
 
 
+@pytest.mark.parametrize("reported", [False, True])
+@pytest.mark.parametrize("example", ["moons", "xor"])
+def test_an_examples_choices_for_training_stay_out_of_the_statistics(example, reported, repeat):
+    call("open", kind="example", example=example)
+    fit(**find_example(example).settings.changes() | {"degree": 4, "reported": reported})
+    assert repeat(of_statistics=True).coef == pytest.approx(linclass.stats(example=example).coef)
+
+
 @pytest.mark.parametrize("of_statistics", [False, True])
 def test_a_test_table_that_the_page_does_not_use_stays_out(of_statistics, repeat):
     call("open", TABLE.encode(), kind="text")
     call("open_test", b"a,b\n1,2\n3,4\n", kind="text")
     fit(**ILL)
-    expected = (linclass.stats if of_statistics else linclass.train)(TABLE, **ILL, holdout=0)
+    expected = (
+        linclass.stats(TABLE, **ILL) if of_statistics else linclass.train(TABLE, **ILL, holdout=0)
+    )
     assert repeat(of_statistics=of_statistics).coef == pytest.approx(expected.coef)
 
 

@@ -141,6 +141,18 @@ def test_a_test_table_and_the_reported_model_outlast_a_reload_and_a_calculator(p
     expect(page.get_by_role("region", name="Accuracy")).to_contain_text(f"{accuracy:.1%}")
 
 
+def test_an_effect_with_nothing_to_draw_says_why(page):
+    user.visit(page)
+    user.paste(page, "x,y\n" + "".join(f"{x},{int(x > 5)}\n" for x in range(12)))
+    panel = user.open_tab(page, "Statistics")
+    user.press(page, "By how much?")
+    expect(panel).to_contain_text("There is nothing to draw")
+    expect(panel.get_by_role("img", name="Effect plot")).to_have_count(0)
+    note = panel.locator(".note", has_text="There is nothing to draw")
+    note.get_by_role("button", name="Use Firth's correction").click()
+    expect(panel.get_by_role("img", name="Effect plot").locator(".band")).to_have_count(1)
+
+
 def test_a_narrow_panel_keeps_each_odds_ratio_in_view_and_the_rest_a_click_away(page):
     panel = open_clinic(page, "spline(age, 3) * ward")
     page.set_viewport_size({"width": 390, "height": 844})

@@ -171,7 +171,8 @@ def test_figures_print_the_runs_numbers():
 
 
 def test_a_separating_column_has_no_interval():
-    run = linclass.train("x,y\n1,0\n2,0\n3,0\n7,1\n8,1\n9,1", holdout=0)
+    rows = "1,0,0\n2,0,1\n3,0,0\n4,0,1\n5,0,0\n2,1,1\n3,1,1\n"
+    run = linclass.train("x,z,y\n" + rows, label="y", holdout=0)
     assert "unbounded" in svg_texts(run, "forest")
 
 
