@@ -140,7 +140,7 @@ def _as_read(tables: Tables, dataset: Dataset, model: Model | None) -> list[Any]
     read: list[Any] = [targets.rows, targets.y, targets.groups, dataset.test_rows]
     read += [str([(it.name, it.role, it.levels) for it in used]), *(it.values for it in used)]
     if tables.test is not None and model:
-        about = model.spec, model.label, model.classes, tables.settings, dataset
+        about = model.spec, model.label, model.classes, tables.settings, model.sampling, dataset
         tested = complete(reading_labelled(tables.test, *about))
         read += [tested.values, tested.cases.y, tested.cases.weights, tested.cases.groups]
     return read
