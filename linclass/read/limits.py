@@ -45,6 +45,13 @@ CELLS = Limit(
     lambda _, most: Message("The table is over the limit of {most} million cells.", most=most),
     10**6,
 )
+EMPTY_CELLS = Limit(
+    2,
+    lambda _, most: Message(
+        "A nearly empty sheet is over the limit of {most} million empty cells.", most=most
+    ),
+    10**6,
+)
 COLUMNS = Limit(
     25_000, lambda _, most: Message("The table is over the limit of {most} columns.", most=most)
 )

@@ -1,5 +1,6 @@
 """Which cells of an Excel sheet are shown as percentages. Only the workbook's styles tell."""
 
+import math
 import re
 import struct
 import zipfile
@@ -14,6 +15,7 @@ _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 _FORMAT, _STYLE, _SHEET, _END = 0x041E, 0x00E0, 0x0085, 0x000A
 _ONE_NUMBER, _SEVERAL_NUMBERS = (0x0203, 0x027E, 0x0006), 0x00BD
+_ONE_WORD, _DIMENSIONS = (0x00FD, 0x0204, 0x0205), 0x0200
 _LAST_SECTOR = 0xFFFFFFFA
 
 
@@ -23,11 +25,19 @@ def _percent_styles(format_of_style: list[int], formats: Mapping[int, str]) -> s
     return {style for style, number in enumerate(format_of_style) if number in scaling}
 
 
-def xlsx_percent_cells(archive: zipfile.ZipFile, sheet: int) -> Iterator[tuple[int, int]]:
-    def part(name: str) -> str:
-        return archive.read(name).decode(errors="replace") if name in archive.namelist() else ""
+def _part(archive: zipfile.ZipFile, name: str) -> str:
+    return archive.read(name).decode(errors="replace") if name in archive.namelist() else ""
 
-    xml = part("xl/styles.xml")
+
+def xlsx_sheet_path(archive: zipfile.ZipFile, sheet: int) -> str:
+    link = _tags("sheet", _part(archive, "xl/workbook.xml"))[sheet]["id"]
+    links = _tags("Relationship", _part(archive, "xl/_rels/workbook.xml.rels"))
+    target = next(it["Target"] for it in links if it["Id"] == link)
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def xlsx_percent_cells(archive: zipfile.ZipFile, sheet: int) -> Iterator[tuple[int, int]]:
+    xml = _part(archive, "xl/styles.xml")
     # Formats of the same numbers may follow under dxfs, for conditional formatting.
     listed = reversed(_tags("numFmt", xml.partition("cellXfs")[0]))
     formats = {int(it["numFmtId"]): it.get("formatCode", "") for it in listed}
@@ -35,16 +45,12 @@ def xlsx_percent_cells(archive: zipfile.ZipFile, sheet: int) -> Iterator[tuple[i
     styles = _percent_styles([int(it.get("numFmtId", 0)) for it in cell_styles], formats)
     if not styles:
         return
-    link = _tags("sheet", part("xl/workbook.xml"))[sheet]["id"]
-    links = _tags("Relationship", part("xl/_rels/workbook.xml.rels"))
-    target = next(it["Target"] for it in links if it["Id"] == link)
-    path = target[1:] if target.startswith("/") else f"xl/{target}"
     numbers = "|".join(map(str, styles)).encode()
     styled = re.compile(
         rb"""<(?:\w+:)?c(?=\s)(?=[^<>]*?\ss=["'](?:%s)["'])[^<>]*?\sr=["']([A-Z]{1,3})(\d{1,9})"""
         % numbers
     )
-    for block in member_blocks(archive, path, b"<"):
+    for block in member_blocks(archive, xlsx_sheet_path(archive, sheet), b"<"):
         for letters, row in styled.findall(block):
             column = sum((letter - 64) * 26**at for at, letter in enumerate(letters[::-1]))
             yield int(row) - 1, column - 1
@@ -77,6 +83,24 @@ def xls_percent_cells(data: bytes, sheet: int) -> Iterator[tuple[int, int]]:
             for at in range((len(body) - 6) // 6 if kind == _SEVERAL_NUMBERS else 1):
                 if struct.unpack_from("<H", body, 4 + 6 * at)[0] in styles:
                     yield row, column + at
+
+
+def xls_vast_sheets(data: bytes, least: int) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+    """Each sheet that claims more cells than `least`, and its filled ones, counted from 1."""
+    stream = _workbook_stream(data)
+    starts = (body for kind, body in _records(stream, 0) if kind == _SHEET)
+    for sheet, start in enumerate(starts):
+        records = _records(stream, struct.unpack_from("<I", start)[0])
+        size = next((body for kind, body in records if kind == _DIMENSIONS), b"")
+        if len(size) < 12 or math.prod(struct.unpack_from("<4xI2xH", size)) <= least:
+            continue
+        cells = []
+        for kind, body in records:
+            if kind in (*_ONE_NUMBER, *_ONE_WORD, _SEVERAL_NUMBERS):
+                row, column = struct.unpack_from("<HH", body)
+                count = (len(body) - 6) // 6 if kind == _SEVERAL_NUMBERS else 1
+                cells += [(row + 1, column + 1 + at) for at in range(count)]
+        yield sheet, cells
 
 
 def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:

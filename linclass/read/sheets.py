@@ -19,12 +19,17 @@ from python_calamine import (
 from linclass.arrays import Indices
 from linclass.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
 from linclass.read.grid import Percent, ValueGrid
-from linclass.read.limits import CELLS, COLUMNS
+from linclass.read.limits import CELLS, COLUMNS, EMPTY_CELLS
 from linclass.read.options import ReadOptions
-from linclass.read.percent_formats import xls_percent_cells, xlsx_percent_cells
+from linclass.read.percent_formats import (
+    xls_percent_cells,
+    xls_vast_sheets,
+    xlsx_percent_cells,
+    xlsx_sheet_path,
+)
 from linclass.read.source import ZIP
 from linclass.read.table import RAW_CELLS
-from linclass.read.workbook_size import check_archive, member_blocks, ods_cells
+from linclass.read.workbook_size import Extent, check_archive, member_blocks, ods_cells
 
 
 class Sheets:
@@ -37,9 +42,12 @@ class Sheets:
         """For each sheet that was read, how its cells differ from what the file stores."""
         self._cells_read = 0
         self._grids: dict[str, ValueGrid] = {}
+        self._extents: dict[str, Extent] = {}
         with _damage_as_input_error():
             if data.startswith(ZIP):
-                check_archive(data, factor)
+                self._extents = check_archive(data, factor)
+            else:
+                _check_xls(data, factor)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [it for it in self._book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
@@ -61,6 +69,7 @@ class Sheets:
     def grid(self, name: str) -> ValueGrid:
         if name not in self._grids:
             with _damage_as_input_error():
+                self._check_xlsx(name)
                 sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
                 height, width = (last + 1 for last in sheet.end or (-1, -1))
                 self._cells_read += height * width
@@ -77,6 +86,13 @@ class Sheets:
                     self._show(name, cells)
             self._grids[name] = ValueGrid(list(cells.T))
         return self._grids[name]
+
+    def _check_xlsx(self, name: str) -> None:
+        if any(it.area > EMPTY_CELLS.allowed(self._factor) for it in self._extents.values()):
+            sheet = self._book.sheet_names.index(name)
+            with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
+                path = xlsx_sheet_path(archive, sheet)
+            self._extents.get(path, Extent()).refuse_if_hollow(sheet, self._factor)
 
     def _show(self, name: str, cells: NDArray[Any]) -> None:
         """Writes errors and percentages as they are shown."""
@@ -168,6 +184,15 @@ class Sheets:
         grid = self.grid(name)
         rows = np.flatnonzero(~grid.empty_rows())[:60].tolist()
         return sum(len(list(filter(None, grid.row(row)))) > 1 for row in rows) > 2
+
+
+def _check_xls(data: bytes, factor: float) -> None:
+    """Calamine loads every sheet of an xls file at once."""
+    for sheet, cells in xls_vast_sheets(data, EMPTY_CELLS.allowed(factor)):
+        extent = Extent()
+        for row, column in cells:
+            extent.add(row, column)
+        extent.refuse_if_hollow(sheet, factor)
 
 
 def sheet_fixes(names: list[str]) -> list[Fix]:

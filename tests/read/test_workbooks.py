@@ -146,8 +146,45 @@ def test_a_small_workbook_cannot_claim_a_huge_sheet():
     corners = '<row><c r="A1"><v>1</v></c></row><row><c r="XFD1048576"><v>1</v></c></row>'
     repeated = ods_row(*range(100), attributes='table:number-rows-repeated="1000000"')
     for data in (with_sheet_data(corners), ods(repeated)):
-        with pytest.raises(InputError, match="limit of 50 million cells"):
+        with pytest.raises(InputError, match=r"limit of 50 million cells.*reaches [A-Z]+\d+"):
             read_table(data)
+
+
+def with_a_far_cell(kind):
+    rows = [["x", "y"], *([at, "ab"[at % 2]] for at in range(30))]
+    if kind == "ods":
+        gap = '<table:table-row table:number-rows-repeated="59968"/>'
+        far = ods_row(1).replace(
+            "><", '><table:table-cell table:number-columns-repeated="48"/><', 1
+        )
+        return ods(*(ods_row(*row) for row in rows), gap, far)
+    cells = {(at, column): it for at, row in enumerate(rows) for column, it in enumerate(row)}
+    cells[59_999, 48] = 1
+    if kind == "xls":
+        book = pytest.importorskip("xlwt").Workbook()
+        sheet = book.add_sheet("Data")
+        for place, value in cells.items():
+            sheet.write(*place, value)
+    else:
+        book = pytest.importorskip("openpyxl").Workbook()
+        for (row, column), value in cells.items():
+            book.active.cell(row + 1, column + 1, value)
+        clean = book.create_sheet("Clean")
+        for row in rows:
+            clean.append(row)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_far_cell_is_named_before_its_sheet_is_loaded(kind):
+    with pytest.raises(InputError, match=r"nearly empty sheet.*reaches AW60000\.") as refusal:
+        read_table(with_a_far_cell(kind))
+    assert list(refusal.value.fixes.values()) == [{"limit_factor": 2}]
+
+
+def test_a_far_cell_does_not_bar_another_sheet():
+    assert read_table(with_a_far_cell("xlsx"), ReadOptions(sheet="Clean")).row_count == 30
 
 
 def test_formatting_far_from_the_data_does_not_count():
