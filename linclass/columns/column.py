@@ -31,6 +31,8 @@ class Column:
     decimal: str | None = None
     unit: str = ""
     day_first: bool | None = None
+    first_year: int | None = None
+    """The first of the hundred years that two digits stand for. None if the dates are numbers."""
     literal: bool = False
     missing_codes: tuple[str, ...] = ()
     """What stands for a missing value here, besides blanks, NA and the like."""

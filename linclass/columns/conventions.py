@@ -201,8 +201,9 @@ def as_padded_codes(table: Table, index: int, column: Column) -> Column:
     # Old files pad their measurements to a fixed width. Postal codes are longer.
     if len(least) < 5 and not names.is_code_name(column.name) and column.few_values(20) is None:
         return column
-    codes = plain_column(table, index, "category", codes=column.missing_codes)
-    levels = tuple(it.zfill(len(least)) if it.isdigit() else it for it in codes.levels)
+    codes = plain_column(table, index, "category", column.literal, column.missing_codes)
+    width = 0 if column.literal else len(least)
+    levels = tuple(it.zfill(width) if it.isdigit() else it for it in codes.levels)
     is_text = len(levels) > 20 and 2 * len(levels) > table.row_count - codes.missing
     text = Message(
         "Column {column} has leading zeros, as in {cell}, so it is read as codes, not amounts.",

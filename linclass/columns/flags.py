@@ -23,6 +23,8 @@ class Flag(NamedTuple):
     """Whether the training rows' average stands in for an unseen level, rather than no level."""
     term: str = ""
     """The term that cannot take these values."""
+    unit: str = ""
+    """That of the training rows."""
 
     def messages(self, table: Table, limit: int | None = None) -> list[Message]:
         cells = table.grid.texts(table.grid_rows[self.rows[:limit]], self.grid_column)
@@ -79,20 +81,62 @@ class Flag(NamedTuple):
                 )
             case "detection-limit":
                 return Message("In {column}, the limit itself stands in for {cell}.", **values)
-            case "percent":
-                return Message(
-                    "In {column}, {cell} is a percentage, "
-                    "but the model was trained on plain numbers.",
-                    **values,
-                )
             case "outside-term":
                 return Message(
                     "In {column}, {term} cannot take {cell}, so the training median stands in.",
                     term=self.term,
                     **values,
                 )
+        return self._departure(column, cell or quote(""))
+
+    def _departure(self, column: Message, cell: Message) -> Message:
+        """On a cell that was read, but is unlike those of the training rows."""
+        match self.kind:
+            case "percent":
+                return Message(
+                    "In {column}, {cell} is a percentage, "
+                    "but the model was trained on plain numbers.",
+                    column=column,
+                    cell=cell,
+                )
+            case "unit":
+                return Message(
+                    "In {column}, {cell} has a unit, but the model was trained on plain numbers.",
+                    column=column,
+                    cell=cell,
+                )
+            case "rescaled" if self.unit:
+                return Message(
+                    "In {column}, {cell} is a fraction, but the model was trained on percentages, "
+                    "so 0.12 is read as 12%.",
+                    column=column,
+                    cell=cell,
+                )
+            case "rescaled":
+                return Message(
+                    "In {column}, {cell} is a percentage, but the model was trained on fractions, "
+                    "so 12% is read as 0.12.",
+                    column=column,
+                    cell=cell,
+                )
+            case "other-mark":
+                return Message(
+                    "In {column}, {cell} does not fit the model's decimal mark, so it is read "
+                    "with the other. If all the rows use that one, choose the decimal mark.",
+                    column=column,
+                    cell=cell,
+                )
+            case "other-order":
+                return Message(
+                    "In {column}, {cell} does not fit the model's date order, so it is read "
+                    "in the other. If all the rows use that one, choose the date order.",
+                    column=column,
+                    cell=cell,
+                )
         return Message(
-            "In {column}, {cell} is far outside the range that the model was trained on.", **values
+            "In {column}, {cell} is far outside the range that the model was trained on.",
+            column=column,
+            cell=cell,
         )
 
 

@@ -13,15 +13,17 @@ from linclass.columns.levels import find_levels, level_text, missing_levels, spe
 from linclass.columns.missing import without_codes
 from linclass.columns.remarks import (
     ambiguity_notes,
+    century_notes,
     date_order_notes,
     level_notes,
+    merge_notes,
     stray_notes,
     unit_notes,
 )
 from linclass.picking import looked_up
 from linclass.read.cells import Cells
 from linclass.read.dates import days_from_numbers, is_date, read_dates
-from linclass.read.spelling import MISSING
+from linclass.read.spelling import MISSING, are_few
 from linclass.read.table import Table
 
 _OPEN_ENDED = re.compile(
@@ -62,11 +64,11 @@ def with_values(cells: Cells, values: Mapping[str, float]) -> Cells:
 
 
 def level_texts(
-    table: Table, index: int, cells: Cells, codes: Sequence[str]
+    table: Table, index: int, cells: Cells, codes: Sequence[str], literal: bool
 ) -> tuple[list[str], Indices]:
     """As `spellings`, with a blank in the place of each missing code."""
-    texts, places = spellings(table, index, cells)
-    if blanks := {level_text(code, cells.decimal) for code in codes}:
+    texts, places = spellings(table, index, cells, literal)
+    if blanks := set(codes) if literal else {level_text(code, cells.decimal) for code in codes}:
         texts = ["" if text in blanks else text for text in texts]
     return texts, places
 
@@ -78,14 +80,11 @@ def stray_rows(cells: Cells, values: Floats) -> Indices:
     return np.flatnonzero(is_stray)
 
 
-def days_of(cells: Cells, day_first: bool | None) -> tuple[Floats, bool | None, str | None]:
-    dates = read_dates(cells.words, day_first)
-    days = np.full(len(cells.numbers), np.nan)
-    days[cells.word_rows] = dates.days[cells.word_codes]
-    # Among written dates, a bare number is a slip, not a count of days.
-    if np.isnan(days).all():
-        days = days_from_numbers(cells.numbers)
-    return days, dates.day_first, dates.ambiguous
+def by_row(cells: Cells, of_words: Floats) -> Floats:
+    """Each row's value from its word's, and NaN where it holds a number."""
+    values = np.full(len(cells.numbers), np.nan)
+    values[cells.word_rows] = of_words[cells.word_codes]
+    return values
 
 
 def apparent_kind(cells: Cells) -> Kind:
@@ -124,26 +123,43 @@ def number_column(table: Table, index: int, cells: Cells) -> Column:
         *ambiguity_notes(name, cells),
         *unit_notes(name, cells),
     )
-    missing = len(cells.word_rows)
+    missing, unit = len(cells.word_rows), cells.usual_unit
     return Column(
-        name, "number", cells.numbers, missing, decimal=cells.decimal, unit=cells.unit, notes=notes
+        name, "number", cells.numbers, missing, decimal=cells.decimal, unit=unit, notes=notes
     )
 
 
 def _date_column(table: Table, index: int, cells: Cells) -> Column:
     name = table.names[index]
-    days, day_first, ambiguous = days_of(cells, table.day_first)
+    dates = read_dates(cells.words, cells.word_counts)
+    day_first, is_sure = table.day_first, True
+    if day_first is None:
+        day_first, is_sure = dates.order(cells.word_counts)
+    days = by_row(cells, dates.days(day_first))
+    # Among written dates, a bare number is a slip, not a count of days.
+    written = int(np.count_nonzero(~np.isnan(days)))
+    are_numbers = are_few(written, len(days) - len(cells.word_rows))
+    if are_numbers:
+        days = np.where(np.isnan(days), days_from_numbers(cells.numbers), days)
     notes = stray_notes(table, index, stray_rows(cells, days), "date")
-    notes += date_order_notes(name, ambiguous)
-    missing = int(np.isnan(days).sum())
-    return Column(name, "date", days, missing, day_first=day_first, notes=tuple(notes))
+    if not is_sure:
+        notes += date_order_notes(name, cells.words[dates.ambiguous[0]], bool(day_first))
+    return Column(
+        name,
+        "date",
+        days,
+        int(np.isnan(days).sum()),
+        day_first=day_first,
+        first_year=None if are_numbers else dates.first_year,
+        notes=(*notes, *century_notes(name, dates.short_years)),
+    )
 
 
 def _category_column(
     table: Table, index: int, literal: bool, missing_codes: Sequence[str], may_be_text: bool
 ) -> Column:
     name, cells = table.names[index], table.cells(index)
-    texts, codes = level_texts(table, index, cells, missing_codes)
+    texts, codes = level_texts(table, index, cells, missing_codes, literal)
     blanks = missing_levels(literal)
     if texts is cells.words:  # Only those that would be missing among numbers need a second look.
         is_blank = cells.is_blank.copy()
@@ -163,7 +179,11 @@ def _category_column(
     count = len(levels.names)
     is_text = (filled >= 4 and count >= 0.9 * filled) or (count > 20 and 2 * count > filled)
     markers = sorted(set(compress(texts, is_blank)) - {""})
-    notes = (*ambiguity_notes(name, cells), *level_notes(table, name, levels, markers))
+    notes = (
+        *(() if literal else ambiguity_notes(name, cells)),
+        *(() if literal else merge_notes(table, index, levels)),
+        *level_notes(table, name, levels, markers),
+    )
     kind: Kind = "text" if may_be_text and is_text else "category"
     return Column(
         name, kind, levels.codes, missing, levels.names, decimal=cells.decimal, notes=notes

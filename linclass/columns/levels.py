@@ -44,12 +44,13 @@ class Levels(NamedTuple):
     names: tuple[str, ...]
     codes: Indices
     """-1 for a missing value."""
-    merged: list[list[str]]
-    """Spellings that were taken as one level, its name first."""
 
 
-def spellings(table: Table, column: int, cells: Cells) -> tuple[list[str], Indices]:
-    """Each row's index into a list of texts, in which 2, 2.0 and " 2" are all "2"."""
+def spellings(table: Table, column: int, cells: Cells, literal: bool) -> tuple[list[str], Indices]:
+    """Each row's index into a list of texts. Unless `literal`, 2, 2.0 and " 2" are all "2"."""
+    if literal:
+        texts, codes = written_texts(table, column)
+        return [text.replace("\n", " ") for text in texts], codes
     if len(cells.word_rows) == len(cells.numbers) and not cells.unit:
         return tidy_words(cells), cells.word_codes
     is_number = ~np.isnan(cells.numbers)
@@ -62,6 +63,32 @@ def spellings(table: Table, column: int, cells: Cells) -> tuple[list[str], Indic
     codes[is_number] = number_codes
     codes[cells.word_rows] = cells.word_codes + len(numbers)
     return [*map(number_text, numbers.tolist()), *tidy_words(cells)], codes
+
+
+def written_texts(table: Table, column: int) -> tuple[list[str], Indices]:
+    """As `Table.distinct_texts`, which a column of nothing but words is spared."""
+    cells = table.cells(column)
+    if len(cells.word_rows) == len(cells.numbers):
+        return cells.words, cells.word_codes
+    return table.distinct_texts(column)
+
+
+def merged_spellings(table: Table, column: int, codes: Indices) -> list[list[str]]:
+    """Of each level that is written in several ways, those ways, the commonest first."""
+    cells = table.cells(column)
+    if cells.spelled_alike:
+        texts, places, codes = cells.words, cells.word_codes, codes[cells.word_rows]
+    else:
+        texts, places = written_texts(table, column)
+    level_of = np.full(len(texts), -1, dtype=np.intp)
+    level_of[places] = codes
+    is_merged = (level_of >= 0) & (np.bincount(level_of + 1)[level_of + 1] > 1)
+    if not is_merged.any():
+        return []
+    counts, merged = np.bincount(places), defaultdict(list)
+    for at in sorted(np.flatnonzero(is_merged).tolist(), key=lambda at: (-counts[at], texts[at])):
+        merged[level_of[at]].append(texts[at])
+    return list(merged.values())
 
 
 def level_text(text: str, decimal: str = ".") -> str:
@@ -82,22 +109,26 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
             counts[text] = counts.get(text, 0) + times
     folded = list(map(_folded, counts))
     alike = defaultdict(list)
-    if len(set(folded)) < len(folded):
+    if not literal and len(set(folded)) < len(folded):
         for key, text in zip(folded, counts, strict=True):
             alike[key].append(text)
 
     name_of = {text: text for text in counts}
-    merged = []
     are_initials = any(alike.keys() == pair for pair in _INITIALS)
     for group in alike.values():
         if len(group) > 1 and (are_initials or not _case_has_meaning(group)):
             group.sort(key=lambda text: (-counts[text], text))
             name_of.update(dict.fromkeys(group, group[0]))
-            merged.append(group)
     names = in_order(list(dict.fromkeys(name_of.values())))
     place = {name: at for at, name in enumerate(names)}
     recode = np.array([place[name_of[text]] if text in counts else -1 for text in texts], np.intp)
-    return Levels(tuple(names), looked_up(recode, codes), merged)
+    return Levels(tuple(names), looked_up(recode, codes))
+
+
+def would_merge(levels: Sequence[str]) -> bool:
+    """Whether only a literal column has all these levels."""
+    merged = find_levels(list(map(level_text, levels)), np.arange(len(levels)), literal=False)
+    return len(merged.names) < np.count_nonzero(merged.codes >= 0)
 
 
 def _folded(text: str) -> str:
@@ -127,8 +158,9 @@ def match_levels(texts: Sequence[str], levels: Sequence[str]) -> list[int]:
 
 
 def _other_spellings(levels: Sequence[str]) -> dict[str, int]:
-    """7 for the code 07; and if the levels are a yes and a no, every spelling of those."""
-    spellings = {it.lstrip("0") or "0": at for at, it in enumerate(levels) if it.isdigit()}
+    """7 for 07 or 7.0; and if the levels are a yes and a no, every spelling of those."""
+    spellings = {level_text(levels[at]): at for at in likely_numbers(levels)}
+    spellings |= {it.lstrip("0") or "0": at for at, it in enumerate(levels) if it.isdigit()}
     truths = TRUTH | {"1": 1.0, "0": 0.0}
     named = [(truths.get(it.casefold()), at) for at, it in enumerate(levels) if it != BLANK]
     place = dict(named)

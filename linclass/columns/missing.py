@@ -56,7 +56,7 @@ def markers_among(cells: Cells) -> list[str]:
 def codes_among(cells: Cells) -> list[str]:
     """Numbers such as 999 or -99 that lie too far from the column's other values to be values."""
     values = cells.numbers
-    if cells.unit or len(values) - len(cells.word_rows) <= _FEWEST_VALUES:
+    if cells.usual_unit or len(values) - len(cells.word_rows) <= _FEWEST_VALUES:
         return []
     known = values[~np.isnan(values)] if len(cells.word_rows) else values
     low, high = map(number_text, extremes(known))

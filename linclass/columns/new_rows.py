@@ -1,23 +1,32 @@
-"""Read rows to predict as the model's own columns were read, and flag doubtful cells."""
+"""Read rows to predict by the model's conventions, and flag doubtful cells.
+
+A cell's value depends on that cell, the model and the settings, and never on another row.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
 from linclass.columns.conventions import limits_in, truths_in
 from linclass.columns.flags import Flag, Flags, RowFlag
-from linclass.columns.kinds import days_of, level_texts, stray_rows, with_values
-from linclass.columns.levels import BLANK, match_levels, missing_levels
+from linclass.columns.kinds import by_row, stray_rows, with_values
+from linclass.columns.levels import BLANK, level_text, match_levels, missing_levels, written_texts
 from linclass.columns.matching import match_columns
 from linclass.columns.missing import without_codes
-from linclass.columns.remarks import ambiguity_notes, date_order_notes
+from linclass.columns.remarks import date_order_notes
 from linclass.columns.spec import ColumnSpec, TableShape
 from linclass.jobs import Job, Progress
-from linclass.messages import Message, Note, quote
-from linclass.read.cells import Cells
-from linclass.read.table import Table
+from linclass.messages import Message, Note
+from linclass.picking import places_among
+from linclass.read.cells import Cells, NewCells
+from linclass.read.dates import POSIX_FIRST_YEAR, days_from_numbers, read_dates, read_durations
+from linclass.read.spelling import likely_numbers
+from linclass.read.table import Table, tidy
 
+Doubts = dict[str, Mask]
+"""The doubtful rows, by the kind of their flag."""
 Refusals = Callable[[ColumnSpec, Floats], Iterable[tuple[str, Mask]]]
 """For a number column's values: each term that cannot take some of them, and which those are."""
 
@@ -42,94 +51,123 @@ def reading_new_rows(
     notes: list[Note] = []
     for at, (spec, index) in enumerate(zip(specs, indices, strict=True)):
         yield Progress(Message("Checking the rows"), at / len(specs))
-        cells, place = _cells(table, index, spec), table.grid_columns[index]
-        notes += ambiguity_notes(spec.name, cells)
+        place = table.grid_columns[index]
         if spec.kind == "category":
-            values[at] = _level_indices(table, index, cells, spec)
+            values[at] = _level_indices(table, index, spec)
             unseen = np.flatnonzero(values[at] < 0)
             flags.append(Flag("unseen-level", spec.name, unseen, place, averages_unseen))
             continue
-        values[at], doubts, remarks = _numbers(table, index, cells, spec)
-        notes += remarks
-        flags += [Flag(kind, spec.name, rows, place) for kind, rows in doubts.items()]
+        found = _cells(table, index, spec)
+        cells = without_codes(found.cells, spec.missing_codes)
+        if spec.kind == "date":
+            values[at], doubts, remarks = _days(table, cells, spec)
+            notes += remarks
+        else:
+            values[at], doubts = _numbers(table, found._replace(cells=cells), spec)
+        blank, strays = np.isnan(values[at]), stray_rows(cells, values[at])
+        flags += [
+            Flag(kind, spec.name, np.flatnonzero(rows > blank), place, unit=spec.unit)
+            for kind, rows in doubts.items()
+        ]
+        blank[strays] = False
+        flags.append(Flag("stray-word", spec.name, strays, place))
+        flags.append(Flag("filled", spec.name, np.flatnonzero(blank), place))
         for term, refused in refusals(spec, values[at]):
             flags.append(Flag("outside-term", spec.name, np.flatnonzero(refused), place, term=term))
             values[at, refused] = np.nan
-        flags.append(Flag("out-of-range", spec.name, _far_rows(values[at], spec), place))
-    found = tuple(flag for flag in flags if flag.rows.size)
-    return values.T, Flags(found, (*notes, *(flag.note(table) for flag in found)), table)
+        far = np.flatnonzero(_is_far(values[at], spec))
+        flags.append(Flag("out-of-range", spec.name, far, place))
+    raised = tuple(flag for flag in flags if flag.rows.size)
+    return values.T, Flags(raised, (*notes, *(flag.note(table) for flag in raised)), table)
 
 
-def _cells(table: Table, index: int, spec: ColumnSpec) -> Cells:
-    cells = table.cells(index)
-    decimal = spec.decimal if cells.ambiguous else None
-    if decimal or (spec.unit and cells.unit not in ("", spec.unit)):
-        return table.cells_read_as(index, decimal or cells.decimal, spec.unit)
-    return cells
+def _decimal(table: Table, spec: ColumnSpec) -> str:
+    return table.options.decimal or spec.decimal or "."
 
 
-def _level_indices(table: Table, index: int, cells: Cells, spec: ColumnSpec) -> Indices:
-    texts, codes = level_texts(table, index, cells, spec.missing_codes)
-    texts = [BLANK if text in missing_levels(spec.literal) else text for text in texts]
-    return np.array(match_levels(texts, spec.levels), dtype=np.intp)[codes]
+def _may_write_points(table: Table, spec: ColumnSpec) -> bool:
+    """Where commas part the cells, 1.500 may be one and a half even if training wrote 1,5."""
+    has_commas = table.form.separator == "," or table.form.format == "list"
+    return has_commas and spec.decimal == "," and not table.options.decimal
 
 
-def _numbers(
-    table: Table, index: int, cells: Cells, spec: ColumnSpec
-) -> tuple[Floats, dict[str, Indices], list[Note]]:
-    """The values, the doubtful rows by the kind of their flag, and notes on the whole column."""
-    cells, doubts = without_codes(cells, spec.missing_codes), {}
-    if spec.kind == "date":
-        day_first = spec.day_first if table.day_first is None else table.day_first
-        values, _, ambiguous = days_of(cells, day_first)
-        notes = date_order_notes(spec.name, ambiguous)
-    else:
-        if {spec.low, spec.high} <= {0, 1}:
-            cells = with_values(cells, truths_in(cells))
-        words = cells.word_rows
-        cells = with_values(cells, limits_in(cells) if spec.reads_limits else {})
-        doubts["detection-limit"] = words[~np.isnan(cells.numbers[words])]
-        values, percent_rows, notes = _on_training_scale(table, index, cells, spec)
-        doubts["percent"] = percent_rows
-    blank = np.isnan(values)
-    doubts["stray-word"] = stray_rows(cells, values)
-    blank[doubts["stray-word"]] = False
-    return values, doubts | {"filled": np.flatnonzero(blank)}, notes
+def _cells(table: Table, index: int, spec: ColumnSpec) -> NewCells:
+    """A second reading is spared if the table's own guesses were the model's, and fit each cell."""
+    cells, decimal = table.cells(index), _decimal(table, spec)
+    has_units = cells.unit == spec.unit and not cells.without_unit
+    is_alike = cells.decimal == decimal and (has_units or not cells.unit)
+    is_alike = is_alike and not _may_write_points(table, spec)
+    if not is_alike or likely_numbers(cells.words) or cells.are_durations:
+        return table.cells_read_as(index, decimal, spec.unit)
+    holding = (False, False, bool(cells.unit), cells.unit == "%")
+    masks = (np.full(table.row_count, it) for it in holding)
+    return NewCells(replace(cells, unit=spec.unit), *masks)
 
 
-def _on_training_scale(
-    table: Table, index: int, cells: Cells, spec: ColumnSpec
-) -> tuple[Floats, Indices, list[Note]]:
-    """One table may write 24% where the other has 0.24 or 24. The training range tells which.
-
-    Also returns the rows that hold a percentage where the model knows none.
-    """
-    values, percent_rows = cells.numbers, cells.word_rows[:0]
-    if {spec.unit, cells.unit} != {"%", ""}:
-        return values, percent_rows, []
-    name, reach = quote(spec.name), 1.5 * max(abs(spec.low), abs(spec.high))
-    sizes = np.abs(np.nan_to_num(values))
-    if spec.unit:
-        if not 0 < 100 * sizes.max() <= reach:
-            return values, percent_rows, []
-        values = values * 100
-        text = Message(
-            "The model was trained on percentages in {column}, so 0.12 is read as 12%.", column=name
-        )
-    else:
-        texts, codes = table.distinct_texts(index)
-        has_sign = np.array(["%" in text or "％" in text for text in texts], dtype=bool)[codes]
-        percent_rows = np.flatnonzero(has_sign & ~np.isnan(values))
-        if reach > 1.5 and sizes[percent_rows].max(initial=0) <= 10 * reach:
-            return values, percent_rows, []
-        values = np.where(has_sign, values / 100, values)
-        text = Message(
-            "The model was trained on fractions in {column}, so 12% is read as 0.12.", column=name
-        )
-    return values, percent_rows[:0], [Note("rescaled", text, spec.name, warning=True)]
+def _level_indices(table: Table, index: int, spec: ColumnSpec) -> Indices:
+    written, codes = written_texts(table, index)
+    decimal, blanks = _decimal(table, spec), missing_levels(spec.literal).union(spec.missing_codes)
+    if spec.exact:
+        texts = [BLANK if text in blanks else text.replace("\n", " ") for text in written]
+        return places_among(spec.levels, texts, -1)[codes]
+    blanks |= {level_text(code, decimal) for code in spec.missing_codes}
+    texts, numbers = list(map(tidy, written)), likely_numbers(written)
+    for at in numbers:
+        texts[at] = level_text(written[at], decimal)
+    found = np.array(match_levels([BLANK if it in blanks else it for it in texts], spec.levels))
+    if not table.options.decimal:
+        # The other mark has its turn where the model's makes nonsense, or hides a level's name.
+        names = set(spec.levels)
+        unseen = [at for at in numbers if found[at] < 0]
+        unseen = [at for at in unseen if texts[at] == tidy(written[at]) or written[at] in names]
+        others = [level_text(written[at], "," if decimal == "." else ".") for at in unseen]
+        found[unseen] = match_levels(others, spec.levels)
+    return found.astype(np.intp)[codes]
 
 
-def _far_rows(values: Floats, spec: ColumnSpec) -> Indices:
+def _days(table: Table, cells: Cells, spec: ColumnSpec) -> tuple[Floats, Doubts, list[Note]]:
+    dates = read_dates(cells.words, first_year=spec.first_year or POSIX_FIRST_YEAR)
+    day_first = spec.day_first if table.day_first is None else table.day_first
+    days = by_row(cells, dates.days(day_first))
+    is_other = np.isnan(days) & (table.day_first is None)
+    days = np.where(is_other, by_row(cells, dates.days(day_first is False)), days)
+    counted = days_from_numbers(cells.numbers)
+    if spec.first_year is not None:  # Where dates were written out, a 5 is a slip.
+        counted[_is_far(counted, spec)] = np.nan
+    doubts, notes = {"other-order": is_other & ~np.isnan(days)}, []
+    if day_first is None and dates.ambiguous.size:
+        notes = date_order_notes(spec.name, cells.words[dates.ambiguous[0]], day_first=True)
+    return np.where(np.isnan(days), counted, days), doubts, notes
+
+
+def _numbers(table: Table, found: NewCells, spec: ColumnSpec) -> tuple[Floats, Doubts]:
+    cells = found.cells
+    if {spec.low, spec.high} <= {0, 1}:
+        cells = with_values(cells, truths_in(cells))
+    was_word = np.isnan(cells.numbers)
+    values = with_values(cells, limits_in(cells) if spec.reads_limits else {}).numbers
+    doubts = {"other-mark": found.other_mark, "detection-limit": was_word & ~np.isnan(values)}
+    if _may_write_points(table, spec):
+        is_small = found.grouped & _is_far(values, spec) & ~_is_far(values / 1000, spec)
+        values = np.where(is_small, values / 1000, values)
+        doubts["other-mark"] = found.other_mark | is_small
+    # One table may write 24% where the other has 0.24 or 24. The training range tells which.
+    reach = 1.5 * max(abs(spec.low), abs(spec.high))
+    if spec.unit == "%":
+        is_fraction = (values != 0) & (np.abs(values) <= reach / 100)
+        doubts["rescaled"] = is_fraction & ~found.with_unit & ~was_word
+        values = values * np.where(doubts["rescaled"], 100, 1)
+    elif not spec.unit and found.with_unit.any():
+        doubts["rescaled"] = found.with_percent & ((reach <= 1.5) | (np.abs(values) > 10 * reach))
+        doubts["percent"] = found.with_percent & ~doubts["rescaled"]
+        doubts["unit"] = found.with_unit & ~found.with_percent
+        values = values / np.where(doubts["rescaled"], 100, 1)
+    if ":" in cells.lines and not table.options.raw_cells:
+        values = np.where(np.isnan(values), by_row(cells, read_durations(cells.words)), values)
+    return values, doubts
+
+
+def _is_far(values: Floats, spec: ColumnSpec) -> Mask:
     """Far means beyond the training range by more than half its width."""
     margin = spec.high / 2 - spec.low / 2
-    return np.flatnonzero((values < spec.low - margin) | (values > spec.high + margin))
+    return (values < spec.low - margin) | (values > spec.high + margin)

@@ -4,7 +4,7 @@ import numpy as np
 
 from linclass.arrays import Indices
 from linclass.columns.column import Kind
-from linclass.columns.levels import Levels
+from linclass.columns.levels import Levels, merged_spellings
 from linclass.messages import (
     SHOWN,
     Fix,
@@ -17,6 +17,7 @@ from linclass.messages import (
     sentences,
 )
 from linclass.read.cells import Cells
+from linclass.read.dates import is_date
 from linclass.read.spelling import number_text, spelled_number
 from linclass.read.table import Table
 
@@ -49,7 +50,13 @@ def stray_notes(table: Table, index: int, rows: Indices, kind: Kind) -> list[Not
             len(rows),
             **values,
         )
-    return [Note("stray-word", text, name, numbers, warning=True, offers=[as_categories(name)])]
+    spelled, why = spelled_number(words[0]) if kind == "number" else None, None
+    if spelled and spelled.proves not in (None, table.cells(index).decimal):
+        why = Message("{cell} does not fit the column's decimal mark.", cell=quote(words[0]))
+    elif kind == "date" and is_date(words[0]):
+        why = Message("{cell} does not fit the column's date order.", cell=quote(words[0]))
+    said = sentences(text, why) if why else text
+    return [Note("stray-word", said, name, numbers, warning=True, offers=[as_categories(name)])]
 
 
 def unit_notes(name: str, cells: Cells) -> list[Note]:
@@ -92,15 +99,20 @@ def ambiguity_notes(name: str, cells: Cells) -> list[Note]:
     return [Note("ambiguous-number", text, name, warning=True, offers=offers)]
 
 
-def date_order_notes(name: str, ambiguous: str | None) -> list[Note]:
-    if not ambiguous:
-        return []
-    text = Message(
-        "Column {column} is ambiguous: {cell} was read with the day first. "
-        "Choose the date order to settle it.",
-        column=quote(name),
-        cell=ambiguous,
-    )
+def date_order_notes(name: str, ambiguous: str, day_first: bool) -> list[Note]:
+    values = {"column": quote(name), "cell": ambiguous}
+    if day_first:
+        text = Message(
+            "Column {column} is ambiguous: {cell} was read with the day first. "
+            "Choose the date order to settle it.",
+            **values,
+        )
+    else:
+        text = Message(
+            "Column {column} is ambiguous: {cell} was read with the month first, "
+            "which only a few of its dates call for. Choose the date order to settle it.",
+            **values,
+        )
     offers = [
         Fix(Message("The day comes first"), {"date_order": "day"}),
         Fix(Message("The month comes first"), {"date_order": "month"}),
@@ -108,21 +120,36 @@ def date_order_notes(name: str, ambiguous: str | None) -> list[Note]:
     return [Note("ambiguous-date", text, name, warning=True, offers=offers)]
 
 
+def century_notes(name: str, short_years: list[int]) -> list[Note]:
+    """Programs agree on the years from 1969 to 2029, which therefore need no note."""
+    if all(1969 <= year <= 2029 for year in short_years):
+        return []
+    text = Message(
+        "In column {column}, years of two digits are read as {first} to {last}.",
+        column=quote(name),
+        first=str(short_years[0]),
+        last=str(short_years[-1]),
+    )
+    return [Note("two-digit-years", text, name)]
+
+
+def merge_notes(table: Table, index: int, levels: Levels) -> list[Note]:
+    name, merged = table.names[index], merged_spellings(table, index, levels.codes)
+    if not merged:
+        return []
+    first = Message(
+        "In column {column}, these spellings are one level: {spellings}.",
+        column=quote(name),
+        spellings=quoted_list(merged[0]),
+    )
+    others = (Message("So are {spellings}.", spellings=quoted_list(it)) for it in merged[1:3])
+    apart = Fix(Message("Take {column} as written", column=quote(name)), {"literal": (name,)})
+    return [Note("merged-levels", sentences(first, *others), name, offers=[apart])]
+
+
 def level_notes(table: Table, name: str, levels: Levels, markers: list[str]) -> list[Note]:
     """`markers` are the words, such as NA, that were taken as blank."""
     notes = []
-    if levels.merged:
-        each = (
-            Message(
-                "In column {column}, these spellings are one level: {spellings}.",
-                column=quote(name),
-                spellings=quoted_list(spellings),
-            )
-            if at == 0
-            else Message("So are {spellings}.", spellings=quoted_list(spellings))
-            for at, spellings in enumerate(levels.merged[:3])
-        )
-        notes.append(Note("merged-levels", sentences(*each), name))
     if markers:
         keep = Message("Take {words} as a level", words=quoted_list(markers))
         offers = [Fix(keep, {"literal": (name,)})]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from linclass.columns.choices import (
     ColumnChoices,
     added_to,
@@ -17,10 +19,10 @@ from linclass.columns.dataset import Dataset
 from linclass.columns.groups import guess_group, is_further_id, is_named_group
 from linclass.columns.kinds import level_texts, plain_column, stray_rows
 from linclass.columns.label import guess_label, is_continuous
-from linclass.columns.levels import find_levels
+from linclass.columns.levels import find_levels, merged_spellings
 from linclass.columns.missing import without_codes
 from linclass.columns.names import is_measurement_name
-from linclass.columns.remarks import as_categories
+from linclass.columns.remarks import as_categories, merge_notes
 from linclass.columns.unused import (
     FEW_ROWS,
     is_id_number,
@@ -30,6 +32,7 @@ from linclass.columns.unused import (
 )
 from linclass.jobs import Job, Progress, complete
 from linclass.messages import Message, Note, Plural, quote, quoted_list
+from linclass.read.spelling import MISSING
 from linclass.read.table import Table
 
 _MOST_CODES = 7
@@ -206,11 +209,12 @@ def _as_classes(table: Table, index: int, column: Column) -> Column:
     # Among classes 0 and 1, a lone word is a slip. One that keeps coming back is a class.
     recurring = len(strays) > max(1, table.row_count // 100)
     if recurring or any(word.casefold() == "none" for word in cells.words):
-        return plain_column(table, index, "category", codes=codes).noting(*guesses)
-    texts, places = level_texts(table, index, cells, codes)
+        return plain_column(table, index, "category", column.literal, codes).noting(*guesses)
+    texts, places = level_texts(table, index, cells, codes, column.literal)
     places[cells.word_rows] = len(texts)
-    levels = find_levels([*texts, ""], places, literal=False)
+    levels = find_levels([*texts, ""], places, column.literal)
     notes = tuple(note for note in column.notes if note.kind != "unit")
+    notes += () if column.literal else tuple(merge_notes(table, index, levels))
     return replace(column, kind="category", values=levels.codes, levels=levels.names, notes=notes)
 
 
@@ -220,6 +224,12 @@ def _as_identifier(table: Table, index: int, column: Column, codes: tuple[str, .
         return replace(column, reason=None)
     cells = table.cells(index)
     are_numbers = not stray_rows(cells, cells.numbers).size and not (cells.numbers >= 1e15).any()
+    if column.literal:
+        return plain_column(table, index, "category", True, (*codes, *MISSING))
+    if are_numbers and not cells.spelled_alike:  # As a category, 007 beside 7 gets its note.
+        ids = np.unique(cells.numbers, return_inverse=True)[1]
+        ids[cells.word_rows] = -1
+        are_numbers = not merged_spellings(table, index, ids)
     return plain_column(table, index, "number" if are_numbers else "category", codes=codes)
 
 

@@ -24,6 +24,10 @@ def column_json(spec: ColumnSpec) -> dict[str, object]:
         saved["missing_codes"] = list(spec.missing_codes)
     if spec.reads_limits:
         saved["reads_limits"] = True
+    if spec.exact:
+        saved["exact"] = True
+    if spec.first_year is not None:
+        saved["first_year"] = spec.first_year
     convention = "day_first" if spec.kind == "date" else "decimal"
     return saved | {"position": spec.position, convention: getattr(spec, convention)}
 
@@ -52,6 +56,7 @@ def column_from_json(saved: Any) -> ColumnSpec:
             levels=levels,
             decimal=decimal,
             literal=field_of(saved, "literal", bool),
+            exact="exact" in saved and field_of(saved, "exact", bool),
             missing_codes=codes,
         )
     fill, low, high, center, scale = (
@@ -59,6 +64,8 @@ def column_from_json(saved: Any) -> ColumnSpec:
     )
     require(scale > 0, "scale")
     require(low <= high, "low")
+    first_year = field_of(saved, "first_year", int) if "first_year" in saved else None
+    require(abs(first_year or 0) < 10_000, "first_year")
     return ColumnSpec(
         name,
         "date" if kind == "date" else "number",
@@ -71,6 +78,7 @@ def column_from_json(saved: Any) -> ColumnSpec:
         decimal=decimal,
         unit=field_of(saved, "unit", str) if "unit" in saved else "",
         day_first=day_first,
+        first_year=first_year,
         missing_codes=codes,
         reads_limits="reads_limits" in saved and field_of(saved, "reads_limits", bool),
     )

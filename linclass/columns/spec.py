@@ -45,6 +45,10 @@ class ColumnSpec:
     """What stood for a missing value in training, besides blanks, NA and the like."""
     reads_limits: bool = False
     """Whether a cell such as <1.5 is read as its limit."""
+    first_year: int | None = None
+    """The first of the hundred years that two digits stand for, if the dates were text."""
+    exact: bool = False
+    """Whether a cell must be spelled just as its level is."""
 
     @property
     def fill(self) -> float | None:
@@ -89,6 +93,7 @@ def learn_column(
             levels=levels,
             decimal=column.decimal,
             literal=column.literal,
+            exact=column.literal,
             missing_codes=column.missing_codes,
         )
 
@@ -115,6 +120,7 @@ def learn_column(
         decimal=column.decimal,
         unit=column.unit,
         day_first=column.day_first,
+        first_year=column.first_year,
         missing_codes=column.missing_codes,
         reads_limits=column.kind == "number" and not column.literal,
     )

@@ -7,7 +7,7 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.columns import ColumnChoices, Dataset, typing_columns
 from linclass.columns.choices import added_to
-from linclass.columns.levels import match_levels
+from linclass.columns.levels import match_levels, would_merge
 from linclass.columns.targets import group_codes, usable_rows
 from linclass.experiment.prepared import Part, Prepared
 from linclass.experiment.sampling import Sampling
@@ -69,7 +69,7 @@ def reading_labelled(
         features=tuple(it.name for it in spec.columns if table.find(it.name) is not None),
         **sampling._asdict(),
         missing={it: codes for it, codes in settings.missing.items() if it in (name, label)},
-        literal=tuple(it for it in settings.literal if it in (name, label)),
+        literal=(name,) if {name, label} & {*settings.literal} or would_merge(classes) else (),
         categorical=(name,) if like and label in like.choices.categorical else (),
     )
     dataset = yield from typing_columns(table, choices)

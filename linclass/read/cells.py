@@ -1,10 +1,11 @@
 """A column's cells, parted into numbers and words. The decimal mark is chosen per column."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import compress, count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +21,12 @@ from linclass.read.shapes import scanning_words
 from linclass.read.spelling import (
     MISSING_AMONG_NUMBERS,
     Spelled,
+    are_few,
     likely_numbers,
 )
 
 _SAMPLE = 32
+_EITHER = "either"
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,16 @@ class Cells:
     """A cell such as 1,500, if nothing in the table tells how to read it."""
     are_durations: bool = False
     """Whether the numbers are the seconds in cells such as 1:30:00."""
+    spelled_alike: bool = False
+    """Whether the numbers differ only in their digits, so that none is written in two ways."""
+    is_overruled: bool = False
+    """Whether the column shows another decimal mark than the user chose, which was obeyed."""
+
+    @property
+    def usual_unit(self) -> str:
+        """The unit, unless only a few of the numbers have it."""
+        with_unit = len(self.numbers) - len(self.word_rows) - self.without_unit
+        return "" if are_few(with_unit, self.without_unit) else self.unit
 
     @cached_property
     def is_blank(self) -> Mask:
@@ -59,6 +72,17 @@ class Cells:
     @cached_property
     def word_counts(self) -> Indices:
         return np.bincount(self.word_codes, minlength=len(self.words))
+
+
+class NewCells(NamedTuple):
+    """Cells that were read by a model's conventions, and the rows that depart from them."""
+
+    cells: Cells
+    other_mark: Mask
+    grouped: Mask
+    """Those such as 1,500 that were read as thousands."""
+    with_unit: Mask
+    with_percent: Mask
 
 
 def _are_blank(words: list[str]) -> Mask:
@@ -107,18 +131,38 @@ class _ScannedColumn:
         chosen[indices] = True
         return np.flatnonzero(looked_up(chosen, self._scan.shapes))
 
+    def where(self, holds: Callable[[Spelled], bool]) -> Mask:
+        """The rows whose number is spelled in such a way."""
+        found = np.zeros(len(self._rows), dtype=bool)
+        found[self._rows_spelled([at for at, it, _ in self._spellings() if holds(it)])] = True
+        return found
+
     @cached_property
-    def proven(self) -> str | None:
-        """The decimal mark, if the column's own cells show it."""
+    def votes(self) -> Counter[str]:
+        """How many numbers fit only the point, only the comma, or either with another value."""
         votes: Counter[str] = Counter()
         for _, spelled, times in sorted(self._spellings(), key=lambda it: _tie_break(it[1])):
-            if spelled.proves:
-                votes[spelled.proves] += times
-        # Beside 2.5, a bare 1.500 counts for the point too.
-        for _, spelled, times in self._spellings():
-            if spelled.ambiguous and not spelled.unit and spelled.mark in votes:
-                votes[spelled.mark] += times
-        return votes.most_common(1)[0][0] if votes else None
+            if mark := spelled.proves:
+                votes[mark] += times
+            elif spelled.ambiguous:
+                votes[_EITHER] += times
+                votes[_EITHER + spelled.mark] += 0 if spelled.unit else times
+        return votes
+
+    def own_mark(self, table_mark: str | None) -> str | None:
+        """The mark that the column shows. One cell cannot set it against the table's."""
+        mark = _shown_mark(self.votes)
+        is_lone = mark and self.votes[mark] == 1 and self._number_count() > 2
+        return None if is_lone and table_mark not in (None, mark) else mark
+
+    def is_all_against(self, chosen: str) -> bool:
+        """Whether more than a few cells need the other mark, and none can be read with this one."""
+        against = self.votes["," if chosen == "." else "."]
+        is_plain = not are_few(against, self._number_count() - against)
+        return is_plain and not self.votes[chosen] and not self.votes[_EITHER]
+
+    def _number_count(self) -> int:
+        return len(self._rows) - len(self._word_rows)
 
     @cached_property
     def example(self) -> str | None:
@@ -147,18 +191,23 @@ class _ScannedColumn:
         strays = cells.word_counts[~cells.is_blank].sum()
         return None if 4 * strays > len(numbers) - len(rows) else cells
 
-    def finish(self, decimal: str, guessed: bool, unit: str = "") -> Cells:
+    def commonest_unit(self) -> str:
         units: Counter[str] = Counter()
         for _, spelled, times in self._spellings():
             units[spelled.unit] += times
-        unit = unit or max(filter(None, units), key=units.__getitem__, default="")
-        misfits, thousands, bare = [], [], 0
+        return max(filter(None, units), key=units.__getitem__, default="")
+
+    def finish(self, decimal: str, unit: str, guessed: bool = False, strict: bool = True) -> Cells:
+        """Without a `unit`, any will do. If `strict`, a number with the other mark is a word."""
+        misfits, thousands, bare, ways = [], [], 0, 0
         for at, spelled, times in self._spellings():
             # 5 g among kilograms, or €5 among dollars, is not 5 of the same thing.
-            if spelled.proves not in (None, decimal) or spelled.unit not in ("", unit):
+            has_other_unit = unit and spelled.unit not in ("", unit)
+            if has_other_unit or (strict and spelled.proves not in (None, decimal)):
                 misfits.append(at)
                 continue
-            bare += 0 if spelled.unit else times
+            ways += 1
+            bare += times if unit and not spelled.unit else 0
             if spelled.ambiguous and spelled.mark != decimal:
                 thousands.append(at)
         numbers, rows, (words, codes) = self._scan.numbers, self._word_rows, self._words
@@ -170,7 +219,9 @@ class _ScannedColumn:
             rows = np.flatnonzero(np.isnan(numbers))
             words, codes = self._coded(rows)
         example = self.example if guessed else None
-        return Cells(numbers, rows, codes, words, decimal, unit, bare if unit else 0, example)
+        return Cells(
+            numbers, rows, codes, words, decimal, unit, bare, example, spelled_alike=ways < 2
+        )
 
     def _coded(self, rows: Indices) -> Coded:
         return complete(self._grid.coding(self._rows[rows], self._column))
@@ -182,6 +233,13 @@ def _every_row(count: int) -> Indices:
     rows = np.arange(count, dtype=np.intp)
     rows.flags.writeable = False
     return rows
+
+
+def _shown_mark(votes: Counter[str]) -> str | None:
+    """The mark of the cells that only one fits, unless they are few beside those that both do."""
+    marks = [it for it in votes if it in ".," and not are_few(votes[it], votes[_EITHER])]
+    # Beside 2.5, a bare 1.500 counts for the point too.
+    return max(marks, key=lambda it: votes[it] + votes[_EITHER + it], default=None)
 
 
 def _tie_break(spelled: Spelled) -> tuple[bool, bool]:
@@ -205,11 +263,20 @@ def _scanning(grid: Grid, rows: Indices, columns: list[int]) -> Working[dict[int
     return dict(zip(columns, scans, strict=True))
 
 
-def read_cells_as(grid: Grid, rows: Indices, column: int, decimal: str, unit: str) -> Cells:
+def read_cells_as(
+    grid: Grid, rows: Indices, column: int, decimal: str, unit: str, strict: bool
+) -> NewCells:
+    """No cell has a say in how another is read."""
     scan = complete(_scanning(grid, rows, [column])).get(column)
     scanned = _ScannedColumn(grid, rows, column, scan)
     complete(scanned.reading_words())
-    return scanned.finish(decimal, guessed=False, unit=unit)
+    return NewCells(
+        scanned.finish(decimal, unit, strict=strict),
+        scanned.where(lambda it: it.proves not in (None, decimal)),
+        scanned.where(lambda it: it.ambiguous and it.mark != decimal),
+        scanned.where(lambda it: bool(it.unit)),
+        scanned.where(lambda it: it.unit == "%"),
+    )
 
 
 def reading_columns(
@@ -217,13 +284,14 @@ def reading_columns(
 ) -> Job[tuple[list[Cells], str]]:
     """Each column's cells, and the table's decimal mark.
 
-    A column that shows its mark keeps it. One that could be read either way follows the user's
-    choice, or else the other columns. Failing both, it is marked as ambiguous.
+    A column follows the user's choice, or else the mark that it shows, or else the one that the
+    table shows. Failing all three, it is marked as ambiguous.
     """
     columns, chosen = list(range(width)), options.decimal
     done: dict[int, Cells] = {}
     waiting: dict[int, _ScannedColumn] = {}
-    proven: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
+    voters = set()
     stage, steps, total = Message("Reading the table"), count(), len(rows) * width / BLOCK / 2 + 2
     scans = yield from watched(
         _scanning(grid, rows, columns), lambda _: Progress(stage, min(next(steps) / total, 0.5))
@@ -236,29 +304,32 @@ def reading_columns(
         if not options.raw_cells and (durations := scanned.as_durations()):
             done[column] = durations
             continue
-        if scanned.proven and not scanned.has_many_words():
-            proven[scanned.proven] += 1
-        if scanned.proven and chosen in (None, scanned.proven):
-            done[column] = scanned.finish(scanned.proven, guessed=False)
-        else:
-            waiting[column] = scanned
+        waiting[column] = scanned
+        if scanned.votes and not scanned.has_many_words():
+            votes.update(scanned.votes)
+            voters.add(column)
 
     # Semicolons are what spreadsheets write where the comma is taken by decimals.
     usual = "," if separator == ";" else "."
-    table_mark = chosen or (proven.most_common(1)[0][0] if proven else None)
+    table_mark = chosen or _shown_mark(votes)
+    own = {column: scanned.own_mark(table_mark) for column, scanned in waiting.items()}
+    shown = Counter(filter(None, map(own.get, voters)))
     for column in list(waiting):
-        scanned = waiting.pop(column)
-        example = scanned.example or ""
-        if scanned.proven and len(proven) > 1:
-            mark, guessed = scanned.proven, False
-        elif table_mark:
+        yield Progress(stage, 1.0)
+        scanned, mark, guessed = waiting.pop(column), own[column], False
+        # A table may use both marks. The choice still holds wherever it reads a cell.
+        if chosen and not (mark and len(shown) > 1 and scanned.is_all_against(chosen)):
+            mark = chosen
+        elif not mark and table_mark:
             # A lone column that goes against the separator's custom may hold codes, such as 1,2.
-            is_odd = separator in (",", ";") and table_mark != usual and proven.total() == 1
-            mark, guessed = table_mark, not chosen and (len(proven) > 1 or is_odd)
-        else:
+            is_odd = separator in (",", ";") and table_mark != usual and shown.total() <= 1
+            mark, guessed = table_mark, len(shown) > 1 or is_odd
+        elif not mark:
             # Nobody groups thousands with points in a file that commas separate.
-            mark = usual if "," in example else "."
-            guessed = "," in example or separator != ","
-        done[column] = scanned.finish(mark, guessed)
+            has_comma = "," in (scanned.example or "")
+            mark, guessed = usual if has_comma else ".", has_comma or separator != ","
+        done[column] = scanned.finish(mark, scanned.commonest_unit(), guessed)
+        if own[column] not in (None, mark) and column in voters:
+            done[column] = replace(done[column], is_overruled=True)
     guesses = (cells.decimal for cells in done.values() if cells.ambiguous)
     return [done[column] for column in columns], table_mark or next(guesses, ".")

@@ -12,12 +12,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.read.spelling import DIGITS_AS_ONES
+from linclass.arrays import Floats, Indices
+from linclass.read.spelling import DIGITS_AS_ONES, are_few
 
 Field = Callable[[str], Any]
 """The number in a pattern's group, by the group's name. One that is absent holds 0."""
 
+POSIX_FIRST_YEAR = 1969
+"""Where the hundred years start that two digits stand for, if no column says."""
+_LATEST_MIDDLE_YEAR = 2039
 _SPREADSHEET_EPOCH = -25_569
 _FEW_ALIKE = 16
 _MONTH_NAMES = (
@@ -50,33 +53,87 @@ _DURATION = re.compile(
 
 
 class Dates(NamedTuple):
-    days: Floats
-    """NaN for a text that is no date."""
-    day_first: bool | None
-    """None if no date depends on it."""
-    ambiguous: str | None
-    """A text such as 01/02/2024, if nothing in the column says which part is the month."""
+    """Some texts as days, in either order of day and month. NaN for a text that is no such date."""
+
+    by_day: Floats
+    by_month: Floats
+    first_year: int
+    """The first of the hundred years that two digits stand for."""
+    short_years: list[int]
+    """The years that were written with two digits, in order."""
+
+    def days(self, day_first: bool | None) -> Floats:
+        return self.by_month if day_first is False else self.by_day
+
+    @property
+    def ambiguous(self) -> Indices:
+        """The places of texts such as 01/02/2024, which each order makes another date."""
+        return np.flatnonzero(np.abs(self.by_day - self.by_month) > 0)
+
+    def order(self, counts: Indices) -> tuple[bool | None, bool]:
+        """Whether the day comes first (None if no date depends on it), and whether that is sure."""
+        no_day, no_month = np.isnan(self.by_day), np.isnan(self.by_month)
+        for_day, for_month, either = (
+            int(counts[it].sum()) for it in (no_month > no_day, no_day > no_month, self.ambiguous)
+        )
+        if not for_day + for_month + either:
+            return None, True
+        lead = abs(for_day - for_month)
+        # Little speaks for the day but habit, so it takes five times the dates to overrule a cell.
+        day_first = for_day >= for_month or (either >= 5 and are_few(lead, either // 5))
+        return day_first, not either or not are_few(lead, either)
 
 
-def read_dates(texts: Sequence[str], day_first: bool | None = None) -> Dates:
-    """One order of day and month for all `texts`. `day_first` decides if they do not."""
-    both = np.full((len(texts), 2), np.nan)
-    for places, match, field in _matches(texts, _PATTERNS):
-        both[places, 0], both[places, 1] = _readings(match, field)
-    by_day, by_month = np.count_nonzero(~np.isnan(both), axis=0)
-    differing = np.flatnonzero(np.abs(both[:, 0] - both[:, 1]) > 0)
-    ambiguous = None
-    if by_day != by_month:
-        day_first = bool(by_day > by_month)
-    elif day_first is None and differing.size:
-        ambiguous, day_first = texts[int(differing[0])], True
-    return Dates(both[:, 1 if day_first is False else 0], day_first, ambiguous)
+def read_dates(
+    texts: Sequence[str], counts: Indices | None = None, first_year: int | None = None
+) -> Dates:
+    """`counts` say how often each text occurs. They help to find `first_year`, if none is given."""
+    matches = list(_matches(texts, _PATTERNS))
+    years, is_short = np.full(len(texts), -1), np.zeros(len(texts), dtype=bool)
+    for places, match, field in matches:
+        years[places], is_short[places] = field("year"), len(match["year"]) == 2
+    if first_year is None:
+        counts = np.ones(len(texts), np.intp) if counts is None else counts
+        short, full = (
+            np.bincount(years[it], counts[it], 10_000).reshape(100, 100)
+            for it in (is_short, (years >= 0) > is_short)
+        )
+        first_year = _first_year(short[0], full)
+    both = np.full((2, len(texts)), np.nan)
+    for places, match, field in matches:
+        both[0, places], both[1, places] = _readings(match, field, first_year)
+    short_years = first_year + (np.flatnonzero(np.bincount(years[is_short])) - first_year) % 100
+    return Dates(both[0], both[1], first_year, sorted(short_years.tolist()))
+
+
+def _first_year(short: Any, full: Any) -> int:
+    """The start of the hundred years that keep the dates together.
+
+    `short` counts the years of two digits, and `full` those of four, by century and year.
+    """
+    counts = short + full.sum(axis=0)
+    used = np.flatnonzero(counts)
+    if not used.size:
+        return POSIX_FIRST_YEAR
+    gaps = np.diff(used, append=used[0] + 100)
+    start = int(used[gaps.argmax()] + (gaps.max() + 1) // 2) % 100
+    if are_few(int(full.sum()), int(short.sum())):
+        middle = start + _middle(np.roll(counts, -start))
+        middle = _LATEST_MIDDLE_YEAR - (_LATEST_MIDDLE_YEAR - middle) % 100
+    else:
+        middle = _middle(full.ravel())
+    return middle - (middle - start) % 100
+
+
+def _middle(counts: Any) -> int:
+    return int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
 
 
 def is_date(text: str) -> bool:
     for pattern in _PATTERNS:
         if match := pattern.fullmatch(text):
-            return any(days == days for days in _readings(match, partial(_field, text, match)))
+            readings = _readings(match, partial(_field, text, match), POSIX_FIRST_YEAR)
+            return any(days == days for days in readings)
     return False
 
 
@@ -138,11 +195,11 @@ def _fields(digits: Any, match: re.Match[str], name: str) -> Any:
     return whole / 10**decimals if decimals else whole
 
 
-def _readings(match: re.Match[str], field: Field) -> tuple[Any, Any]:
+def _readings(match: re.Match[str], field: Field, first_year: int) -> tuple[Any, Any]:
     """The date if the day comes first, and if the month does."""
     year, time = field("year"), _part_of_day(match, field)
     if len(match["year"]) == 2:
-        year = year + 1900 + 100 * (year < 69)
+        year = first_year + (year - first_year) % 100
     if "either" in match.re.groupindex:
         either, other = field("either"), field("other")
         return _days(year, other, either) + time, _days(year, either, other) + time
@@ -167,11 +224,16 @@ def _first_day(year: Any, month: Any) -> Any:
 def _part_of_day(match: re.Match[str], field: Field) -> Any:
     if not match["hour"]:
         return 0.0
-    hour = field("hour")
+    hour, minute, second = field("hour"), field("minute"), field("second")
+    # A day may end at 24:00, and a minute in a leap second.
+    exists = (minute < 60) & (second < 61) & (3600 * hour + 60 * minute + second <= 86_400)
     if match["half"]:
-        hour = hour % 12 + (12 if match["half"].lower() == "pm" else 0)
-    minutes = 60 * hour + field("minute") + field("second") / 60
+        is_late = match["half"].lower() == "pm"
+        exists = exists & (hour <= (23 if is_late else 12))
+        hour = hour % 12 + 12 * is_late
+    minutes = 60 * hour + minute + second / 60
     if match["zone"]:
+        exists = exists & (field("zone") < 24) & (field("zone_minute") < 60)
         ahead = 60 * field("zone") + field("zone_minute")
         minutes = minutes + ahead if match["sign"] == "-" else minutes - ahead
-    return minutes / 1440
+    return np.where(exists, minutes / 1440, np.nan)

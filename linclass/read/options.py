@@ -38,7 +38,7 @@ class ReadOptions:
         None,
         "choice",
         Message("Date order"),
-        Message("What comes first in a column of dates that does not show it."),
+        Message("What comes first in dates such as 01/02/2024."),
         choices={"day": Message("Day first: 31/01"), "month": Message("Month first: 01/31")},
     )
     header: bool | None = option(

@@ -133,6 +133,14 @@ def _other(decimal: str) -> str:
     return "," if decimal == "." else "."
 
 
+def are_few(count: int, others: int) -> bool:
+    """Whether so few cells may be slips, and must not decide how the others are read.
+
+    That is one against 4, two against 16, or ten against 400.
+    """
+    return 4 * count**2 <= others
+
+
 def is_missing_number(text: str) -> bool:
     return text in MISSING_AMONG_NUMBERS
 

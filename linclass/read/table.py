@@ -10,7 +10,7 @@ import numpy as np
 from linclass.arrays import Indices
 from linclass.jobs import Job, Progress, complete, reported
 from linclass.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
-from linclass.read.cells import Cells, read_cells_as, reading_columns
+from linclass.read.cells import Cells, NewCells, read_cells_as, reading_columns
 from linclass.read.grid import Coded, Grid
 from linclass.read.layout import Layout
 from linclass.read.left_out import LeftOut
@@ -27,10 +27,8 @@ class Table:
 
     names: tuple[str, ...]
     form: Form
-    day_first: bool | None
-    """The user's word on dates such as 01/02/2024."""
+    options: ReadOptions
     notes: tuple[Note, ...]
-    limit_factor: float
     unnamed: frozenset[str]
     """The names that were made up, for want of a header cell."""
     grid: Grid
@@ -44,6 +42,15 @@ class Table:
     """By place among the named columns."""
     doubtful: tuple[LeftOut, ...] = ()
     """Of rows to predict, those that training would have left out."""
+
+    @property
+    def day_first(self) -> bool | None:
+        """The user's word on dates such as 01/02/2024."""
+        return None if self.options.date_order is None else self.options.date_order == "day"
+
+    @property
+    def limit_factor(self) -> float:
+        return self.options.limit_factor
 
     @property
     def row_count(self) -> int:
@@ -74,8 +81,10 @@ class Table:
     def cells(self, column: int) -> Cells:
         return self.grid_cells[self.grid_columns[column]]
 
-    def cells_read_as(self, column: int, decimal: str, unit: str) -> Cells:
-        return read_cells_as(self.grid, self.grid_rows, self.grid_columns[column], decimal, unit)
+    def cells_read_as(self, column: int, decimal: str, unit: str) -> NewCells:
+        """A number that only the other mark fits is read too, unless the user chose the mark."""
+        place, strict = self.grid_columns[column], bool(self.options.decimal)
+        return read_cells_as(self.grid, self.grid_rows, place, decimal, unit, strict)
 
     def distinct_texts(self, column: int) -> Coded:
         return complete(self.grid.coding(self.grid_rows, self.grid_columns[column]))
@@ -165,18 +174,19 @@ def making_table(
     given = [header[at] for at in columns]
     names, renamed = distinct_names(given)
     timed = [name for name, at in zip(names, columns, strict=True) if cells[at].are_durations]
+    unfit = [name for name, at in zip(names, columns, strict=True) if cells[at].is_overruled]
     return Table(
         names=tuple(names),
         form=replace(form, header=layout.header is not None, decimal=decimal),
-        day_first=None if options.date_order is None else options.date_order == "day",
+        options=options,
         notes=(
             *notes,
             *(it.note(grid) for it in left_out),
             *layout.notes,
             *renamed,
             *_duration_notes(timed),
+            *_overruled_notes(unfit),
         ),
-        limit_factor=options.limit_factor,
         unnamed=frozenset(name for name, text in zip(names, given, strict=True) if not text),
         grid=grid,
         grid_rows=rows.astype(np.intp),
@@ -205,6 +215,15 @@ def _duration_notes(names: list[str]) -> list[Note]:
     )
     fix = Fix(Message("Keep it as text"), RAW_CELLS)
     return [Note("durations", message, offers=[fix])] if names else []
+
+
+def _overruled_notes(names: list[str]) -> list[Note]:
+    message = Message(
+        "In {names}, some numbers do not fit the chosen decimal mark, and are read as words.",
+        names=quoted_list(names),
+    )
+    fix = Fix(Message("Let each column show its mark"), {"decimal": None})
+    return [Note("other-mark", message, warning=True, offers=[fix])] if names else []
 
 
 def _is_empty(cells: Cells) -> bool:

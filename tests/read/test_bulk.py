@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
@@ -18,10 +19,10 @@ from linclass.read.text_grid import splitting
 PLAIN = ReadOptions(separator=",", header=True, find_summaries=False)
 
 
-def table_of(cells):
+def table_of(cells, decimal=None):
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([("v", "y"), *((it, "a") for it in cells)])
-    return read_table(text.getvalue(), PLAIN)
+    return read_table(text.getvalue(), replace(PLAIN, decimal=decimal))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,8 @@ def test_random_cells_read_as_the_rule_for_one_cell_reads_them():
     for mark in ".,":
         expected = [it.value(mark) if it and it.unit in "$" else np.nan for it in spelled]
         assert np.count_nonzero(np.isfinite(expected)) > 1000
-        np.testing.assert_array_equal(table_of(cells).cells_read_as(0, mark, "$").numbers, expected)
+        found = table_of(cells, decimal=mark).cells_read_as(0, mark, "$")
+        np.testing.assert_array_equal(found.cells.numbers, expected)
 
 
 def test_numbers_that_a_sample_misses_are_found():
@@ -100,8 +102,8 @@ def test_dates_agree_with_the_calendar():
     steps = [timedelta(seconds=chance.uniform(-2e10, 2e10)) for _ in range(2000)]
     texts = [(start + step).astimezone(chance.choice(zones)).isoformat() for step in steps]
     expected = [step / timedelta(days=1) for step in steps]
-    np.testing.assert_allclose(read_dates(texts).days, expected, rtol=0, atol=1e-9)
-    leap_days = read_dates([f"{year}-02-29" for year in range(1896, 2005)]).days
+    np.testing.assert_allclose(read_dates(texts).by_day, expected, rtol=0, atol=1e-9)
+    leap_days = read_dates([f"{year}-02-29" for year in range(1896, 2005)]).by_day
     years = [year for year in range(1896, 2005, 4) if year != 1900]
     assert (np.flatnonzero(np.isfinite(leap_days)) + 1896).tolist() == years
 

@@ -99,11 +99,11 @@ def test_columns_that_disagree_settle_nothing_for_a_third():
     assert [settled[name] for name in "abc"] == [[0.5, 1.5], [0.5, 1.5], [1.5, 2.5]]
 
 
-def test_the_last_cell_of_a_long_column_can_settle_its_mark():
+def test_the_last_cells_of_a_long_column_can_settle_its_mark():
     assert warnings_of(column_of(["1.500", "2.500"] * 1500)) == ["ambiguous-number"]
     for last in ("2.5", "2.5000", "0.500", "1234.500"):
-        assert not warnings_of(column_of(["1.500"] * 3000 + [last]))
-    assert contents(column_of(["1.500"] * 3000 + ["2,5"]))["v"][::3000] == [1500, 2.5]
+        assert not warnings_of(column_of(["1.500"] * 3000 + [last] * 30))
+    assert contents(column_of(["1.500"] * 3000 + ["2,5"] * 30))["v"][::3000] == [1500, 2.5]
 
 
 def test_a_long_column_is_exact_and_keeps_no_string_per_number():
