@@ -9,10 +9,9 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.columns import Dataset
 from linclass.experiment.settings import Settings
-from linclass.experiment.statistics_fit import Fitted
+from linclass.experiment.statistics_fit import Fitted, term_name
 from linclass.experiment.statistics_rows import CompleteRows
 from linclass.experiment.statistics_sample import observed_cases, standard_deviation
-from linclass.experiment.statistics_tests import term_name
 from linclass.inference.blocks import Blocks
 from linclass.inference.significance import Interval, TermEstimate, term_estimate
 from linclass.jobs import Job, Progress, reported

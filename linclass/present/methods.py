@@ -8,8 +8,9 @@ from linclass.columns import Dataset
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.run import Run
 from linclass.experiment.statistics import Statistics
+from linclass.experiment.statistics_fit import term_name
 from linclass.experiment.statistics_ratios import chosen_steps
-from linclass.experiment.statistics_tests import TermTest, term_name
+from linclass.experiment.statistics_tests import TermTest
 from linclass.experiment.validation import MOST_CURVES
 from linclass.messages import Message, Note, Plural, quote, sentences, series
 from linclass.present.formats import count, number
