@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from linclass.api import STATISTICS_SETTINGS
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.experiment.run import Run
@@ -17,6 +16,10 @@ from linclass.export.script import script
 from linclass.jobs import Job
 from linclass.messages import InputError, Message
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
+
+_TRAINING = ("split", "matrix", "fit", "scores")
+_SHARED = ("seed", "terms", "reference", "threshold")
+"""The settings of those stages that the statistics take too."""
 
 
 @reply
@@ -118,7 +121,7 @@ def _script(session: Session, result: Run | Statistics) -> Job[str]:
     if isinstance(result, Statistics):
         # The page keeps a degree, say, which linclass.stats would refuse.
         settings = result.fitted.settings
-        names = (it for it in OPTIONS if {it, STAGE_OF[it]} & {*STATISTICS_SETTINGS})
+        names = (it for it in OPTIONS if it in _SHARED or STAGE_OF[it] not in _TRAINING)
         base = session.example.settings if session.example else Settings()
         taken = base.updated({it: getattr(settings, it) for it in names})
         result = replace(result, fitted=replace(result.fitted, settings=taken))
