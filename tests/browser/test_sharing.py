@@ -59,12 +59,20 @@ def test_a_link_opens_the_same_lesson_in_a_fresh_browser(page, new_page, new_col
     expect(user.field(embedded, "Iteration")).to_have_value("5")
 
 
-def test_a_version_1_link_still_opens_whole(page):
+def test_stored_links_still_open_whole(page):
     saved = json.loads((FIXTURES / "link-v1.json").read_text())
     user.visit(page, saved["fragment"], "paused")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Weights")
     np.testing.assert_allclose(user.weights(page), saved["weights"], atol=1e-7)
     expect(page.get_by_text(saved["note"])).to_be_visible()
+
+    lessons = json.loads((FIXTURES / "version-2" / "lessons.json").read_text(encoding="utf-8"))
+    for name, state, pins in [("text-with-pin", "paused", 1), ("whole-counts", "done", 0)]:
+        user.visit(page, lessons[name]["fragment"], state)
+        (then,) = lessons[name]["shown"]
+        np.testing.assert_allclose(user.weights(page), list(then["weights"].values()), atol=1e-5)
+        expect(page.locator("body")).to_contain_text(then["headline"][1])
+        expect(page.get_by_role("button", name="Unpin")).to_have_count(pins)
 
 
 def test_the_address_holds_settings_and_nothing_from_the_table(page, new_page):
