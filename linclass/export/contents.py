@@ -80,8 +80,9 @@ def _of_run(run: Run) -> Job[Contents]:
     def pictures(*plots: str) -> list[Picture]:
         return [Picture(run, plot) for plot in plots]
 
-    # The confusion matrix, which comes last there, has a section of its own.
-    fit = evaluation_section((yield from evaluating_run(run)), Message("Does it fit?"))
+    fit = evaluation_section(
+        (yield from evaluating_run(run)), Message("Does it fit?"), with_confusion=False
+    )
     return [
         run_sections.headline_section(run),
         Section(Message("Method"), [run_methods(run)]),
@@ -90,7 +91,7 @@ def _of_run(run: Run) -> Job[Contents]:
         *pictures("regions"),
         *run_sections.class_sections(run),
         *pictures("confusion", "roc", "precision-recall", "misread"),
-        Section(fit.title, fit.items[:-1]),
+        fit,
         *pictures("calibration"),
         *run_sections.validation_sections(run),
         *pictures("choice-of-C"),

@@ -13,6 +13,7 @@ from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, class_marker
 from linclass.messages import Message, Plural, quote, sentences
 from linclass.present.evaluation_sections import decision
 from linclass.present.palette import class_style
+from linclass.present.run_sections import as_observed
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", ACCENT])
 
@@ -29,12 +30,15 @@ def _judged_rows(run: Run) -> Message:
 
 
 def draw_confusion(sheet: Sheet, run: Run) -> None:
-    counts = np.array((run.holdout_scores or run.training_scores).confusion, dtype=float)
+    scores = run.holdout_scores or run.training_scores
+    counts = np.array(scores.observed, dtype=float)
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / np.where(totals > 0, totals, 1)
     threshold = run.model.threshold if run.model.rule.has_threshold else None
     shading = Message("Shading shows each cell's share of its true class.")
-    sheet.caption(sentences(_judged_rows(run), decision(run.classes, threshold), shading))
+    sheet.caption(
+        sentences(_judged_rows(run), decision(run.classes, threshold), shading), as_observed(scores)
+    )
     axes = sheet.axes(Message("Predicted class"), Message("True class"))
     axes.spines[:].set_visible(True)
     axes.imshow(shares, cmap=_SHADES, vmin=0, vmax=1, interpolation="none", aspect="auto")
@@ -51,15 +55,11 @@ def draw_confusion(sheet: Sheet, run: Run) -> None:
     axes.tick_params(length=0)
     axes.tick_params(axis="x", labelrotation=90 * upright)
 
-    texts = {at: _count(count) for at, count in np.ndenumerate(counts)}
+    texts = {at: f"{count:,.0f}" for at, count in np.ndenumerate(counts)}
     size = min(1.2, down / 1.3, across / (0.65 * max(map(len, texts.values())) + 0.4))
     for (row, column), text in texts.items() if size >= 0.55 else ():
         colour = "white" if shares[row, column] > 0.65 else INK if counts[row, column] else GREY
         axes.text(column, row, text, ha="center", va="center", size=size * sheet.em, color=colour)
-
-
-def _count(count: float) -> str:
-    return f"{count:,.0f}" if count.is_integer() or count >= 100 else f"{count:.3g}"
 
 
 def draw_roc(sheet: Sheet, run: Run) -> None:

@@ -4,12 +4,14 @@ from linclass.experiment.evaluation import ClassEvaluation, Evaluation
 from linclass.inference.significance import TermEstimate
 from linclass.messages import Homonym, Message, Plural, quote, sentences
 from linclass.present.formats import UNDEFINED, fixed, interval, percent
-from linclass.present.run_sections import confusion_item
+from linclass.present.run_sections import confusion_items
 from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.scoring.discrimination import Area, Share
 
 
-def evaluation_section(found: Evaluation, title: Message | None = None) -> Section:
+def evaluation_section(
+    found: Evaluation, title: Message | None = None, with_confusion: bool = True
+) -> Section:
     items: list[SectionItem] = [
         sentences(rows_scored(found), decision(found.classes, found.threshold)),
         scores_table(found),
@@ -28,7 +30,8 @@ def evaluation_section(found: Evaluation, title: Message | None = None) -> Secti
                 "of the calibration plot, and test on other rows."
             )
         )
-    items.append(confusion_item(found.classes, found.confusion))
+    if with_confusion:
+        items += confusion_items(found.classes, found)
     return Section(title or Message("Scores"), items)
 
 

@@ -38,8 +38,8 @@ def headline(run: Run) -> Headline:
     found = Message(
         "{name} is rare: the model finds {found} of {all}.",
         name=quote(run.classes[rare]),
-        found=count(scores.confusion[rare][rare]),
-        all=count(scores.by_class[rare].support),
+        found=count(scores.observed[rare][rare]),
+        all=count(sum(scores.observed[rare])),
     )
     if not scores.by_class[rare].support:
         found = Message(

@@ -164,11 +164,20 @@ def confusion_section(run: Run) -> Section:
         if run.holdout_scores
         else Message("Confusion matrix, on the training rows")
     )
-    confusion = (run.holdout_scores or run.training_scores).confusion
-    return Section(title, [confusion_item(run.classes, confusion)])
+    return Section(title, confusion_items(run.classes, run.holdout_scores or run.training_scores))
 
 
-def confusion_item(classes: tuple[str, ...], confusion: list[list[float]]) -> SectionItem:
+def confusion_items(classes: tuple[str, ...], scores: Scores) -> list[SectionItem]:
+    return [_confusion_table(classes, scores.observed), *filter(None, [as_observed(scores)])]
+
+
+def as_observed(scores: Scores) -> Message | None:
+    if scores.observed == scores.confusion:
+        return None
+    return Message("Rows are counted as observed, though the scores follow their weights.")
+
+
+def _confusion_table(classes: tuple[str, ...], confusion: list[list[float]]) -> SectionItem:
     if len(classes) > _MOST_CLASSES_IN_MATRIX:
         return Message(
             "With {count} classes the confusion matrix is too large to show.", count=len(classes)

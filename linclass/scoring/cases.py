@@ -76,7 +76,7 @@ class Cases:
         if self.counts is None:
             return scores
         confusion: list[list[float]] = [[int(cell) for cell in row] for row in scores.confusion]
-        return replace(scores, rows=self.size, confusion=confusion)
+        return replace(scores, rows=self.size, confusion=confusion, observed=confusion)
 
     def untested_classes(self) -> Indices:
         """Those that have a single case or group, which no split can spare from training."""

@@ -36,6 +36,8 @@ class Scores:
     log_loss: float | None
     confusion: list[list[float]]
     """confusion[true][predicted]: whole numbers, unless weights are used that are no counts."""
+    observed: list[list[float]]
+    """Likewise, but always whole: the rows, or the cases that they count."""
     by_class: list[ClassScores]
 
 
@@ -53,6 +55,7 @@ def score(
     """
     cells = np.asarray(y, np.intp) * class_count + np.asarray(predicted, np.intp)
     confusion = np.bincount(cells, weights, class_count**2).reshape(class_count, class_count)
+    observed = np.bincount(cells, minlength=class_count**2).reshape(confusion.shape)
     by_class = [_class_scores(confusion.astype(float), index) for index in range(class_count)]
     recalls = [each.recall for each in by_class if each.recall is not None]
 
@@ -71,6 +74,7 @@ def score(
         balanced_accuracy=_ratio(sum(recalls), len(recalls)),
         log_loss=log_loss,
         confusion=[list(row) for row in confusion.tolist()],
+        observed=[list(row) for row in observed.tolist()],
         by_class=by_class,
     )
 

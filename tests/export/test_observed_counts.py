@@ -1,5 +1,7 @@
 """With sampling weights, whatever is counted is counted as it was observed."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,6 +40,23 @@ def test_the_sample_has_observed_counts_and_weighted_percentages(tmp_path):
         level: f"{SEEN.loc[level].sum()} ({shares[level]:.1%})" for level in SEEN.index
     }
     assert "Counts are as observed." in linclass.report_text(found)
+
+
+@pytest.mark.parametrize("fit", [linclass.stats, partial(linclass.train, holdout=0)])
+def test_the_confusion_matrix_and_its_figure(fit, tmp_path):
+    result = fit(as_csv(FRAME), **SURVEY)
+    seen = pd.crosstab(FRAME.ill.to_numpy(), np.array(result.predict(as_csv(FRAME))))
+    lines = ("\t".join(map(str, [name, *row])) for name, row in seen.iterrows())
+    assert "\n".join(lines) + "\nRows are counted as observed" in linclass.report_text(result)
+    linclass.save_figure(result, tmp_path / "f.svg", "confusion")
+    svg = (tmp_path / "f.svg").read_text(encoding="utf-8")
+    assert all(f">{it}</text>" in svg for it in seen.to_numpy().ravel())
+
+
+def test_the_headline_counts_a_rare_classes_rows():
+    rare = FRAME.assign(ill=(FRAME.index % 20 == 0).astype(int))
+    run = linclass.train(as_csv(rare), **SURVEY, holdout=0)
+    assert "the model finds 0 of 15." in linclass.report_text(run)
 
 
 def test_weights_that_count_cases_still_count(tmp_path):
