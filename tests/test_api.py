@@ -126,7 +126,7 @@ def test_a_setting_that_cannot_apply_to_the_statistics_is_refused(setting):
 def test_nor_do_other_functions_ignore_one():
     with pytest.raises(linclass.InputError, match="compare takes no setting 'firth'"):
         linclass.compare(BASE, "1 2", firth=True)
-    with pytest.raises(linclass.InputError, match="predict takes no setting 'threshold'"):
+    with pytest.raises(linclass.InputError, match="Predicting takes no setting 'threshold'"):
         linclass.train(BASE).predict({"x": 1}, threshold=0.2)
     with pytest.warns(UserWarning, match="Firth.*has no effect"):
         linclass.train(BASE, firth=True)

@@ -14,7 +14,7 @@ from linclass.experiment.statistics import Statistics
 from linclass.experiment.statistics_ratios import gathering_ratios
 from linclass.export.script import script
 from linclass.jobs import Job
-from linclass.messages import InputError, Message
+from linclass.messages import InputError, Message, Note
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
 
 _TRAINING = ("split", "matrix", "fit", "scores")
@@ -28,6 +28,8 @@ class Download:
 
     name: str
     content: bytes
+    note: Note | None = None
+    """What it lacks."""
 
 
 @reply
@@ -98,7 +100,7 @@ def export(
                 settings = result.settings.updated({it: getattr(held, it) for it in names})
                 result = replace(result, settings=settings)
     if what == "model":
-        return Download("model.json", result.model.to_text().encode())
+        return Download("model.json", result.model.to_text().encode(), result.model.saving_note)
     if what == "script":
         return Download("repeat_run.py", (yield from _script(session, result)).encode())
     from linclass.export.report import reporting

@@ -85,7 +85,7 @@ class Model:
     def predictions(self, rows: Rows, **reading: Any) -> "Predictions":
         """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""
         for name in reading.keys() - options_of(ReadOptions):
-            text = Message("{function} takes no setting {name!r}.", function="predict", name=name)
+            text = Message("Predicting takes no setting {name!r}.", name=name)
             raise InputError(text)
         if isinstance(rows, Mapping):
             table = _one_row(rows, self.spec, self.expected)

@@ -40,10 +40,10 @@ def dominated_term(
 
 
 def _dominated(X: Blocks, scales: Floats, units: Indices, sizes: Floats) -> Working[Floats | None]:
-    whitening = np.linalg.pinv((yield from gram_root(X, scales)), 1e-13).T
+    whitening = np.asarray(np.linalg.pinv((yield from gram_root(X, scales)), 1e-13).T, float)
     leverages = np.zeros(X.row_count)
-    for rows in X.slices(len(whitening)):
-        leverages[rows] = ((X.of_rows(rows).logits(whitening) * scales[rows]) ** 2).sum(axis=0)
+    for some in X.slices(len(whitening)):
+        leverages[some] = ((X.of_rows(some).logits(whitening) * scales[some]) ** 2).sum(axis=0)
         yield None
 
     def per_case(shares: Floats) -> Floats:

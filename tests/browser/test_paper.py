@@ -88,6 +88,13 @@ def test_each_question_has_statsmodels_answer_and_its_table_can_be_taken_away(pa
     model = linclass.Model.from_text(user.download(page, "Download model"))
     assert model.predictions(ROW).intervals[0, 0, 1] == pytest.approx(PREDICTED.ci_lower)
 
+    user.open_file(page, "rare.csv", as_csv(FRAME.assign(smoke=(FRAME.index == 7) * 1)).encode())
+    user.press(page, "Results")
+    user.field(page, "Firth's correction").check()
+    user.press(page, "To print")
+    assert b"covariance" not in user.download(page, "Download model")
+    expect(panel.get_by_role("alert")).to_contain_text('estimate for "smoke"')
+
 
 def test_a_test_table_and_the_reported_model_outlast_a_reload_and_a_calculator(page):
     panel = open_clinic(page)

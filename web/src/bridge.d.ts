@@ -171,6 +171,7 @@ export type Detour = {
 export type Download = {
   content: Uint8Array<ArrayBuffer>;
   name: string;
+  note: Note | null;
 };
 
 export type DrawnFigure = {

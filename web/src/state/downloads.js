@@ -10,7 +10,7 @@ import { Abandoned } from "./python.js";
 import { failure, fatal, inputs, mode, settled } from "./store.js";
 import { asFailure, Refusal } from "./wire.js";
 
-/** The latest download, while it is being made or if it failed. A later one takes its place. */
+/** The latest download, while it is being made, or if it failed or lacks something. A later one takes its place. */
 export const making = signal(
   /** @type {{panel: string, failure?: Failure, retry?: () => void} | null} */ (null),
 );
@@ -28,9 +28,9 @@ export async function makeDownload(panel, make) {
     hasItsTurn: () => settled.value || Boolean(failure.value),
   };
   try {
-    const { name, content } = await runJob(about, make);
+    const { name, content, note } = await runJob(about, make);
     download(name, content);
-    if (making.value === mine) making.value = null;
+    if (making.value === mine) making.value = note ? { panel, failure: note } : null;
   } catch (error) {
     if (making.value !== mine) return;
     const text = fatal.value ?? say("The table or a setting changed, so the download was stopped.");

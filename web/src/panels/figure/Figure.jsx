@@ -64,7 +64,7 @@ async function figureFile(wish, job) {
     },
   );
   if (!is_for_browser) return file;
-  return { name: `${plot}.png`, content: await pngFromSvg(file.content, wish.size) };
+  return { ...file, name: `${plot}.png`, content: await pngFromSvg(file.content, wish.size) };
 }
 
 /** @param {{of: ReturnType<typeof drawing>}} props */
