@@ -128,7 +128,7 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
 def would_merge(levels: Sequence[str]) -> bool:
     """Whether only a literal column has all these levels."""
     merged = find_levels(list(map(level_text, levels)), np.arange(len(levels)), literal=False)
-    return len(merged.names) < np.count_nonzero(merged.codes >= 0)
+    return len(merged.names) < int(np.count_nonzero(merged.codes >= 0))
 
 
 def _folded(text: str) -> str:
