@@ -85,8 +85,7 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
         "The {shown} largest of {total:,} weights are drawn.", shown=len(shown), total=total
     )
     scaled = Message(
-        "The weights are those of the standardised columns, on which the penalty acts. "
-        "The Weights tab has them in other units."
+        "The weights are those of the standardised columns, on which the penalty acts."
     )
     return PenaltyRange(
         sentences(

@@ -94,7 +94,7 @@ def test_training_goes_on_from_a_typed_weight(page, new_page):
 
 
 def test_the_loss_the_pin_and_the_surface_follow_a_weight_typed_late_in_a_run(page):
-    user.visit(page, "example=softmax-batch")
+    user.visit(page, "example=softmax-batch&tol=1e-9&learning_rate=0.005&C=1")
     user.enter(page, "Iteration", 701, "paused")
     type_weight(page, "40", "Enter", "paused")
     W = user.weights(user.press(page, "Step", "paused"))
@@ -116,6 +116,11 @@ def test_the_loss_the_pin_and_the_surface_follow_a_weight_typed_late_in_a_run(pa
         before = surface.locator(".now").get_attribute("transform")
         user.enter(page, "Iteration", iteration, "paused")
         expect(surface.locator(".now")).not_to_have_attribute("transform", before)
+
+    expect(page.locator(".warning")).to_contain_text("From the weights typed at iteration 701")
+    user.press(page, "Run longer", "done")
+    user.enter(page, "Iteration", 702, "paused")
+    assert user.weights(page).tolist() == W.tolist()
 
 
 def test_ignoring_a_slices_axis_keeps_the_results(page):

@@ -33,6 +33,10 @@ export function change(patch) {
 export function changeForThisTable(patch) {
   const changed = Object.keys(patch).map((name) => controls[name]);
   const others = Object.entries(chosen.value).filter(([name]) => !(name in patch));
+  // A higher limit alone leaves the past as it was, so "Run longer" keeps the typed weights.
+  const isLonger =
+    changed.length === 1 && Number(patch.max_iter) > (store.settings.value.max_iter ?? 0);
+  const detours = store.detours.value;
   batch(() => {
     const outdated = changed.some((control) => control.changes_terms) && { start_weights: null };
     store.settings.value = { ...store.settings.value, ...outdated, ...patch };
@@ -41,6 +45,7 @@ export function changeForThisTable(patch) {
     if ("terms" in patch) store.termsDraft.value = store.termsMistake.value = null;
     if (changed.some((control) => control.moves_axes)) store.heldExtent.value = null;
     if (changed.some((control) => control.needs_refit)) refit();
+    if (isLonger) store.detours.value = detours;
   });
 }
 
