@@ -20,6 +20,7 @@ from linclass.experiment.sources import as_source, reading_dataset
 from linclass.fit import ConvergenceWarning
 from linclass.jobs import Job, complete
 from linclass.messages import Fix, InputError, Message, Note, sentences
+from linclass.migrations.lessons import following_older_rules
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
 from linclass.read import Source
 from linclass.read.source import file_bytes
@@ -38,7 +39,7 @@ STATISTICS_SETTINGS = (*TABLE_SETTINGS, "terms", "reference", "threshold", "stat
 COMPARISON_SETTINGS = (*TABLE_SETTINGS, "split", "matrix", "fit", "scores")
 EVALUATION_SETTINGS = (
     *("reading", "label", "weight_column", "group", "literal", "missing"),
-    *("weights_are", "split_counts", "threshold"),
+    *("weights_are", "threshold"),
 )
 
 
@@ -207,7 +208,7 @@ def preparing(
 
 def _applicable(base: Settings, changes: Mapping[str, Any]) -> Settings:
     """Refuses a choice for training that the reported model would overrule."""
-    settings = base.updated(changes)
+    settings = following_older_rules(base.updated(changes))
     if settings.reported:
         from linclass.experiment.reported import SHOW_TRAINED, as_reported
 

@@ -13,7 +13,7 @@ from linclass.jobs import Job
 from linclass.read import Source
 
 _STAGES = ("example", "reading", "columns", "statistics", "view")
-_OTHERS = ("terms", "degree", "reference", "unseen", "seed", "split_counts", "threshold")
+_OTHERS = ("terms", "degree", "reference", "seed", "older_rules", "threshold")
 
 
 class KeptEstimates:
@@ -52,7 +52,7 @@ class KeptEstimates:
 def _for_statistics(chosen: Settings) -> Settings:
     """Without the choices for training, which a report of the statistics must not list."""
     kept = {name: it for stage in _STAGES for name, it in chosen.of_stage(stage).items()}
-    return Settings(**kept, **{name: getattr(chosen, name) for name in _OTHERS})
+    return type(chosen)(**kept, **{name: getattr(chosen, name) for name in _OTHERS})
 
 
 def _within_reach(settings: Settings, fitted: Fitted) -> Settings:

@@ -8,12 +8,12 @@ from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.examples import Example
 from linclass.examples.lessons import Step, lessons
-from linclass.experiment.migration import settings_from_version_1
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
 from linclass.jobs import complete
-from linclass.messages import Message
+from linclass.messages import InputError, Message
+from linclass.migrations.lessons import migrated
 from linclass.present import describe
 from linclass.present.formulas import FORMULAS, WorkedFormula
 
@@ -94,7 +94,21 @@ def formula(session: Session, name: str, row: int | None = None) -> WorkedFormul
     return FORMULAS[name].work_out(about_to_go_on(session.held or session.run), row)
 
 
-def migrate_lesson(session: Session, settings: dict[str, object]) -> dict[str, object]:
-    """The changes that make the open table show what it showed under version 1."""
-    stored = Settings().updated(settings | {"limit_factor": 1})
-    return settings_from_version_1(session.source_for(stored), stored).changes(stored)
+@reply
+class MigratedLesson:
+    """What must change for an older lesson to show what it showed."""
+
+    changes: dict[str, object]
+    text: str | None
+    """The table, if it must be another."""
+
+
+def migrate_lesson(session: Session, settings: dict[str, object], version: int) -> MigratedLesson:
+    """For the open table. Faulty settings are left for `configure` to explain."""
+    try:
+        stored = Settings().updated(settings | {"limit_factor": 1})
+    except InputError:
+        return MigratedLesson({}, None)
+    source = session.source_for(stored)
+    table, current = migrated(source, stored, version, session.test is not None)
+    return MigratedLesson(current.changes(stored), None if table is source else str(table))

@@ -137,7 +137,8 @@ def _pin_label(run: Run) -> Message:
 
 
 def _accuracy(run: Run) -> Accuracy:
-    is_validated = fold_count(run.prepared, run.settings) and run.settings.headline == "auto"
+    folds_lead = run.settings.folds_lead(run.prepared.is_test_chosen)
+    is_validated = folds_lead and fold_count(run.prepared, run.settings)
     return Accuracy(
         headline=headline(run),
         awaits_validation=bool(is_validated and run.is_finished_fit),

@@ -33,6 +33,7 @@ from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation
 from linclass.jobs import Job
 from linclass.messages import InputError, Message
+from linclass.migrations.lessons import following_older_rules
 from linclass.present.views import View, within_reach
 from linclass.read import Form, ReadOptions, SheetError, Table, read_table, reading_table
 from linclass.terms.formula import FormulaError
@@ -162,7 +163,7 @@ class Session:
         self._let_go()
         setup, cache = Setup(), self._cache
         try:
-            chosen = Settings().updated(settings | {"limit_factor": 1})
+            chosen = following_older_rules(Settings().updated(settings | {"limit_factor": 1}))
             self.source = self.source_for(chosen)
             if self.example and isinstance(self.source, str):
                 setup.example_text = self.source

@@ -68,6 +68,7 @@ class SettingFlag(Flag):
 def setting_flags(*wanted: str) -> list[click.Parameter]:
     """Each of `wanted` is a stage, or one setting."""
     declared = [(name, option, STAGE_OF[name]) for name, option in OPTIONS.items()]
+    declared = [it for it in declared if it[0] != "older_rules"]  # Only a migration sets it.
     declared.append(("textbook", TEXTBOOK_SWITCH, "fit"))
     return [
         SettingFlag(name, it, stage) for name, it, stage in declared if {name, stage} & {*wanted}

@@ -43,7 +43,7 @@ def plain_column(
     elif found == "date":
         column = _date_column(table, index, cells)
     else:
-        column = _category_column(table, index, literal, codes, may_be_text=kind is None)
+        column = category_column(table, index, literal, codes, may_be_text=kind is None)
     return replace(column, literal=literal, missing_codes=tuple(codes))
 
 
@@ -155,7 +155,7 @@ def _date_column(table: Table, index: int, cells: Cells) -> Column:
     )
 
 
-def _category_column(
+def category_column(
     table: Table, index: int, literal: bool, missing_codes: Sequence[str], may_be_text: bool
 ) -> Column:
     name, cells = table.names[index], table.cells(index)

@@ -162,7 +162,7 @@ def _numbers(table: Table, found: NewCells, spec: ColumnSpec) -> tuple[Floats, D
         doubts["percent"] = found.with_percent & ~doubts["rescaled"]
         doubts["unit"] = found.with_unit & ~found.with_percent
         values = values / np.where(doubts["rescaled"], 100, 1)
-    if ":" in cells.lines and not table.options.raw_cells:
+    if ":" in cells.lines:
         values = np.where(np.isnan(values), by_row(cells, read_durations(cells.words)), values)
     return values, doubts
 

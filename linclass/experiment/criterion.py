@@ -9,6 +9,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.experiment.prepared import Prepared
+from linclass.experiment.settings import Settings
 from linclass.fit import DecisionRule, Step
 from linclass.jobs import Working
 from linclass.scoring.judging import row_losses
@@ -19,12 +20,13 @@ LEAST_SHARE = 0.01
 MOST_TIMES_ZERO = 4
 
 
-def judged_loss(rule: DecisionRule, step: Step, fold: Prepared, criterion: str) -> Working[float]:
-    """Of the fold's test rows. `criterion` is the setting `choose_by`."""
+def judged_loss(
+    rule: DecisionRule, step: Step, fold: Prepared, settings: Settings
+) -> Working[float]:
+    """Of the fold's test rows."""
     test = fold.test
     losses = yield from row_losses(rule, step, test.X, test.y)
-    if criterion == "capped":
-        losses = np.minimum(losses, _caps(rule, len(step.coef), fold)[test.y])
+    losses = settings.capped(losses, _caps(rule, len(step.coef), fold)[test.y])
     return float(np.average(losses, weights=test.weights))
 
 

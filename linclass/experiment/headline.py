@@ -16,14 +16,12 @@ FEW_CASES = 1000
 """A fifth of this many gives an accuracy to within about six points."""
 MANY_ROWS = 20_000
 """Past this, folds take long enough that they must be asked for."""
-RARE = 0.4
-"""Of an even share: under 20% of the cases for two classes, and under 4% for ten."""
 
 
 def fold_count(prepared: Prepared, settings: Settings) -> int | None:
     """The folds asked for or, where a hold-out is too small to trust, five."""
-    is_wanted = settings.headline == "auto" and settings.holdout > 0 and not prepared.is_test_chosen
-    return settings.cv or (5 if is_wanted and _is_small(prepared.cases) else None)
+    is_wanted = settings.cv is None and settings.holdout > 0 and not prepared.is_test_chosen
+    return settings.cv or (5 if is_wanted and is_small(prepared.cases) else None)
 
 
 def validating(prepared: Prepared, settings: Settings) -> Job[Validation | None]:
@@ -44,14 +42,14 @@ def validating(prepared: Prepared, settings: Settings) -> Job[Validation | None]
 def rare_class(targets: Targets, settings: Settings) -> int | None:
     """The rarest class, if accuracy could be high while that class is missed."""
     cases = np.bincount(targets.y, targets.weights).astype(float)
-    is_rare = cases < RARE * cases.mean()
+    is_rare = settings.is_rare(cases)
     is_tested = (cases > 1) | (np.bincount(targets.y) > 1)
-    if settings.headline != "auto" or not (is_rare & is_tested).any():
+    if not (is_rare & is_tested).any():
         return None
     return int(np.where(is_tested, cases, np.inf).argmin())
 
 
-def _is_small(cases: Cases) -> bool:
+def is_small(cases: Cases) -> bool:
     """Rows that belong together count once, and a counted row as often as it says."""
     if cases.groups is not None:
         return len(cases.y) < MANY_ROWS and len(distinct(cases.groups)) < FEW_CASES

@@ -24,7 +24,7 @@ from linclass.messages import (
     sentences,
 )
 from linclass.read import Source, Table, reading_table
-from linclass.scoring.cases import Cases, can_be_counts
+from linclass.scoring.cases import Cases
 from linclass.terms import ModelSpec
 
 
@@ -93,7 +93,7 @@ def reading_labelled(
         raise InputError(text, *offers)
     weights = dataset.weight.values[rows] if dataset.weight else None
     groups = group_codes(dataset.group, rows) if dataset.group else None
-    are_counted = settings.split_counts and not dataset.is_sampled and can_be_counts(weights)
+    are_counted = not dataset.is_sampled and settings.splits_cases(weights)
     cases = Cases(rows, y, weights, groups, are_counted)
     roles = {it.name for it in (column, dataset.weight, dataset.group) if it}
     on_roles = [it for it in dataset.notes if it.column in roles]

@@ -131,7 +131,7 @@ def _parse(text: str | bytes) -> dict[str, Any]:
             )
         )
     if version == 1:
-        from linclass.experiment.model_migration import from_version_1
+        from linclass.migrations.models import from_version_1
 
         return from_version_1(saved)
     return saved

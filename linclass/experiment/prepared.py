@@ -17,7 +17,7 @@ from linclass.jobs import Job, Progress, Working, reported
 from linclass.matrix import Matrix
 from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.scoring import splits
-from linclass.scoring.cases import Cases, Split, can_be_counts
+from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec
 from linclass.terms.notes import filling_notes, ignored_term_notes
 
@@ -106,9 +106,7 @@ def preparing_rows(dataset: Dataset, settings: Settings) -> Job[Prepared]:
 
 
 def cases_of(targets: Targets, settings: Settings) -> Cases:
-    are_counted = (
-        settings.split_counts and not targets.is_sampled and can_be_counts(targets.weights)
-    )
+    are_counted = not targets.is_sampled and settings.splits_cases(targets.weights)
     return Cases(targets.rows, targets.y, targets.weights, targets.groups, are_counted)
 
 

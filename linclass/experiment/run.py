@@ -302,7 +302,7 @@ class Run:
                 "scored one by one, as if each had a row of its own.",
                 count=cases.size,
             )
-            whole = Fix(Message("They are no counts: keep rows whole"), {"split_counts": False})
+            whole = Fix(Message("They are no counts: keep rows whole"), {"weights_are": "sampling"})
             yield Note("counted-cases", message, offers=[whole])
 
     def _scoring(self, side: Literal["training", "test"]) -> Job[Scores]:

@@ -105,6 +105,8 @@ class Settings(
                 object.__setattr__(self, item.name, OPTIONS[item.name].check(value))
         if self.terms and self.terms.isspace():
             object.__setattr__(self, "terms", None)
+        if self.cv == 1:
+            raise InputError(Message("Cross-validation needs at least two folds. 0 turns it off."))
 
     def updated(self, changes: Mapping[str, Any]) -> Self:
         changes = dict(changes)

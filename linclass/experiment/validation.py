@@ -138,7 +138,7 @@ def choose_C(prepared: Prepared, settings: Settings) -> Job[Choice]:
         for index, C in enumerate(CANDIDATES):
             done = done._replace(fraction=(fold_index + index / len(CANDIDATES)) / len(splits))
             rule, step = yield from _fit(fold, replace(settings, C=C, tol=tol), done, near)
-            loss = yield from reported(judged_loss(rule, step, fold, settings.choose_by), done)
+            loss = yield from reported(judged_loss(rule, step, fold, settings), done)
             totals[index] += np.inf if step.ending == "diverged" else size * loss
             # The next optimum is close by. But where a limited fit ends depends on its start.
             near = step if step.ending == "converged" and settings.max_iter is None else None

@@ -54,10 +54,7 @@ def draw_choice(sheet: Sheet, run: Run) -> None:
     sheet.caption(
         Message("Cross-validated on the training rows. A smaller C is a stronger penalty.")
     )
-    upwards = Message("Mean loss on the rows left out")
-    if run.settings.choose_by == "capped":
-        upwards = Message("Capped loss on the rows left out")
-    axes = sheet.axes("C", upwards)
+    axes = sheet.axes("C", Message("Loss on the rows left out"))
     losses = np.minimum(choice.losses, _LARGEST_LOSS)
     axes.plot(choice.candidates, losses, "o-", color=ACCENT, ms=sheet.em / 2.5)
     chosen = axes.axvline(choice.C, color=INK, ls=":")

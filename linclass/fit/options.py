@@ -72,14 +72,6 @@ class FitOptions:
         Message("Choose C by cross-validation on the training rows."),
         when=[_PENALISED],
     )
-    choose_by: str = option(
-        "capped",
-        "choice",
-        Message("Choose C by"),
-        Message("With a cap on each row's loss, a few far-out rows cannot decide the choice."),
-        choices={"capped": Message("Capped loss"), "mean": Message("Mean loss")},
-        when=[Condition("choose_C", (True,), Message("It applies when C is being chosen."))],
-    )
     l1_ratio: float = option(
         0.0,
         "number",

@@ -56,7 +56,7 @@ def headline(run: Run) -> Headline:
 
 def _source(run: Run) -> tuple[Message, Message, Scores]:
     """The best evidence there is, with the names of its accuracy and its balanced accuracy."""
-    if run.validation and run.settings.headline == "auto" and not run.prepared.is_test_chosen:
+    if run.validation and run.settings.folds_lead(run.prepared.is_test_chosen):
         names = Message("Cross-validated accuracy"), Message("Cross-validated balanced accuracy")
         return *names, run.validation.scores
     if run.holdout_scores:

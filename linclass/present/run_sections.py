@@ -7,7 +7,6 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.experiment.run import Run
-from linclass.experiment.settings import OPTIONS
 from linclass.experiment.validation import Choice, Validation
 from linclass.messages import Homonym, Message, Plural, quote, sentences, series
 from linclass.present import describe
@@ -193,11 +192,7 @@ def _confusion_table(classes: tuple[str, ...], confusion: list[list[float]]) -> 
 
 def validation_sections(run: Run) -> list[Section]:
     sections = [cross_validation_section(run.validation)] if run.validation else []
-    return sections + (
-        [_choice_section(run.training.choice, run.settings.choose_by)]
-        if run.training.choice
-        else []
-    )
+    return sections + ([_choice_section(run.training.choice)] if run.training.choice else [])
 
 
 def cross_validation_section(validation: Validation) -> Section:
@@ -211,14 +206,14 @@ def cross_validation_section(validation: Validation) -> Section:
     return Section(Message("Cross-validation"), [accuracy, method])
 
 
-def _choice_section(choice: Choice, criterion: str) -> Section:
+def _choice_section(choice: Choice) -> Section:
     title = Message("Choice of C")
     rows: list[list[Text]] = [
         [number(C), fixed(loss, 4), Message("chosen") if C == choice.C else ""]
         for C, loss in zip(choice.candidates, choice.losses, strict=True)
     ]
     table = ResultTable(
-        ["C", OPTIONS["choose_by"].choices[criterion], ""], rows, words=(2,), name=title
+        ["C", Message("Loss on the rows left out"), ""], rows, words=(2,), name=title
     )
     return Section(title, [table])
 

@@ -301,7 +301,7 @@ def reading_columns(
         yield progress
         scanned = _ScannedColumn(grid, rows, column, scans.pop(column, None))
         yield from reported(scanned.reading_words(), progress)
-        if not options.raw_cells and (durations := scanned.as_durations()):
+        if durations := scanned.as_durations():
             done[column] = durations
             continue
         waiting[column] = scanned

@@ -58,14 +58,6 @@ class ReadOptions:
         Message("Find summary rows"),
         Message("Leave out rows of sums or means under any name, not just totals."),
     )
-    raw_cells: bool = option(
-        False,
-        "flag",
-        Message("Raw cells"),
-        Message(
-            "Keep h:mm:ss as text, and take a workbook's 12% as 0.12 and its errors as blanks."
-        ),
-    )
     encoding: str | None = option(
         None,
         "text",

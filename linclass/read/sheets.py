@@ -28,7 +28,6 @@ from linclass.read.percent_formats import (
     xlsx_sheet_path,
 )
 from linclass.read.source import ZIP
-from linclass.read.table import RAW_CELLS
 from linclass.read.workbook_size import Extent, check_archive, member_blocks, ods_cells
 
 
@@ -36,7 +35,7 @@ class Sheets:
     """A workbook's sheets, each read when it is first needed."""
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._data, self._raw = data, options.raw_cells
+        self._data = data
         self._factor = factor = options.limit_factor
         self.notes: dict[str, list[Note]] = {}
         """For each sheet that was read, how its cells differ from what the file stores."""
@@ -76,13 +75,11 @@ class Sheets:
                 CELLS.check(self._cells_read, self._factor)
                 COLUMNS.check(width, self._factor)
                 rows = (
-                    sheet.to_python(skip_empty_area=False, preserve_errors=not self._raw)
-                    if height
-                    else []
+                    sheet.to_python(skip_empty_area=False, preserve_errors=True) if height else []
                 )
                 cells = np.array(rows, dtype=object)
                 self.notes[name] = []
-                if height and not self._raw:
+                if height:
                     self._show(name, cells)
             self._grids[name] = ValueGrid(list(cells.T))
         return self._grids[name]
@@ -113,12 +110,10 @@ class Sheets:
                 has_percent = True
         if has_percent:
             message = Message("Cells shown as percentages are read as shown: 12% is 12, not 0.12.")
-            fix = Fix(Message("Read 12% as 0.12"), RAW_CELLS)
-            self.notes[name].append(Note("percent-format", message, offers=[fix]))
+            self.notes[name].append(Note("percent-format", message))
         if has_errors:
             message = Message("Some cells hold a formula's error in place of a value.")
-            fix = Fix(Message("Read errors as blanks"), RAW_CELLS)
-            self.notes[name].append(Note("cell-errors", message, offers=[fix]))
+            self.notes[name].append(Note("cell-errors", message))
 
     def _marked_cells(self, sheet: int) -> Iterator[tuple[int, int, str]]:
         """What calamine does not tell: each percentage's place, and in ods each error's too."""

@@ -18,8 +18,6 @@ from linclass.read.options import Declared, Form, ReadOptions
 from linclass.read.summaries import summary_rows
 from linclass.read.totals import finding_totals
 
-RAW_CELLS = {"raw_cells": True}
-
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -213,8 +211,7 @@ def _duration_notes(names: list[str]) -> list[Note]:
     message = Message(
         "In {names}, h:mm:ss is read as seconds: 0:01:30 is 90.", names=quoted_list(names)
     )
-    fix = Fix(Message("Keep it as text"), RAW_CELLS)
-    return [Note("durations", message, offers=[fix])] if names else []
+    return [Note("durations", message)] if names else []
 
 
 def _overruled_notes(names: list[str]) -> list[Note]:

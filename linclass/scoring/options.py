@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from linclass.arrays import Floats, Mask
 from linclass.messages import Message
 from linclass.options import Condition, option
+from linclass.scoring.cases import can_be_counts
+
+RARE = 0.4
+"""Of an even share: under 20% of the cases for two classes, and under 4% for ten."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +34,11 @@ class SplitOptions:
         low=0,
         high=2**31 - 1,
     )
-    split_counts: bool = option(
-        True,
-        "flag",
-        Message("Split counted cases"),
-        Message("Whole-number row weights count cases, which are held out one by one."),
+    older_rules: str | None = option(
+        None,
+        "text",
+        Message("Older rules"),
+        Message("The rules of an older release that a stored lesson still follows."),
     )
     reported: bool = option(
         False,
@@ -41,6 +48,14 @@ class SplitOptions:
             "Score, plot, predict with and save the statistics' fit, in the place of a trained one."
         ),
     )
+
+    def splits_cases(self, weights: Floats | None) -> bool:
+        """Whether a row's cases are held out one by one, unless these are sampling weights."""
+        return can_be_counts(weights)
+
+    def capped(self, losses: Floats, caps: Floats) -> Floats:
+        """What the rows left out of a fold are charged when C is chosen."""
+        return np.minimum(losses, caps)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,17 +74,15 @@ class ScoreOptions:
         None,
         "integer",
         Message("Folds"),
-        Message("Cross-validate with this many stratified folds. A small table gets five anyway."),
-        low=2,
+        Message("Stratified folds to cross-validate in, or 0 for none. A small table gets five."),
+        low=0,
         high=100,
     )
-    headline: str = option(
-        "auto",
-        "choice",
-        Message("Headline"),
-        Message(
-            "The score that leads. Automatic is cross-validated on a small table, and balanced "
-            "when a class is rare."
-        ),
-        choices={"auto": Message("Automatic"), "holdout": Message("Hold-out accuracy")},
-    )
+
+    def is_rare(self, cases: Floats) -> Mask:
+        """For each class, given its cases, whether plain accuracy could hide that it is missed."""
+        return cases < RARE * float(cases.mean())
+
+    def folds_lead(self, is_test_chosen: bool) -> bool:
+        """Whether cross-validation, if there is any, gives the leading score."""
+        return not is_test_chosen

@@ -184,8 +184,5 @@ class _Learner:
         return reference_index(self._dataset, spec, self._options.reference)
 
     def _category(self, spec: ColumnSpec, reference: int | None) -> Category:
-        shares = np.zeros(len(spec.levels))
-        if self._options.unseen == "average":
-            cases = np.bincount(self._values(spec).astype(np.intp), self._counts, len(shares))
-            shares = cases / cases.sum()
-        return Category.without(reference, spec, shares)
+        cases = np.bincount(self._values(spec).astype(np.intp), self._counts, len(spec.levels))
+        return Category.without(reference, spec, self._options.stand_in(cases.astype(float)))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from linclass.arrays import Floats
 from linclass.messages import Message
 from linclass.options import WITHOUT_TERMS, option
 
@@ -43,13 +44,7 @@ class TermOptions:
         Message("Reference levels"),
         Message("The level that the others are compared with. The label column takes one too."),
     )
-    unseen: str = option(
-        "average",
-        "choice",
-        Message("Unseen levels"),
-        Message("What stands in for a level, or a blank, that no training row has."),
-        choices={
-            "average": Message("The training rows' average"),
-            "zero": Message("No indicator set"),
-        },
-    )
+
+    def stand_in(self, cases: Floats) -> Floats:
+        """The indicators of an unseen level, given each level's training cases: their average."""
+        return cases / float(cases.sum())

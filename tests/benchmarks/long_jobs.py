@@ -30,7 +30,7 @@ JOBS = {
     "Reading 300,000 rows of mixed columns, in GBK": reading_chinese,
     "Degree 6, 20,000 x 4": on_study(running, (20_000, 4), degree=6),
     "Choosing C under L1, 200 x 5,000": on_study(
-        running, (200, 5000), choose_C=True, l1_ratio=1, headline="holdout"
+        running, (200, 5000), choose_C=True, l1_ratio=1, cv=0
     ),
     "Statistics, 20,000 rows and 400 levels": on_study(estimating, (20_000, 5, 400)),
     "Statistics, 5,000 x 499": on_study(estimating, (5000, 499)),

@@ -84,7 +84,7 @@ def race(load, changes, rival):
     lines = (",".join(map(str, [*row, "abc"[k]])) for row, k in zip(X.tolist(), y, strict=True))
     header = ",".join([*(f"x{at}" for at in range(X.shape[1])), "label"])
     dataset = dataset_of("\n".join([header, *lines]))
-    settings = Settings(**{"headline": "holdout"} | changes)
+    settings = Settings(**{"cv": 0} | changes)
 
     def ours():
         run = complete(running(dataset, settings))

@@ -15,6 +15,13 @@ import linclass
 from tests.bridge.calls import call
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "version-2"
+RETIRED = {
+    "choose_by": "capped",
+    "headline": "auto",
+    "raw_cells": False,
+    "split_counts": True,
+    "unseen": "average",
+}
 
 
 def stored(name):
@@ -80,7 +87,13 @@ def open_table(table):
 def shown_at(lesson, step):
     """The weights and the headline, asked for as the page does. A step may be the lesson itself."""
     open_table(lesson["table"])
-    setup = ask("configure", settings=lesson["settings"] | step["settings"])
+    settings = lesson["settings"] | step["settings"]
+    rules = [name for name, usual in RETIRED.items() if settings.pop(name) != usual]
+    settings["older_rules"] = " ".join(rules) or None
+    migrated = ask("migrate_lesson", settings=settings, version=2)
+    if migrated["text"]:
+        open_table({"kind": "text", "text": migrated["text"]})
+    setup = ask("configure", settings=settings | migrated["changes"])
     assert setup["error"] is None
     ask("advance", iteration=step["iteration"], detours=step["detours"])
     accuracy = ask("frame", iteration=step["iteration"], typed=step["typed"])["accuracy"]

@@ -75,6 +75,36 @@ def test_stored_links_still_open_whole(page):
         expect(page.get_by_role("button", name="Unpin")).to_have_count(pins)
 
 
+def test_lessons_with_retired_settings_show_what_they_did(page):
+    lessons = json.loads((FIXTURES / "version-2" / "lessons.json").read_text(encoding="utf-8"))
+    for name in ("choose-by-mean", "raw-cells-workbook", "raw-cells-durations"):
+        user.visit(page, lessons[name]["fragment"])
+        (then,) = lessons[name]["shown"]
+        np.testing.assert_allclose(user.weights(page), list(then["weights"].values()), atol=1e-4)
+        expect(page.locator("body")).to_contain_text(then["headline"][1])
+
+
+def test_an_older_address_and_its_steps_keep_their_headline(page):
+    user.visit(page, "example=imbalanced&headline=holdout")
+    expect(page.locator("body")).to_contain_text("Hold-out accuracy")
+    page.reload()
+    expect(user.wait(page).locator("body")).to_contain_text("Hold-out accuracy")
+
+    steps = [{"text": "One"}, {"text": "Two", "settings": {"headline": "auto"}}, {"text": "Three"}]
+    lesson = {
+        **{"format": "linclass-lesson", "version": 2, "table": {"kind": "example", "id": "moons"}},
+        **{"settings": {"headline": "holdout"}, "note": "", "pins": [], "iteration": None},
+        **{"typed": [], "tab": "scores", "steps": steps},
+    }
+    user.visit(page, f"lesson={packed(lesson)}")
+    folds = page.get_by_text("Cross-validated accuracy").first
+    expect(folds).to_have_count(0)
+    user.press(page, "Next")
+    expect(folds).to_be_attached()
+    user.press(page, "Next")
+    expect(folds).to_have_count(0)
+
+
 def test_the_address_holds_settings_and_nothing_from_the_table(page, new_page):
     user.visit(page, "example=moons")
     user.enter(page, "Degree", 5)

@@ -203,16 +203,8 @@ def test_a_model_of_fractions_reads_percent_cells_as_fractions():
     assert warnings_of(found.flags) == ["rescaled"]
 
 
-def test_a_model_of_a_workbooks_fractions_predicts_from_that_workbook():
-    workbook = CASES / "account-number.xlsx"
-    model = linclass.train(workbook, raw_cells=True).model
-    as_shown, as_stored = model.predictions(workbook), model.predictions(workbook, raw_cells=True)
-    assert set(warnings_of(as_shown.flags)) - set(warnings_of(as_stored.flags)) == {"rescaled"}
-    np.testing.assert_allclose(as_shown.probabilities, as_stored.probabilities)
-
-
-@pytest.mark.parametrize(("unseen", "words"), [("average", "average"), ("zero", "none of")])
-def test_a_flag_says_what_stood_in_for_an_unseen_level(unseen, words):
-    model = linclass.train(beside_a_label("ward", picks(["a", "b"], 30)), unseen=unseen).model
+@pytest.mark.parametrize(("rules", "words"), [(None, "average"), ("unseen", "none of")])
+def test_a_flag_says_what_stood_in_for_an_unseen_level(rules, words):
+    model = linclass.train(beside_a_label("ward", picks(["a", "b"], 30)), older_rules=rules).model
     flags = model.predictions("ward,z\nc,0\n,0\n").flags
     assert all(words in str(flags.by_row[row][0]) for row in (0, 1))

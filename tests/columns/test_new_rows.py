@@ -74,7 +74,7 @@ def answers(model, rows, separator, settings):
 def test_rows_predicted_one_at_a_time_give_what_they_give_together(model, seed):
     chance = random.Random(seed)
     separator = [",", ";", "\t", None][seed % 4]
-    chosen = [{"decimal": ",", "date_order": "month"}, {"decimal": ".", "raw_cells": True}]
+    chosen = [{"decimal": ",", "date_order": "month"}, {"decimal": "."}]
     settings = [{}, {}, *chosen][seed // 4]
     # A column draws on a few spellings, so that any of them may be the majority.
     pools = [[cell(chance.randrange(45)), *chance.sample(CELLS, 3)] for cell in TRAINED.values()]

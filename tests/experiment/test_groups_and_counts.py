@@ -1,14 +1,11 @@
 """Groups, counts and Firth's profile, from a table to the answers that R gives."""
 
-from dataclasses import asdict
-
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
 
 import linclass
-from linclass.experiment.migration import settings_from_version_1
 from tests.outside import TABLES, outside_table
 
 
@@ -143,11 +140,3 @@ def test_neither_folds_nor_the_choice_of_C_learn_a_patient_by_heart():
     )
     assert grouped.cv_accuracy < 0.65 < 0.85 < leaky.cv_accuracy
     assert grouped.C < 0.1 < leaky.C
-
-
-def test_a_lesson_of_version_1_keeps_its_row_split_and_walds_intervals():
-    table = "x,y,n\n" + "".join(f"{x},{y},{x + 1}\n" for x, y in enumerate("0010101101"))
-    stored = linclass.Settings(label="y", weight_column="n", firth=True)
-    settings = asdict(settings_from_version_1(table, stored))
-    assert (settings["split_counts"], settings["intervals"]) == (False, "wald")
-    assert settings["weights_are"] == "counts"

@@ -36,7 +36,7 @@ def test_it_moves_far_less_with_the_seed_than_the_hold_out():
     ("rows", "settings", "name"),
     [
         (1200, {}, "Hold-out accuracy"),
-        (100, {"headline": "holdout"}, "Hold-out accuracy"),
+        (100, {"cv": 0}, "Hold-out accuracy"),
         (100, {"holdout": 0}, "Training accuracy"),
     ],
 )

@@ -7,7 +7,6 @@ import pytest
 
 import linclass
 from linclass import InputError, Settings, figures
-from linclass.experiment.migration import settings_from_version_1
 from linclass.export.report import report
 from linclass.present.arithmetic import arithmetic
 from linclass.present.scene import make_scene
@@ -57,18 +56,11 @@ def test_any_solver_starts_from_given_weights_and_ends_where_it_would_have(more)
 @pytest.mark.parametrize("seed", range(16))
 def test_far_out_rows_do_not_decide_the_choice_of_C(seed):
     chosen, usual = (
-        linclass.train(example="moons", degree=6, seed=seed, choose_C=it, headline="holdout")
+        linclass.train(example="moons", degree=6, seed=seed, choose_C=it, cv=0)
         for it in (True, False)
     )
     assert chosen.C >= 0.1
     assert chosen.train_accuracy >= usual.train_accuracy - 0.05
-
-
-def test_a_lesson_of_version_1_keeps_the_C_that_it_had():
-    stored = Settings(choose_C=True)
-    assert settings_from_version_1(SIX_ROWS, stored).choose_by == "mean"
-    run = linclass.train(example="moons", degree=6, choose_C=True, choose_by="mean")
-    assert run.C == 0.001
 
 
 def test_a_setting_is_idle_by_the_solver_that_auto_stands_for():

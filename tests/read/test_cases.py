@@ -205,7 +205,6 @@ def test_durations_are_seconds():
     assert warnings_of(dataset) == ["stray-word"]
     assert "0:01:01.5,a" in edit_rows(text, dataset.table, SetCells(0, {"t": 61.5}))
     assert "0:01:30" in contents(dataset_of(text, categorical=("t",)))["t"]
-    assert contents(dataset_of(text, raw_cells=True))["t"][0] == "0:01:30"
 
 
 def test_reading_is_a_job_of_steps():

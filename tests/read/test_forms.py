@@ -2,9 +2,9 @@ import gzip
 
 import pytest
 
-from linclass.experiment.migration import settings_from_version_1
 from linclass.experiment.settings import Settings
 from linclass.messages import InputError
+from linclass.migrations.lessons import migrated
 from linclass.read import ReadOptions, read_table
 from tests.reading import contents, dataset_of, note_of, warnings_of
 
@@ -106,7 +106,7 @@ def test_a_hash_may_open_the_rows_of_a_table(firsts):
 
 def test_a_wide_comment_stays_a_row_in_a_lesson_of_version_1():
     text = CLEAN.replace("53", "# 52,1,yes\n53")
-    assert read_table(text, settings_from_version_1(text, Settings()).read_options()).row_count == 5
+    assert read_table(text, migrated(text, Settings(), 1)[1].read_options()).row_count == 5
 
 
 @pytest.mark.parametrize(

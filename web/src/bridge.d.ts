@@ -414,7 +414,7 @@ export type Methods = {
   judge_paste: { arguments: { present: string; settings: Record<string, unknown>; replaces?: boolean; is_example?: boolean }; reply: Pasted };
   configure: { arguments: { settings: Record<string, unknown>; known?: KnownColumn[] }; reply: Setup };
   advance: { arguments: { iteration?: number | null; detours?: Detour[] }; reply: Trained };
-  migrate_lesson: { arguments: { settings: Record<string, unknown> }; reply: Record<string, unknown> };
+  migrate_lesson: { arguments: { settings: Record<string, unknown>; version: number }; reply: MigratedLesson };
   formula: { arguments: { name: string; row?: number | null }; reply: WorkedFormula };
   try_terms: { arguments: { changes: Record<string, unknown>; column?: string | null; shape?: string | null; partner?: string | null }; reply: TriedTerms };
   frame: { arguments: { iteration?: number | null; later?: boolean; typed?: TypedWeight[]; extent?: [number, number, number, number] | null; rough?: boolean; scored?: boolean }; reply: Frame };
@@ -450,6 +450,11 @@ export type Methods = {
   figure: { arguments: { plot: string; format: string; size: Record<string, number>; of_statistics?: boolean }; reply: DrawnFigure };
   figure_file: { arguments: { plot: string; format: string; size: Record<string, number>; of_statistics?: boolean }; reply: DrawnFigure };
   export: { arguments: { what: "report" | "model" | "script"; of_statistics?: boolean }; reply: Download };
+};
+
+export type MigratedLesson = {
+  changes: Record<string, unknown>;
+  text: string | null;
 };
 
 export type ModelColumn = {
@@ -610,7 +615,6 @@ export type Settings = {
   by: string | null;
   categorical: string[];
   choose_C: boolean;
-  choose_by: string;
   class_weight: string | Record<string, number> | null;
   crude: boolean;
   cv: number | null;
@@ -627,7 +631,6 @@ export type Settings = {
   group: string | null;
   header: boolean | null;
   header_rows: number | null;
-  headline: string;
   holdout: number;
   ignore: string[];
   include: string[];
@@ -644,10 +647,10 @@ export type Settings = {
   model: string;
   noise: number;
   numeric: string[];
+  older_rules: string | null;
   per: Record<string, string>;
   positive: string | null;
   rate_floor: number;
-  raw_cells: boolean;
   reference: Record<string, string>;
   reported: boolean;
   schedule: string;
@@ -657,7 +660,6 @@ export type Settings = {
   shuffle: boolean;
   size: number;
   solver: string;
-  split_counts: boolean;
   standardize: boolean;
   start: number;
   start_weights: string | null;
@@ -666,7 +668,6 @@ export type Settings = {
   test_where: string | null;
   threshold: number;
   tol: number | null;
-  unseen: string;
   view: string;
   weight_column: string | null;
   weights_are: string;

@@ -1,11 +1,13 @@
 /** The address bar: the example or built-in lesson, and those settings that name nothing from the user's table. */
 
+import { batch } from "@preact/signals";
 import { usualLanguage } from "../runtime/languages.js";
 import { controls, defaults, entriesOf, findExample, firstExample } from "./catalogue.js";
 import { change, openExample } from "./changes.js";
 import { startLesson } from "./guide.js";
 import { language } from "./language.js";
 import { openLessonFragment } from "./lesson.js";
+import { isRetired, withoutRetired } from "./older-lessons.js";
 import { stepOnShow } from "./steps.js";
 import * as store from "./store.js";
 
@@ -57,8 +59,15 @@ export async function openAddress() {
 /** Takes the address's settings for the open table. */
 export function applyAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  const given = [...fields].filter(([name]) => controls[name]?.public);
-  if (given.length) change(Object.fromEntries(given.map(([name, text]) => [name, parse(text)])));
+  const given = [...fields].filter(([name]) => controls[name]?.public || isRetired(name));
+  if (!given.length) return;
+  const patch = withoutRetired(
+    Object.fromEntries(given.map(([name, text]) => [name, parse(text)])),
+  );
+  batch(() => {
+    change(patch);
+    if (patch.older_rules) store.settingsVersion.value = Math.min(store.settingsVersion.value, 2);
+  });
 }
 
 /** @param {string} text */

@@ -13,6 +13,7 @@ import { runJob } from "./jobs.js";
 import { applyPointEdit } from "./points.js";
 import { Abandoned, asBytes, ask, currentWorker, Deadly, ticketOf } from "./python.js";
 import { askAboutFrame } from "./questions.js";
+import { settingsOfStep } from "./steps.js";
 import * as store from "./store.js";
 import { tryProposal } from "./terms.js";
 import { validation } from "./validation.js";
@@ -184,10 +185,30 @@ async function setUp(inputs, job) {
 
 /** The iteration and typed weights of the lesson stand, so this is no ordinary change. @param {Inputs} inputs */
 async function migrate(inputs) {
-  const changes = await ask("migrate_lesson", { settings: inputs.settings });
-  if (inputs !== store.inputs.value) return;
+  const guide = store.guide.value;
+  const migrated = async (/** @type {import("../types.js").Patch} */ own) => {
+    const settings = { ...inputs.settings, ...own };
+    const { changes, text } = await ask("migrate_lesson", { settings, version: inputs.version });
+    return { settings: { ...settings, ...changes }, text };
+  };
+  const { settings, text } = await migrated({});
+  /** @type {import("../types.js").Step[]} */
+  const steps = [];
+  for (const step of guide?.steps ?? []) {
+    steps.push({ ...step, settings: settingsOfStep((await migrated(step.settings)).settings) });
+  }
+  /** @param {import("../types.js").Source} source @returns {import("../types.js").Source} */
+  const current = (source) => (text === null ? source : { kind: "text", text });
+  const table = guide?.table && {
+    source: current(guide.table.source),
+    settings: (await migrated(guide.table.settings)).settings,
+  };
+  if (inputs !== store.inputs.value || guide !== store.guide.value) return;
   batch(() => {
-    store.settings.value = { ...inputs.settings, ...changes };
+    const isShared = guide?.table?.source === inputs.source;
+    store.source.value = table && isShared ? table.source : current(inputs.source);
+    store.settings.value = settings;
+    store.guide.value = guide && { ...guide, steps, table: table ?? null };
     store.settingsVersion.value = store.LESSON_VERSION;
   });
 }

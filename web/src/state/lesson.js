@@ -6,6 +6,7 @@ import { catalogue, controls, defaults, findExample, isSetting } from "./catalog
 import { openDocument } from "./changes.js";
 import { currentDocument, newDocument } from "./documents.js";
 import { atStep, newGuide } from "./guide.js";
+import { withoutRetired } from "./older-lessons.js";
 import { pinReceived, pinToSend } from "./pins.js";
 import { ask } from "./python.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
@@ -91,12 +92,13 @@ export function lessonDocument(lesson) {
   if (lesson.steps?.length > MOST_STEPS) {
     throw new Error(say("A lesson may have up to {most} steps.", { most: MOST_STEPS }));
   }
-  const settings = { ...defaults, ...lesson.settings };
+  let settings;
   let source;
   let guide;
   try {
     source = unpackSource(lesson.table);
-    if (!isWhole(lesson) || !isText(lesson.note, LONGEST_NOTE)) throw new Error();
+    settings = { ...defaults, ...withoutRetired(lesson.settings) };
+    if (!isWhole({ ...lesson, settings }) || !isText(lesson.note, LONGEST_NOTE)) throw new Error();
     guide = guideReceived(lesson, settings);
   } catch {
     throw damaged();
@@ -129,7 +131,8 @@ function guideReceived({ title = "", steps = [] }, settings) {
 
 /** A step needs only its text. @param {any} given @param {import("../bridge.js").Settings} shared @returns {Step} */
 function stepReceived(given, shared) {
-  const { text, task = "", formula = null, tab = "scores", settings = {}, pins = [] } = given;
+  const { text, task = "", formula = null, tab = "scores", pins = [] } = given;
+  const settings = withoutRetired(given.settings ?? {}, shared);
   const { iteration = null, typed = [], detours = [] } = given;
   const { row = null, one_class = 0, surface_weights = [] } = given;
   const isSound =

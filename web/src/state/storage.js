@@ -8,9 +8,10 @@ import { attempt } from "../attempt.js";
 /** @import {Paste} from "../types.js" */
 import { crc32 } from "../runtime/crc32.js";
 import { say } from "../say.js";
-import { defaults } from "./catalogue.js";
+import { defaults, isSetting } from "./catalogue.js";
 import { nameOf, newDocument } from "./documents.js";
 import { lessonDocument } from "./lesson.js";
+import { withoutRetired } from "./older-lessons.js";
 import { pinReceived } from "./pins.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
 
@@ -102,14 +103,24 @@ function packed({ source, guide, ...rest }) {
 }
 
 /** A newer page may have settings that the one which stored it lacked. @param {any} stored */
-function unpacked({ source: stored, settings, pins, guide = null, ...rest }) {
+function unpacked({ source: stored, settings, pins, guide = null, chosen = {}, ...rest }) {
   const source = unpackSource(stored);
   const table = guide?.table && {
     source: guide.table.source ? unpackSource(guide.table.source) : source,
-    settings: { ...defaults, ...guide.table.settings },
+    settings: { ...defaults, ...withoutRetired(guide.table.settings) },
   };
-  const filled = { settings: { ...defaults, ...settings }, pins: pins.map(pinReceived) };
-  return newDocument(source, { ...rest, ...filled, guide: guide && { ...guide, table } });
+  const steps = guide?.steps.map((/** @type {any} */ step) => ({
+    ...step,
+    settings: withoutRetired(step.settings),
+    pins: step.pins.map(pinReceived),
+  }));
+  return newDocument(source, {
+    ...rest,
+    settings: { ...defaults, ...withoutRetired(settings) },
+    chosen: Object.fromEntries(Object.entries(chosen).filter(([name]) => isSetting(name))),
+    pins: pins.map(pinReceived),
+    guide: guide && { ...guide, steps, table },
+  });
 }
 
 /** Update reloads into a newer page, which finds what the older one stored. */

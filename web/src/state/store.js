@@ -10,7 +10,7 @@ import { language } from "./language.js";
 
 export const source = signal(/** @type {Source} */ ({ kind: "example", id: firstExample.id }));
 export const settings = signal(firstExample.settings);
-export const LESSON_VERSION = 2;
+export const LESSON_VERSION = 3;
 /** That of the lesson which the settings came from, until Python has brought them up to date. */
 export const settingsVersion = signal(LESSON_VERSION);
 /** A second table, whose rows only score the model. */

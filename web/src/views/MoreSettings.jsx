@@ -24,15 +24,13 @@ const OF_SOLVER = /** @type {const} */ ([
 const MOST_CLASSES_TO_WEIGH = 20;
 
 export function MoreSettings() {
-  const { C, choose_C, l1_ratio, split_counts, weight_column } = settings.value;
-  const hasLevels = setup.value.prepared?.columns.some(({ levels }) => levels.length) ?? true;
+  const { C, choose_C, l1_ratio, older_rules, weight_column } = settings.value;
   return (
     <details class="more" ref={useMenu()}>
       <summary>{say("More")}</summary>
       <div class="menu">
         <Group title={say("Penalty")}>
           {applies("choose_C", settings.value) && <PenaltyFields />}
-          <Setting name="choose_by" />
           {(C !== "inf" || choose_C || l1_ratio > 0) && (
             <SettingSlider name="l1_ratio" step={0.05} />
           )}
@@ -41,11 +39,17 @@ export function MoreSettings() {
         <Group title={say("Rows")}>
           <Setting name="standardize" />
           <ClassWeights />
-          <Setting name="headline" />
-          {hasLevels && <Setting name="unseen" />}
           <Setting name="seed" />
           {weight_column && <Setting name="weights_are" />}
-          {!split_counts && <Setting name="split_counts" />}
+          {older_rules && (
+            <button
+              type="button"
+              title={controls.older_rules.help}
+              onClick={() => change({ older_rules: null })}
+            >
+              {say("Undo: {setting}", { setting: controls.older_rules.label })}
+            </button>
+          )}
         </Group>
         <Group title={say("Training")}>
           {OF_SOLVER.map((name) => (

@@ -14,7 +14,7 @@ const headers = () => [
   [false, say("No names")],
 ];
 /** Notes offer these, so they need a control only once they are set. */
-const WAYS_BACK = /** @type {const} */ (["header_rows", "find_summaries", "raw_cells"]);
+const WAYS_BACK = /** @type {const} */ (["header_rows", "find_summaries"]);
 
 /** @param {{form?: Form, hasDates?: boolean}} props no form if reading failed */
 export function Reading({ form, hasDates }) {

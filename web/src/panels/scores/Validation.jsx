@@ -30,7 +30,7 @@ export function CrossValidation() {
           choices={asChoices([...new Set([3, 5, 10, 20, folds])].map(String))}
           onChoose={(choice) => change({ cv: Number(choice) })}
         />
-        {settings.value.cv && (
+        {Boolean(settings.value.cv) && (
           <button type="button" onClick={() => change({ cv: null })}>
             {say("End cross-validation")}
           </button>

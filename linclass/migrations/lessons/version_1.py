@@ -18,13 +18,14 @@ from linclass.columns.levels import negates
 from linclass.columns.unused import FEW_ROWS, reason_to_leave_out
 from linclass.experiment.settings import Settings
 from linclass.messages import InputError, Note
+from linclass.migrations.lessons.older_rules import with_rules
+from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source, Table, read_table
 from linclass.read.dialect import SparseTextError
 from linclass.read.vocabulary import name_words
 
 READING_KINDS = frozenset(
-    {"counting-header", "two-row-header", "column-types", "arff", "summary"}
-    | {"durations", "percent-format", "cell-errors", "wide-comment"}
+    {"counting-header", "two-row-header", "column-types", "arff", "summary"} | {"wide-comment"}
 )
 """The kinds of the notes on guesses about a table's form that version 1 did not make."""
 COLUMN_KINDS = GUESS_KINDS | {"id-number", "group-guess", "counts"}
@@ -45,32 +46,32 @@ _ATTRIBUTES = frozenset(
 )
 
 
-def settings_from_version_1(source: Source, settings: Settings) -> Settings:
-    """A table that cannot be read keeps its settings, so that opening it explains the fault."""
-    settings = replace(settings, unseen="zero", headline="holdout")
-    if settings.choose_C:
-        settings = replace(settings, choose_by="mean")
+def from_version_1(source: Source, settings: Settings) -> tuple[Source, Settings]:
+    """As of version 2. A table that cannot be read is left for its opening to explain."""
+    rules = {"unseen", "headline", "choose_by", "split_counts"}
+    settings = with_rules(settings, rules)
     if settings.firth:
         settings = replace(settings, intervals="wald")
     if settings.weight_column:
-        settings = replace(settings, split_counts=False, weights_are="counts")
+        settings = replace(settings, weights_are="counts")
     try:
-        table, settings = _as_it_was_read(source, settings)
+        source, settings = with_raw_cells(source, _as_it_was_read(source, settings))
+        table = read_table(source, settings.read_options())
         dataset = type_columns(table, settings.column_choices())
         if not settings.label and (label := _label_of_version_1(dataset)):
             settings = replace(settings, label=label)
         dataset, settings = _as_it_was_typed(table, settings)
         classes = dataset.targets().classes
     except InputError:
-        return settings
+        return source, settings
     # Version 1 knew no joined negation, and had notafib after afib.
     assert dataset.label is not None  # targets() refuses a table without one
     if settings.positive is None and len(classes) == 2 and negates(*classes):
-        return replace(settings, positive=max(classes, key=dataset.label.levels.index))
-    return settings
+        settings = replace(settings, positive=max(classes, key=dataset.label.levels.index))
+    return source, settings
 
 
-def _as_it_was_read(source: Source, settings: Settings) -> tuple[Table, Settings]:
+def _as_it_was_read(source: Source, settings: Settings) -> Settings:
     if isinstance(source, bytes) and settings.locale is None:
         settings = replace(settings, locale="en")  # Whose encodings version 1 tried for everyone.
     while True:
@@ -81,7 +82,7 @@ def _as_it_was_read(source: Source, settings: Settings) -> tuple[Table, Settings
             continue
         undone = _undone(settings, table.notes, READING_KINDS)
         if undone == settings:
-            return table, settings
+            return settings
         settings = undone
 
 

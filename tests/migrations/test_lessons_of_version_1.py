@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import linclass
-from linclass.experiment.migration import settings_from_version_1
 from linclass.experiment.settings import Settings
+from linclass.migrations.lessons import migrated
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 RECORDED = json.loads((FIXTURES / "version-1" / "weights.json").read_text(encoding="utf-8"))
@@ -19,7 +19,7 @@ RECORDED = json.loads((FIXTURES / "version-1" / "weights.json").read_text(encodi
 def test_a_lesson_of_version_1_gives_the_weights_that_it_gave(name):
     then = RECORDED[name]
     source = then.get("table") or FIXTURES / "cases" / name
-    settings = settings_from_version_1(source, Settings(**then.get("settings", {})))
+    source, settings = migrated(source, Settings(**then.get("settings", {})), 1)
     # As a lesson would be stored again.
     model = linclass.train(source, **json.loads(json.dumps(settings.changes()))).model
     assert [model.label, list(model.classes)] == [then["label"], then["classes"]]
@@ -29,4 +29,4 @@ def test_a_lesson_of_version_1_gives_the_weights_that_it_gave(name):
 
 
 def test_a_table_that_cannot_be_read_keeps_its_settings():
-    assert settings_from_version_1("", Settings(label="y")).label == "y"
+    assert migrated("", Settings(label="y"), 1)[1].label == "y"

@@ -1,0 +1,25 @@
+"""Brings the settings of an older lesson up to date, so that it shows what it showed."""
+
+from linclass.experiment.settings import Settings
+from linclass.read import Source
+
+
+def migrated(
+    source: Source, settings: Settings, version: int, has_test_table: bool = False
+) -> tuple[Source, Settings]:
+    """The table is another one only if the lesson took a workbook's cells as they are stored."""
+    from linclass.migrations.lessons.version_1 import from_version_1
+    from linclass.migrations.lessons.version_2 import from_version_2
+
+    if version == 1:
+        source, settings = from_version_1(source, settings)
+    return from_version_2(source, settings, has_test_table)
+
+
+def following_older_rules(settings: Settings) -> Settings:
+    """Settings from outside, made to obey their `older_rules` if they have any."""
+    if not settings.older_rules:
+        return settings
+    from linclass.migrations.lessons.older_rules import rules_of, with_rules
+
+    return with_rules(settings, rules_of(settings))
