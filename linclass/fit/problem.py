@@ -12,8 +12,7 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.fit.families import Family
-from linclass.jobs import Working
-from linclass.matrix import Matrix, row_slices
+from linclass.matrix import Matrix
 
 
 @dataclass(frozen=True)
@@ -40,14 +39,6 @@ class Problem:
     def targets(self) -> Floats:
         """(outputs x rows)"""
         return self.family.targets(self.y, self.class_count)
-
-    def making_targets(self) -> Working[None]:
-        """Works out `targets` beforehand, with pauses."""
-        targets = np.empty((self.output_count, len(self.y)))
-        for rows in row_slices(len(self.y), self.output_count, 1):
-            targets[:, rows] = self.family.targets(self.y[rows], self.class_count)
-            yield None
-        vars(self)["targets"] = targets
 
     @cached_property
     def loss_at_zero(self) -> float:

@@ -69,7 +69,9 @@ def by_wald(fit: Inference, terms: Sequence[int], beyond: Sequence[int] = ()) ->
         return unknown
     # Contrasts with variance 1, uncorrelated with each other and with the estimates `beyond`.
     contrasts = np.zeros((len(own), len(coef)))
-    contrasts[:, both] = invert(np.asarray(np.linalg.qr(root, mode="r"), float)).T[len(others) :] / errors
+    contrasts[:, both] = (
+        invert(np.asarray(np.linalg.qr(root, mode="r"), float)).T[len(others) :] / errors
+    )
     df = (yield from fit.clusters.joint_degrees_of_freedom(contrasts)) if fit.clusters else math.inf
     z = contrasts @ coef
     return unknown if math.isnan(df) else Evidence(float(z @ z), len(own), df)

@@ -86,9 +86,9 @@ def test_both_routes_give_the_plain_products(monkeypatch, has_blas, layout, widt
 
 @pytest.mark.parametrize("spread", [1e-3, 3, 30, 1e6])
 @pytest.mark.parametrize("shift", [-60, 0, 60])
-def test_a_total_loss_keeps_its_digits_however_small_or_large(spread, shift):
+def test_the_log_loss_keeps_its_digits_however_small_or_large(spread, shift):
     random = np.random.default_rng(3)
     targets = random.integers(2, size=(3, 1001)).astype(float)
     wrongness = random.normal(shift, spread, targets.shape)
-    total, _ = FAMILIES["logistic"].total(wrongness * (1 - 2 * targets), targets)
-    assert total == pytest.approx(np.logaddexp(0, wrongness).sum(), rel=1e-13, abs=0)
+    losses, _ = FAMILIES["logistic"].evaluate(wrongness * (1 - 2 * targets), targets)
+    assert_allclose(losses, np.logaddexp(0, wrongness).sum(axis=0), rtol=1e-13, atol=1e-300)

@@ -1,6 +1,9 @@
-"""What a family is: a loss with its derivative, its outputs, and how it decides.
+"""A family of models: a loss with its derivatives, its outputs, and how it decides.
 
-A family sees logits and targets, never X. A logit is one output's b + w . x for one row.
+A family sees logits and targets, never X. A logit (linear predictor, decision function) is one
+output's z = b + w . x for one row. The "error" is the gradient of a row's loss by its logits, and
+the "curvature" is the diagonal of its Hessian.
+
 Arrays are (outputs x rows), so that NumPy's loops run along the long axis.
 """
 
@@ -13,18 +16,20 @@ import numpy as np
 from linclass.arrays import Floats, Indices, Mask
 from linclass.messages import InputError, Message
 
-_DERIVED = {"total", "error", "curvature", "error_change", "coupling", "most_curvature"}
+_DERIVED = {"error", "curvature", "error_change", "coupling", "most_curvature"}
 
 
 class Evaluation(NamedTuple):
+    """The loss and its gradient."""
+
     losses: Floats
-    """One per row."""
+    """The loss of each row."""
     error: Floats
-    """d loss / d logit."""
+    """The gradient, d loss / d logit."""
 
 
 class RowFit(NamedTuple):
-    """How some rows stand. Second derivatives may use whichever part makes them simplest."""
+    """Rows at their current logits. A Hessian may use whichever part is simplest."""
 
     logits: Floats
     targets: Floats
@@ -32,12 +37,12 @@ class RowFit(NamedTuple):
 
 
 class Family(ABC):
-    """A family that defines `curvature` suits every solver. One that does not suits descent."""
+    """A loss. Gradient descent needs only `evaluate`; Newton and L-BFGS also need `curvature`."""
 
     name: str
-    """As the `model` setting and a saved model spell it."""
+    """Its name in the `model` setting and in a saved model."""
     place: float = math.inf
-    """In the list of models."""
+    """Its position in the list of models."""
     choice: Message
     """Its line in that list."""
     title: Message
@@ -52,11 +57,11 @@ class Family(ABC):
     single_output = False
     """Whether two classes share one output, that of the second. Otherwise each has its own."""
     most_classes: float = math.inf
-    """Either 2, or no limit."""
+    """The most classes that it takes: 2, or no limit."""
     is_automatic = False
-    """The model "auto" is the first such family that takes the number of classes."""
+    """Whether "auto" may choose it: that is the first such family that takes the classes."""
     favourite_solver: str | None = None
-    """What the solver "auto" is, whenever it suits."""
+    """The solver that "auto" chooses, whenever it suits."""
     has_probabilities = False
     couples_outputs = False
     """Whether one output's logit changes another's error. If so, define `error_change`."""
@@ -65,14 +70,16 @@ class Family(ABC):
     rewards_certainty = False
     """Whether the loss falls for ever as the logits move the right way."""
     most_curvature = math.inf
-    """No change of a row's logits changes its error by more than this many times as much."""
+    """The Lipschitz constant of the gradient: a bound on the eigenvalues of a row's Hessian."""
     margin: float | None = None
-    """If a row costs only what its logit lacks of lying this far on the right side."""
+    """The m of a hinge loss, max(0, m - sign * logit). None for other losses."""
 
     @property
     def counts_only_mistakes(self) -> bool:
-        """Its objective is least with every weight 0, so it takes no penalty and has no optimum
-        worth reaching. It is done when every row is right."""
+        """Whether it is a perceptron, which takes no penalty and ends when every row is right.
+
+        Its objective is least with every weight 0, so it has no optimum worth reaching.
+        """
         return self.margin == 0
 
     def __init_subclass__(cls) -> None:
@@ -82,23 +89,22 @@ class Family(ABC):
                 setattr(cls, name, getattr(Family, name))
 
     @abstractmethod
-    def outputs(self, logits: Floats) -> Floats: ...
+    def outputs(self, logits: Floats) -> Floats:
+        """The inverse link, such as the sigmoid."""
 
     @abstractmethod
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
-        """At a kink of the loss, the error may be any slope between those on its two sides."""
-
-    def total(self, logits: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The sum of the rows' losses, and the error. A family may know a shorter way to it."""
-        losses, error = self.evaluate(logits, targets)
-        return float(losses.sum()), error
+        """Each row's loss, and its gradient. Where there is none, any subgradient will do."""
 
     def error(self, logits: Floats, targets: Floats) -> Floats:
-        """The error alone. Descent asks for it row by row, so a shorter way to it pays."""
+        """The gradient alone, for gradient descent.
+
+        Write it as tutorials do: a chaotic run gives their digits only with their rounding.
+        """
         return self.evaluate(logits, targets).error
 
     def curvature(self, fit: RowFit) -> Floats:
-        """d error / d logit, of each output by its own logit."""
+        """The diagonal of each row's Hessian: d² loss / d logit²."""
         raise NotImplementedError
 
     @property
@@ -108,24 +114,24 @@ class Family(ABC):
         return is_whole and type(self).curvature is not Family.curvature
 
     def error_change(self, fit: RowFit, logit_change: Floats) -> Floats:
-        """How the error responds to a small change of the logits."""
+        """The Hessian-vector product: each row's Hessian times its change of logits."""
         if self.couples_outputs:
             raise NotImplementedError
         return self.curvature(fit) * logit_change
 
     def coupling(self, fit: RowFit) -> Floats | None:
-        """A short cut to a Hessian: u such that d error_k / d logit_l is -u_k u_l, for k != l."""
+        """The u for which a row's Hessian is -u u' off its diagonal, if there is one."""
         return None
 
     def is_right(self, logits: Floats, targets: Floats) -> Mask:
-        """For each output and row, whether the logit lies strictly on its target's side."""
+        """Whether each logit lies strictly on its target's side."""
         return np.where(targets > 0, logits > 0, logits < 0)
 
     def output_count(self, class_count: int) -> int:
         return 1 if self.single_output and class_count == 2 else class_count
 
     def targets(self, class_indices: Indices, class_count: int) -> Floats:
-        """1 for the row's own class, and 0 for the others."""
+        """One-hot targets: 1 for the row's own class, and 0 for the others."""
         if self.output_count(class_count) == 1:
             return np.asarray(class_indices[None] == class_count - 1, np.float64)
         targets = np.zeros((class_count, len(class_indices)))
@@ -133,11 +139,11 @@ class Family(ABC):
         return targets
 
     def standings(self, logits: Floats) -> Floats:
-        """(classes x rows). The predicted class is the one that stands highest."""
+        """The decision function (classes x rows), which is highest for the predicted class."""
         return np.vstack([np.zeros_like(logits), logits]) if len(logits) == 1 else logits
 
     def log_shares(self, logits: Floats) -> Floats:
-        """(classes x rows): the log-probabilities, up to a constant in each row."""
+        """The log-probabilities (classes x rows), up to a constant in each row."""
         if not self.has_probabilities:
             raise InputError(
                 Message("A {model} model has outputs, but no probabilities.", model=self.name)

@@ -1,7 +1,11 @@
-"""The hinge loss of a linear support vector machine: max(0, 1 - sign * logit).
+"""A linear support vector machine (SVM), with the hinge loss.
 
-The sign is +1 for the output's own class and -1 for the rest, so with more than two classes it
-is one-vs-rest.
+For a logit z and a sign t, which is +1 for the output's own class and -1 for the rest:
+
+    loss          max(0, 1 - t z)
+    subgradient   -t where t z <= 1, and 0 elsewhere
+
+With more than two classes it is one-vs-rest. Arrays are (outputs x rows).
 """
 
 import numpy as np
@@ -28,5 +32,7 @@ class Hinge(Family):
 
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
         signs = 2 * targets - 1
-        shortfall = self.margin - signs * logits
-        return Evaluation(np.maximum(shortfall, 0).sum(axis=0), -signs * (shortfall >= 0))
+        margins = signs * logits
+        loss = np.maximum(0, self.margin - margins)
+        subgradient = -signs * (margins <= self.margin)
+        return Evaluation(loss.sum(axis=0), subgradient)

@@ -1,4 +1,11 @@
-"""Least squares: half the squared distance from the logits to the targets."""
+"""Least squares: linear regression on one-hot targets, or the linear probability model.
+
+For a row's logits z and targets y, in arrays of (classes x rows):
+
+    loss       sum((z - y)²) / 2
+    gradient   d loss / dz = z - y
+    Hessian    d² loss / dz² = 1
+"""
 
 import numpy as np
 
@@ -19,8 +26,8 @@ class LeastSquares(Family):
         return logits
 
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
-        error = self.error(logits, targets)
-        return Evaluation((error * error).sum(axis=0) / 2, error)
+        residuals = self.error(logits, targets)
+        return Evaluation((residuals**2).sum(axis=0) / 2, residuals)
 
     def error(self, logits: Floats, targets: Floats) -> Floats:
         return logits - targets

@@ -1,4 +1,15 @@
-"""Logistic regression: the cross-entropy of p = 1 / (1 + exp(-logit))."""
+"""Logistic regression (the logit model), with the log loss, or binary cross-entropy.
+
+For a logit, or linear predictor, z = b + w . x, a target y of 0 or 1, and its sign t = 2y - 1:
+
+    probability   p = 1 / (1 + exp(-z))
+    loss          -y log(p) - (1 - y) log(1 - p)  =  log(1 + exp(-t z))
+    gradient      d loss / dz = p - y
+    Hessian       d² loss / dz² = p (1 - p)
+
+By the weights, the gradient is then X.T @ (p - y), and the Hessian X.T @ diag(p (1 - p)) @ X.
+Arrays are (outputs x rows).
+"""
 
 import numpy as np
 
@@ -6,10 +17,8 @@ from linclass.arrays import Floats
 from linclass.fit.families.family import Evaluation, Family, RowFit, register
 from linclass.messages import Message
 
-# Past this, the odds swamp the 1 beside them, and the loss just grows as the logit does.
-# The product of 16 such odds is still finite.
-_CAP = 40
-_FEW = 2000
+# Past this, 1 + exp(z) rounds to exp(z).
+_LARGE = 40
 
 
 @register
@@ -29,44 +38,17 @@ class Logistic(Family):
         return sigmoids
 
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
-        losses, odds_against, error = _parts(logits, targets)
-        # This is log1p in half its time: the logarithm, and what rounding took from the total.
-        total = 1 + odds_against
-        odds_against -= total - 1
-        odds_against /= total
-        losses += odds_against
-        losses += np.log(total, out=total)
-        return Evaluation(losses[0] if len(losses) == 1 else losses.sum(axis=0), error)
-
-    def total(self, logits: Floats, targets: Floats) -> tuple[float, Floats]:
-        beyond_cap, odds_against, error = _parts(logits, targets)
-        together = odds_against.size // 16 * 16 if odds_against.size > _FEW else 0
-        odds, others = odds_against.ravel()[:together], odds_against.ravel()[together:]
-        # log1p(a) + log1p(b) is log1p(a + b + ab), so one logarithm can serve 16 rows.
-        for _ in range(4 if together else 0):
-            first, second = odds.reshape(2, -1)
-            odds = first * second
-            odds += first
-            odds += second
-        return float(beyond_cap.sum() + np.log1p(odds).sum() + np.log1p(others).sum()), error
+        signs = 2 * targets - 1
+        margins = signs * logits
+        odds = np.exp(np.minimum(-margins, _LARGE))  # Against the row's own class.
+        loss = np.maximum(np.log1p(odds), -margins)
+        gradient = -signs * odds / (1 + odds)  # p - y, with its digits kept when p is near 1.
+        return Evaluation(loss.sum(axis=0), gradient)
 
     def error(self, logits: Floats, targets: Floats) -> Floats:
         return self.outputs(logits) - targets
 
     def curvature(self, fit: RowFit) -> Floats:
-        size = np.abs(fit.error)  # It is p or 1 - p, with the digits of whichever is small.
-        curvature: Floats = size * np.abs(1 - size)
-        return curvature
-
-
-def _parts(logits: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """A loss is the first plus log1p of the second, the odds against the truth. Then the error."""
-    wrong_way = targets * -2
-    wrong_way += 1
-    wrongness = wrong_way * logits
-    capped = np.minimum(wrongness, _CAP)
-    wrongness -= capped
-    odds_against = np.exp(capped, out=capped)
-    error = np.multiply(wrong_way, odds_against, out=wrong_way)
-    error /= 1 + odds_against
-    return wrongness, odds_against, error
+        p = np.abs(fit.error)  # The probability of the wrong class.
+        hessian: Floats = p * (1 - p)
+        return hessian

@@ -1,4 +1,14 @@
-"""Softmax regression: the cross-entropy of p = exp(logit) / sum(exp(logits))."""
+"""Softmax (multinomial logistic) regression, with the log loss, or cross-entropy.
+
+For a row's logits z, one for each class, and its one-hot targets y:
+
+    probabilities   p = exp(z) / sum(exp(z))
+    loss            -sum(y log(p))  =  log(sum(exp(z))) - y . z
+    gradient        d loss / dz = p - y
+    Hessian         d² loss / dz² = diag(p) - p p'
+
+Arrays are (classes x rows).
+"""
 
 import numpy as np
 
@@ -20,37 +30,34 @@ class Softmax(Family):
     most_curvature = 0.5
 
     def outputs(self, logits: Floats) -> Floats:
-        powers: Floats = np.exp(logits - logits.max(axis=0))  # The shift cancels in the ratio.
-        powers /= powers.sum(axis=0)
-        return powers
+        powers = np.exp(logits - logits.max(axis=0))  # The shift cancels, and stops overflow.
+        p: Floats = powers / powers.sum(axis=0)
+        return p
 
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
-        shifted = logits - logits.max(axis=0)
-        own_logit = (shifted * targets).sum(axis=0)
-        # Summing the other classes apart keeps the digits that 1 - p would lose near p = 1.
-        error = np.exp(shifted, out=shifted)
-        error *= 1 - targets
-        others = error.sum(axis=0)
-        total_less_one = others + np.expm1(own_logit)
-        error -= targets * others
-        error /= 1 + total_less_one
-        return Evaluation(np.log1p(total_less_one) - own_logit, error)
+        z = logits - logits.max(axis=0)
+        # The row's own class is kept apart, or 1 - p would lose its digits when p is near 1.
+        own, others = (targets * z).sum(axis=0), (1 - targets) * np.exp(z)
+        rest = others.sum(axis=0)
+        loss = np.log1p(rest + np.expm1(own)) - own
+        gradient = (others - targets * rest) / (rest + np.exp(own))
+        return Evaluation(loss, gradient)
 
     def error(self, logits: Floats, targets: Floats) -> Floats:
         return self.outputs(logits) - targets
 
     def curvature(self, fit: RowFit) -> Floats:
-        size = np.abs(fit.error)  # It is p or 1 - p, with the digits of whichever is small.
-        curvature: Floats = size * np.abs(1 - size)
-        return curvature
+        p = np.abs(fit.error)  # For the row's own class it is 1 - p, which gives the same.
+        diagonal: Floats = p * (1 - p)
+        return diagonal
 
     def error_change(self, fit: RowFit, logit_change: Floats) -> Floats:
-        outputs = self.coupling(fit)
-        change: Floats = outputs * (logit_change - (outputs * logit_change).sum(axis=0))
-        return change
+        p = self.coupling(fit)
+        product: Floats = p * (logit_change - (p * logit_change).sum(axis=0))
+        return product
 
     def coupling(self, fit: RowFit) -> Floats:
-        return fit.error + fit.targets  # The probabilities.
+        return fit.error + fit.targets  # p
 
     def is_right(self, logits: Floats, targets: Floats) -> Mask:
         right: Mask = (targets > 0) | (logits < (logits * targets).sum(axis=0))

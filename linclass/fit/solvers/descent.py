@@ -161,7 +161,6 @@ class Descent:
         return options.learning_rate
 
     def _beginning(self, weights: Floats) -> Working[tuple[Survey, tuple[Floats, Floats]]]:
-        yield from self.problem.making_targets()
         self._columns = yield from columns_of(
             self.problem.X, self._layout, self.problem.has_intercept
         )

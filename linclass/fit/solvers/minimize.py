@@ -54,7 +54,6 @@ def minimize(
     outputs, features = problem.output_count, problem.X.shape[1]
     yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), problem.loss_at_zero)
 
-    yield from problem.making_targets()
     scaled = yield from scaling(problem)
     rule = StoppingRule(options.tol, problem, scaled, options.shown)
     preconditioners = Preconditioners()

@@ -47,7 +47,6 @@ class Objective:
         self.shape = (len(targets), len(l2))
         self.is_small = len(shares) * len(l2) <= SMALL
         self.pieces = columns.pieces(len(targets))
-        self._has_equal_shares = bool((shares == shares[0]).all())
         step = max(BLOCK // len(targets), 256)
         self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
 
@@ -66,13 +65,8 @@ class Objective:
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
         loss, error = 0.0, np.empty_like(logits)
         for rows in self._blocks:
-            some = logits[:, rows], self.targets[:, rows]
-            if self._has_equal_shares:
-                total, error[:, rows] = self.family.total(*some)
-                loss += total * float(self.shares[0])
-            else:
-                losses, error[:, rows] = self.family.evaluate(*some)
-                loss += dot(self.shares[rows], losses)
+            losses, error[:, rows] = self.family.evaluate(logits[:, rows], self.targets[:, rows])
+            loss += dot(self.shares[rows], losses)
             yield None
         penalty = dot(self.l2 * weights, weights) / 2
         if self.has_l1:
@@ -115,11 +109,8 @@ class Objective:
     def moving(
         self, start: Point, direction: Floats, logit_change: Floats, length: float
     ) -> Working[Point]:
-        logits = np.empty_like(logit_change)
-        for rows, _ in self.pieces:
-            np.multiply(logit_change[:, rows], length, out=logits[:, rows])
-            logits[:, rows] += start.logits[:, rows]
-            yield None
+        """The point `length` along a direction, whose logits are `logit_change`."""
+        logits = start.logits + length * logit_change
         return (yield from self.evaluating(start.weights + length * direction, logits))
 
     def slope(self, point: Point, direction: Floats, logit_change: Floats) -> Working[float]:
@@ -127,11 +118,8 @@ class Objective:
         weights = point.weights
         slope = dot(self.l2 * weights, direction)
         for rows, _ in self.pieces:
-            some = point.error[:, rows], logit_change[:, rows]
-            if self._has_equal_shares:
-                slope += float(self.shares[0] * np.einsum("kr,kr", *some))
-            else:
-                slope += dot(self.shares[rows], np.einsum("kr,kr->r", *some))
+            of_rows = np.einsum("kr,kr->r", point.error[:, rows], logit_change[:, rows])
+            slope += dot(self.shares[rows], of_rows)
             yield None
         if self.has_l1:
             signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))
