@@ -18,7 +18,7 @@ from linclass.fit.estimator import (
 from linclass.fit.inputs import Labels
 from linclass.fit.method import Method, Shown, SolverOptions
 from linclass.fit.options import FitOptions
-from linclass.fit.posing import pose, weightless
+from linclass.fit.parameters import make_problem, weightless_class_error
 from linclass.fit.predictor import Predictor
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step
@@ -102,7 +102,7 @@ class LinearClassifier(Predictor):
 
         Unlike `steps` it takes a class without weight, as a bootstrap sample may have.
         """
-        last = _last(self._fitting(X, *pose(vars(self), X, y, sample_weight)))
+        last = _last(self._fitting(X, *make_problem(vars(self), X, y, sample_weight)))
         if last.ending == "diverged":
             self._forget_weights()
             raise InputError(last.text)
@@ -130,9 +130,9 @@ class LinearClassifier(Predictor):
         """
         if unit not in ("pass", "update"):
             raise InputError(Message("unit must be 'pass' or 'update', not {given!r}.", given=unit))
-        problem, classes = pose(vars(self), X, y, sample_weight)
+        problem, classes = make_problem(vars(self), X, y, sample_weight)
         if problem.weightless_classes.size:
-            raise weightless(classes, problem.weightless_classes[0])
+            raise weightless_class_error(classes, problem.weightless_classes[0])
         return self._fitting(X, problem, classes, unit, near, shown, resume)
 
     def _fitting(
@@ -175,7 +175,7 @@ class LinearClassifier(Predictor):
             )
         fitted = self.__sklearn_is_fitted__()
         known = inputs.stream_classes(classes, self.classes_ if fitted else None)
-        problem, _ = pose(vars(self), X, y, sample_weight, known)
+        problem, _ = make_problem(vars(self), X, y, sample_weight, known)
         solver = parameters.streaming_solver(self.solver) or self.solver
         method = parameters.choose_method(solver, problem, self.batch_size)
         options = replace(self._solver_options(method), tol=0, max_iter=1)
@@ -203,7 +203,7 @@ class LinearClassifier(Predictor):
         sample_weight: ArrayLike | None = None,
     ) -> WorkedStep:
         """The arithmetic of the update that follows `step`, given the arrays that `steps` had."""
-        problem, _ = pose(vars(self), X, y, sample_weight)
+        problem, _ = make_problem(vars(self), X, y, sample_weight)
         method = parameters.choose_method(self.solver, problem, self.batch_size)
         return work_through(problem, method, self._solver_options(method), step)
 

@@ -14,7 +14,7 @@ from linclass.fit.families import FAMILIES, Family
 
 @dataclass(frozen=True)
 class DecisionRule:
-    """The threshold counts only for two classes that have probabilities."""
+    """How a family's logits decide. The threshold counts only for two classes' probabilities."""
 
     family: Family
     class_count: int
@@ -35,11 +35,11 @@ class DecisionRule:
 
     @property
     def is_linear(self) -> bool:
-        """Two separate sigmoids, compared at uneven odds, meet along a curve."""
+        """Whether the boundary is straight. Two sigmoids at uneven odds meet in a curve."""
         return self.family.has_linear_odds or not self.cut
 
     def standings(self, logits: Floats) -> Floats:
-        """The predicted class is the one that stands highest. Of two, the first stands at 0."""
+        """The decision function: highest for the predicted class. Of two, the first has 0."""
         by_class = (self.family.standings if self.is_linear else self.family.log_shares)(logits.T)
         if self.class_count > 2:
             return by_class.T
@@ -60,7 +60,7 @@ class DecisionRule:
         return FAMILIES["softmax"].outputs(self._log_shares(logits)).T
 
     def log_probabilities(self, logits: Floats) -> Floats:
-        """Finite even where the probability rounds to 0."""
+        """The log-probabilities, which are finite even where a probability rounds to 0."""
         shares = self._log_shares(logits)
         shifted = shares - shares.max(axis=0)
         logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
@@ -76,7 +76,7 @@ class DecisionRule:
     def mean_loss(
         self, logits: Floats, class_indices: Indices, row_weights: Floats | None = None
     ) -> float:
-        """Without any penalty."""
+        """The weighted mean loss, without any penalty."""
         return float(np.average(self.row_losses(logits, class_indices), weights=row_weights))
 
     def row_losses(self, logits: Floats, class_indices: Indices) -> Floats:

@@ -61,7 +61,7 @@ def hidden_when(reason: Callable[[Any], Message | None]) -> Callable[[Function],
 
 
 class Estimator:
-    """The parameters are the arguments of `__init__`, stored under their own names."""
+    """An estimator whose parameters are the arguments of `__init__`, stored under their names."""
 
     _estimator_type = "classifier"  # Up to scikit-learn 1.5. Later versions read the tags.
 

@@ -37,11 +37,13 @@ class SolverOptions:
 
 
 class Need(NamedTuple):
+    """Something that a solver requires of a problem."""
+
     is_met: Callable[[Problem], bool]
     refusal: Callable[[str, Problem], Message]
-    """From the method's name and a problem that does not meet the need."""
+    """The message, from the solver's name and a problem that does not meet the need."""
     fixes: Sequence[Fix] = ()
-    """Other than a change of solver."""
+    """The remedies other than a change of solver."""
 
 
 ONLY_L2 = Fix(Message("Use L2 only"), {"l1_ratio": 0.0})
@@ -67,9 +69,9 @@ class Method(ABC):
     """A solver, as one fit uses it."""
 
     name: str
-    """As the `solver` setting spells it."""
+    """Its name in the `solver` setting."""
     place: float = math.inf
-    """In the list of solvers."""
+    """Its position in the list of solvers."""
     choice: Message
     """Its line in that list."""
     title: Message

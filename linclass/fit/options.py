@@ -9,7 +9,7 @@ from linclass.fit import rules  # noqa: F401  Importing them registers them.
 from linclass.fit.families import MODEL_CHOICES
 from linclass.fit.families.family import PENALISED_MODELS
 from linclass.fit.method import BATCH_SOLVERS, DESCENT_SOLVERS, SOLVER_CHOICES
-from linclass.fit.solvers import kinked, second_order  # noqa: F401
+from linclass.fit.solvers import second_order  # noqa: F401
 from linclass.messages import Message, series
 from linclass.options import Condition, Option, option
 

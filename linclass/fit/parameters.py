@@ -1,17 +1,62 @@
-"""Checks on a classifier's parameters, and what "auto" stands for."""
+"""From a classifier's parameters and a caller's arrays to a checked Problem and its solver."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linclass.fit import inputs
 from linclass.fit.families import FAMILIES, Family
+from linclass.fit.inputs import Labels
 from linclass.fit.method import DESCENT_SOLVERS, METHODS, Method, suitable_methods
 from linclass.fit.options import FIT_INTERCEPT, RANDOM_STATE, FitOptions
 from linclass.fit.problem import Problem
+from linclass.matrix import Matrix, Sparse
 from linclass.messages import Fix, InputError, Message, sentences
 from linclass.options import Option, options_of
 
 _OPTIONS = options_of(FitOptions) | {"random_state": RANDOM_STATE, "fit_intercept": FIT_INTERCEPT}
+
+
+def make_problem(
+    parameters: Mapping[str, Any],
+    X: ArrayLike | Matrix,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
+    stream_classes: Labels | None = None,
+) -> tuple[Problem, Labels]:
+    """The problem and its classes. A stream's chunk may lack some classes."""
+    check_parameters(parameters)
+    matrix = inputs.as_matrix(X)
+    labels = inputs.as_labels(y, len(matrix))
+    classes = inputs.find_classes(labels) if stream_classes is None else stream_classes
+    indices = inputs.class_indices(labels, classes)
+    family = choose_family(parameters["model"], len(classes))
+
+    weights = inputs.as_sample_weights(sample_weight, len(matrix))
+    totals = np.bincount(indices, weights, len(classes)).astype(np.float64)
+    factors = inputs.class_weights(parameters["class_weight"], classes, totals)
+    if not (totals * factors).any():
+        raise weightless_class_error(classes, indices[0])
+
+    penalty = float(parameters["C"]), float(parameters["l1_ratio"])
+    if family.counts_only_mistakes:
+        penalty = np.inf, 0.0
+    if isinstance(block := matrix.blocks[0], Sparse):
+        matrix = Matrix(block.parted())
+    rows = matrix, indices, len(classes), weights * factors[indices]
+    return Problem(*rows, family, *penalty, bool(parameters["fit_intercept"])), classes
+
+
+def weightless_class_error(classes: Labels, index: int) -> InputError:
+    return InputError(
+        Message(
+            "Every row of class {name!r} has weight 0, so it cannot be learned.",
+            name=classes.tolist()[index],
+        )
+    )
 
 
 def check_parameters(parameters: Mapping[str, Any]) -> None:
@@ -35,7 +80,7 @@ def check_parameters(parameters: Mapping[str, Any]) -> None:
 
 
 def _is_allowed(value: Any, option: Option) -> bool:
-    """Settings read numbers from text and store them anew. Parameters are used as they are."""
+    """Whether the value will do as it is. Unlike a setting, a parameter is not read from text."""
     if option.type == "flag":
         return value in (True, False)
     kind = {"integer": Integral, "number": Real}.get(option.type, str)
@@ -54,7 +99,7 @@ def _is_generator(random_state: object) -> bool:
 
 
 def seed_of(random_state: Any) -> int | None:
-    """A NumPy RandomState or Generator gives a new seed each time."""
+    """The seed. A NumPy RandomState or Generator gives a new seed each time."""
     return int.from_bytes(random_state.bytes(4)) if _is_generator(random_state) else random_state
 
 

@@ -47,13 +47,13 @@ class Predictor(Estimator):
 
     @hidden_when(_lacks_probabilities)
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """(rows x classes), in the order of classes_."""
+        """The probabilities (rows x classes), in the order of classes_."""
         logits = self._logits(X)
         return self.rule_.probabilities(logits)
 
     @hidden_when(_lacks_probabilities)
     def predict_log_proba(self, X: ArrayLike) -> Floats:
-        """Finite even where a probability rounds to 0."""
+        """The log-probabilities, which are finite even where a probability rounds to 0."""
         logits = self._logits(X)
         return self.rule_.log_probabilities(logits)
 

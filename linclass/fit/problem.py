@@ -1,8 +1,10 @@
-"""What is to be minimised, in the data's own units.
+"""The objective to be minimised, in the data's own units: a mean loss with regularisation.
 
 With row weights s, their sum S, and r = l1_ratio:
 
     (1/S) sum_i s_i loss_i  +  (r |W|_1 + (1 - r)/2 |W|^2) / (C S)
+
+r = 0 is the ridge penalty, r = 1 the lasso, and between them lies the elastic net.
 """
 
 from dataclasses import dataclass
@@ -20,7 +22,7 @@ class Problem:
     """The rows, targets, loss and penalty that a solver is given."""
 
     X: Matrix
-    """It may hold the caller's own array, so it is never written to."""
+    """The design matrix. It may hold the caller's own array, so it is never written to."""
     y: Indices
     class_count: int
     row_weights: Floats
@@ -37,12 +39,12 @@ class Problem:
 
     @cached_property
     def targets(self) -> Floats:
-        """(outputs x rows)"""
+        """The one-hot targets (outputs x rows)."""
         return self.family.targets(self.y, self.class_count)
 
     @cached_property
     def loss_at_zero(self) -> float:
-        """With every weight 0, a row's loss depends on its class alone."""
+        """The mean loss with every weight 0, when a row's loss depends on its class alone."""
         targets = self.family.targets(np.arange(self.class_count), self.class_count)
         losses = self.family.evaluate(np.zeros_like(targets), targets).losses
         return float(np.bincount(self.y, self.shares, self.class_count) @ losses)
@@ -57,7 +59,7 @@ class Problem:
 
     @cached_property
     def shares(self) -> Floats:
-        """s / S"""
+        """The normalised row weights, s / S."""
         return self.row_weights / self.total_weight
 
     @property

@@ -1,4 +1,4 @@
-"""Columns that are combinations of earlier ones.
+"""Collinear columns: those that are combinations of earlier ones.
 
 A date written as 20240105 and the same times 2.54 differ by rounding error. Once both are centred
 that error is large enough to be fitted, with weights so vast that the model would be useless.

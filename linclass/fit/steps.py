@@ -13,14 +13,25 @@ Memory = tuple[Any, ...]
 _UNFINISHED = Message("The fit has not ended.")
 
 
+class Status(NamedTuple):
+    """Whether a fit has ended, and how. Step has the same fields."""
+
+    ending: Ending | None = None
+    text: Message = _UNFINISHED
+    unbounded: bool = False
+
+
+RUNNING = Status()
+
+
 @dataclass(frozen=True)
 class Step:
     """The weights at one iteration, and how the fit ended if it has."""
 
     iteration: int
-    """0 is the start. It counts updates when those are the unit, and otherwise passes."""
+    """The count of iterations, from 0 at the start. In descent they are passes or updates."""
     coef: Floats
-    """(outputs x features), in the units of X."""
+    """The weights (outputs x features), in the units of X."""
     intercept: Floats
     loss: float | None
     """The weighted mean loss, without the penalty. None in the middle of a pass."""
@@ -28,11 +39,26 @@ class Step:
     text: Message = _UNFINISHED
     """How it ended."""
     unbounded: bool = False
-    """The classes are separable and there is no penalty, so more iterations would not help."""
+    """Whether the classes are separable and there is no penalty, so that no optimum exists."""
     next_rows: Indices | None = None
     """The rows of the update that follows. None for all rows."""
     next_rate: float | None = None
     memory: Memory = ()
+
+    @classmethod
+    def at(
+        cls,
+        iteration: int,
+        weights: Floats,
+        loss: float | None,
+        status: Status = RUNNING,
+        rows: Indices | None = None,
+        rate: float | None = None,
+        memory: Memory = (),
+    ) -> "Step":
+        """A Step with a copy of `weights` (outputs x terms), whose term 0 is the intercept."""
+        coef, intercept = weights[:, 1:].copy(), weights[:, 0].copy()
+        return cls(iteration, coef, intercept, loss, *status, rows, rate, memory)
 
     @property
     def message(self) -> str:
@@ -50,15 +76,8 @@ def resumed(fit: Iterator[Step | None], start: Step | None) -> Iterator[Step | N
             yield start
 
 
-class Verdict(NamedTuple):
-    ending: Ending | None = None
-    text: Message = _UNFINISHED
-    unbounded: bool = False
-
-
-GOING_ON = Verdict()
-CONVERGED = Verdict("converged", Message("The fit reached the optimum."))
-SEPARATED = Verdict(
+CONVERGED = Status("converged", Message("The fit reached the optimum."))
+SEPARATED = Status(
     "limit",
     Message(
         "The classes can be separated, wholly or in part, so without a penalty there is no "
@@ -67,14 +86,14 @@ SEPARATED = Verdict(
     ),
     unbounded=True,
 )
-STALLED = Verdict(
+STALLED = Status(
     "limit",
     Message(
         "The fit stopped short of the optimum, because rounding error hides any further gain. "
         "Some columns are almost combinations of others; a stronger penalty would help."
     ),
 )
-DIVERGED = Verdict(
+DIVERGED = Status(
     "diverged",
     Message(
         "The fit diverged: the loss grew instead of falling, because the learning rate is too "
@@ -83,16 +102,16 @@ DIVERGED = Verdict(
 )
 
 
-def out_of_iterations(limit: int) -> Verdict:
+def out_of_iterations(limit: int) -> Status:
     text = Plural(
         "The fit stopped at its limit of {count:,} iteration, short of the optimum.",
         "The fit stopped at its limit of {count:,} iterations, short of the optimum.",
         limit,
     )
-    return Verdict("limit", text)
+    return Status("limit", text)
 
 
-def still_mistaken(limit: int) -> Verdict:
+def still_mistaken(limit: int) -> Status:
     text = Plural(
         "After {count:,} pass some rows are still wrong. A perceptron stops only when all are "
         "right, so where classes overlap it never settles. The hinge and logistic models do.",
@@ -100,10 +119,10 @@ def still_mistaken(limit: int) -> Verdict:
         "right, so where classes overlap it never settles. The hinge and logistic models do.",
         limit,
     )
-    return Verdict("limit", text)
+    return Status("limit", text)
 
 
-def out_of_passes(limit: int, *, loss_rose: bool) -> Verdict:
+def out_of_passes(limit: int, *, loss_rose: bool) -> Status:
     worse = Plural(
         "After {count:,} pass the loss is higher than at the start. "
         "The learning rate is too large.",
@@ -116,4 +135,4 @@ def out_of_passes(limit: int, *, loss_rose: bool) -> Verdict:
         "The fit stopped after {count:,} passes, short of the optimum.",
         limit,
     )
-    return Verdict("limit", worse if loss_rose else short)
+    return Status("limit", worse if loss_rose else short)

@@ -9,13 +9,13 @@ from linclass.fit.method import Method, SolverOptions
 from linclass.fit.problem import Problem
 from linclass.fit.rules import Quantity, UpdateRule
 from linclass.fit.solvers.descent import Descent
-from linclass.fit.solvers.objective import steepest_slope
+from linclass.fit.solvers.objective import pseudo_gradient
 from linclass.fit.steps import Step
 
 
 @dataclass(frozen=True)
 class WorkedStep:
-    """Laid out as textbooks do: (rows x outputs), and (1 + features) x outputs for weights."""
+    """One update, laid out as in textbooks: (rows x outputs), and weights (terms x outputs)."""
 
     rows: Indices
     targets: Floats
@@ -27,19 +27,19 @@ class WorkedStep:
     penalty_gradient: Floats
     rate: float | None
     quantities: list[Quantity]
-    """Those that the update rule works out on the way to the new weights."""
+    """What the update rule works out on the way to the new weights."""
     new_weights: Floats | None
     update_formula: str
-    """Of the new weights. It is empty when there are none."""
+    """The formula of the new weights. It is empty when there are none."""
 
 
 def work_through(problem: Problem, rule: Method, options: SolverOptions, step: Step) -> WorkedStep:
     weights = np.column_stack([step.intercept, step.coef])
-    derived = Descent(problem, rule, options).derive(weights, step.next_rows)
+    batch = Descent(problem, rule, options).gradient(weights, step.next_rows)
     rows = np.arange(len(problem.X), dtype=np.intp) if step.next_rows is None else step.next_rows
     l1 = np.append(0.0, np.full(problem.X.shape[1], problem.l1))
-    gradient = steepest_slope(derived.gradient, weights, l1)
-    l1_gradient = gradient - derived.gradient
+    gradient = pseudo_gradient(batch.gradient, weights, l1)
+    l1_gradient = gradient - batch.gradient
     new_weights, quantities, formula = None, [], ""
     if step.next_rate is not None and isinstance(rule, UpdateRule):
         new_weights, memory = rule.update(weights, gradient, step.next_rate, step.memory)
@@ -48,11 +48,11 @@ def work_through(problem: Problem, rule: Method, options: SolverOptions, step: S
     return WorkedStep(
         rows=rows,
         targets=problem.targets[:, rows].T,
-        logits=derived.logits.T,
-        outputs=problem.family.outputs(derived.logits).T,
-        error=derived.error.T,
+        logits=batch.logits.T,
+        outputs=problem.family.outputs(batch.logits).T,
+        error=batch.error.T,
         gradient=gradient.T,
-        penalty_gradient=(derived.penalty_gradient + l1_gradient).T,
+        penalty_gradient=(batch.penalty_gradient + l1_gradient).T,
         rate=step.next_rate,
         quantities=quantities,
         new_weights=None if new_weights is None else new_weights.T,

@@ -5,7 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linclass.fit import LinearClassifier
-from linclass.fit.solvers import columns, sweeps
+from linclass.fit.solvers import columns
+from linclass.fit.solvers.speedups import blocked_sgd
 from linclass.matrix import Codes
 from tests.fit.cases import MODELS, optimality_violation, overlapping, run, with_categories
 
@@ -76,29 +77,29 @@ def test_descent_on_codes_takes_the_steps_of_their_indicators(codes_only, solver
         {"schedule": "decay", "rate_floor": 0.01, "shuffle": False, "C": np.inf},
     ],
 )
-def test_a_sweep_ends_where_single_updates_do(monkeypatch, model, settings):
+def test_a_blocked_pass_ends_where_single_updates_do(monkeypatch, model, settings):
     X, y = overlapping(250, 4, 2 if model == "logistic" else 3)
     weights = np.random.default_rng(0).uniform(0, 2, len(y))
     classifier = LinearClassifier(model, "sgd", max_iter=2, learning_rate=0.02, **settings)
-    monkeypatch.setattr(sweeps, "FEWEST_ROWS", 0)
+    monkeypatch.setattr(blocked_sgd, "FEWEST_ROWS", 0)
     single = run(classifier, X, y, weights, unit="update")[-1]
-    swept = run(classifier, X, y, weights)[-1]
-    assert not np.array_equal(swept.coef, single.coef)
-    assert_allclose(swept.coef, single.coef, atol=1e-11)
-    assert_allclose(swept.intercept, single.intercept, atol=1e-11)
+    blocked = run(classifier, X, y, weights)[-1]
+    assert not np.array_equal(blocked.coef, single.coef)
+    assert_allclose(blocked.coef, single.coef, atol=1e-11)
+    assert_allclose(blocked.intercept, single.intercept, atol=1e-11)
 
 
 @pytest.mark.parametrize("model", ["logistic", "softmax", "least-squares"])
-def test_a_small_table_is_swept_only_where_rounding_cannot_grow(model):
+def test_a_small_table_is_done_in_blocks_only_where_rounding_cannot_grow(model):
     X, y = overlapping(100, 4, 2 if model == "logistic" else 3)
-    longest, were_swept = 1 + np.square(X).sum(axis=1).max(), []
+    longest, were_blocked = 1 + np.square(X).sum(axis=1).max(), []
     for rate in np.array([0.5, 1.9, 3.9, 7.9, 8.1]) / longest:
         classifier = LinearClassifier(model, "sgd", max_iter=10, learning_rate=rate, C=np.inf)
         by_pass, single = (run(classifier, X, y, unit=it)[-1].coef for it in ("pass", "update"))
         assert_allclose(by_pass, single, atol=1e-11)
-        were_swept.append(not np.array_equal(by_pass, single))
-    calm = {"least-squares": 2, "softmax": 3, "logistic": 4}[model]
-    assert were_swept == [True] * calm + [False] * (5 - calm)
+        were_blocked.append(not np.array_equal(by_pass, single))
+    stable = {"least-squares": 2, "softmax": 3, "logistic": 4}[model]
+    assert were_blocked == [True] * stable + [False] * (5 - stable)
 
 
 def test_hinge_writes_out_no_vast_category():

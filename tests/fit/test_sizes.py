@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from linclass import products
-from linclass.fit.solvers import rotation
+from linclass.fit.solvers.speedups import row_space
 from linclass.jobs import complete
 
 
@@ -18,10 +18,10 @@ def test_a_product_of_more_multiplications_than_32_bits_can_count(product):
 
 
 def test_a_rotation_in_panels_keeps_each_column_to_its_own_digits(monkeypatch):
-    monkeypatch.setattr(rotation, "CHEAP_ROTATION", 0)
+    monkeypatch.setattr(row_space, "CHEAP_ROTATION", 0)
     units = np.logspace(-6, 6, 90)
     X = np.random.default_rng(0).normal(size=(41, 90)) * units
     X[20] = X[5]
-    (offset, axes), coordinates = complete(rotation.onto_span_of_rows(X, np.ones(41)))
+    (offset, axes), coordinates = complete(row_space.onto_span_of_rows(X, np.ones(41)))
     assert_allclose(axes.T @ axes, np.eye(41), atol=1e-13)
     assert_allclose((coordinates @ axes.T + offset) / units, X / units, atol=1e-9)

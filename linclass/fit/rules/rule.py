@@ -1,4 +1,4 @@
-"""What an update rule is: how a gradient and a rate become new weights.
+"""An update rule (optimiser) of gradient descent: how a gradient and a rate become new weights.
 
 Arrays are (outputs x terms), and term 0 is the intercept.
 """
@@ -27,7 +27,7 @@ class Quantity(NamedTuple):
 
 class UpdateRule(Method):
     formula: str
-    """Of the new weights, with `{rate}` for the learning rate."""
+    """The formula of the new weights, with `{rate}` for the learning rate."""
     needs = (NO_L1,)
     is_descent = takes_batches = True
 

@@ -1,4 +1,4 @@
-"""The columns as solvers see them: a column of ones, dense terms, and terms kept in their blocks.
+"""The design matrix X as solvers see it: a column of ones, dense terms, and sparse blocks.
 
 Weights are (outputs x terms), and term 0 is the intercept. In a model without one its column
 holds zeros, so that its weight stays 0.
@@ -30,7 +30,7 @@ class Columns:
 
     def __init__(self, by_term: Floats, sparse: Sequence[Kept] = ()) -> None:
         self.by_term = by_term
-        """(dense terms x rows), beginning with a row of ones."""
+        """The dense part of X.T (terms x rows), beginning with a row of ones."""
         self.sparse = sparse
         """The other terms. Each block's `columns` are its places among all the terms."""
         is_dense = np.ones(len(by_term) + sum(len(it.columns) for it in sparse), bool)
@@ -56,14 +56,14 @@ class Columns:
         return self.term_count, self.by_term.shape[1]
 
     def logits(self, weights: Floats) -> Floats:
-        """(outputs x rows)"""
+        """weights @ X.T, which is (outputs x rows)."""
         logits = combine(weights[:, self.dense_terms] if self.sparse else weights, self.by_term)
         for block in self.sparse:
             logits += block.times(weights[:, block.columns])
         return logits
 
     def correlate(self, error: Floats) -> Floats:
-        """Each output's error dotted with each term: (outputs x terms)."""
+        """error @ X, which is (outputs x terms): the gradient by weight from that by logit."""
         of_dense = combine(error, self.by_term.T)
         if not self.sparse:
             return of_dense
@@ -102,7 +102,7 @@ class Columns:
         return part
 
     def of_terms(self, terms: Indices | Sequence[int]) -> Self:
-        """`terms` are sorted, and begin with 0."""
+        """Only these terms, which are sorted and begin with 0."""
         place = np.full(self.term_count, -1, np.intp)
         place[terms] = np.arange(len(terms))
         sparse = [block.moved_to(place[block.columns]) for block in self.sparse]
@@ -132,7 +132,7 @@ def sparse_blocks(X: Matrix) -> list[Kept]:
 def columns_of(
     X: Matrix, layout: Literal["C", "F"] | None = None, has_intercept: bool = True
 ) -> Working[Columns]:
-    """The dense terms are a copy, which the caller may change."""
+    """X with its column of ones. The dense terms are a copy, which the caller may change."""
     sparse = sparse_blocks(X)
     dense: list[Block] = [block for block in X.blocks if block not in sparse]
     places = ascending(np.concatenate([np.zeros(0, np.intp), *(it.columns for it in dense)]))

@@ -1,4 +1,9 @@
-"""The Hessian as a matrix, for problems small enough to form it."""
+"""The Hessian as a matrix, for problems small enough to form it, and solving with it.
+
+    block (k, l)  =  X.T @ diag(shares * d² loss / dz_k dz_l) @ X,   plus diag(l2) where k = l
+
+There is a block of (terms x terms) for each pair of outputs.
+"""
 
 from itertools import combinations
 
@@ -27,7 +32,7 @@ def hessian(
     if objective.family.ignores_common_shift:
         own = np.arange(len(blocks))
         blocks[own, :, own] = -blocks.sum(axis=2)  # A shift of all outputs changes no gradient.
-        _stiffen_shifts(blocks, objective.l1[terms])
+        _penalise_shifts(blocks, objective.l1[terms])
     size = len(blocks) * len(l2)
     matrix = blocks.reshape(size, size)
     matrix.reshape(-1)[:: size + 1] += np.tile(l2, len(blocks))
@@ -35,7 +40,7 @@ def hessian(
 
 
 def _from_dense_rows(objective: Objective, point: Point, terms: Indices | slice) -> Working[Floats]:
-    """(outputs x terms x outputs x terms). Blocks that follow from the others are left at 0."""
+    """The blocks (outputs x terms x outputs x terms). Those that the others imply are left at 0."""
     family, outputs, count = objective.family, len(point.weights), len(objective.l2[terms])
     blocks = np.zeros((outputs, count, outputs, count))
     own_blocks, own = np.zeros((outputs, count, count)), np.arange(outputs)
@@ -45,7 +50,7 @@ def _from_dense_rows(objective: Objective, point: Point, terms: Indices | slice)
         columns = objective.columns.by_term[terms, rows]
         fit, shares = objective.row_fit(point, rows), objective.shares[rows]
         if family.couples_outputs:
-            blocks -= _couplings(family, fit, columns, shares)
+            blocks -= _off_diagonal(family, fit, columns, shares)
         if not family.ignores_common_shift:
             for output, root in enumerate(np.sqrt(family.curvature(fit) * shares)):
                 own_blocks[output] += gram(root * columns)
@@ -55,7 +60,7 @@ def _from_dense_rows(objective: Objective, point: Point, terms: Indices | slice)
 
 
 def _from_sums(objective: Objective, point: Point, terms: Indices | slice) -> Working[Floats]:
-    """The same, from sums over the levels of categories, for one pair of outputs at a time."""
+    """The blocks, from sums over the levels of categories, for one pair of outputs at a time."""
     family, outputs = objective.family, len(point.weights)
     chosen = np.arange(len(objective.l2))[terms]
     count, dense_count = len(chosen), len(objective.columns.by_term)
@@ -63,9 +68,9 @@ def _from_sums(objective: Objective, point: Point, terms: Indices | slice) -> Wo
     for rows in row_slices(len(objective.shares), 1, max(dense_count**2, 8 * outputs)):
         columns = objective.columns.of_rows(rows).of_terms(chosen)
         fit = objective.row_fit(point, rows)
-        for first, nudge in enumerate(np.eye(outputs)):
-            nudges = np.broadcast_to(nudge[:, None], fit.logits.shape)
-            responses = family.error_change(fit, nudges) * objective.shares[rows]
+        for first, unit in enumerate(np.eye(outputs)):
+            units = np.broadcast_to(unit[:, None], fit.logits.shape)
+            responses = family.error_change(fit, units) * objective.shares[rows]
             for second in range(first + family.ignores_common_shift, outputs):
                 blocks[first, :, second] += columns.gram(responses[second])
                 yield None
@@ -74,26 +79,28 @@ def _from_sums(objective: Objective, point: Point, terms: Indices | slice) -> Wo
     return blocks
 
 
-def _couplings(family: Family, fit: RowFit, columns: Floats, shares: Floats) -> Floats:
-    """Block (k, l) is minus X' diag(d error_k / d logit_l) X. Those with k = l mean nothing."""
+def _off_diagonal(family: Family, fit: RowFit, columns: Floats, shares: Floats) -> Floats:
+    """Minus the blocks off the diagonal. What it gives for k = l means nothing."""
     outputs, (terms, rows) = len(fit.logits), columns.shape
     if (factors := family.coupling(fit)) is not None:
         weighted = (factors * np.sqrt(shares))[:, None] * columns
         return gram(weighted.reshape(-1, rows)).reshape(outputs, terms, outputs, terms)
     blocks = np.empty((outputs, terms, outputs, terms))
-    for output, nudge in enumerate(np.eye(outputs)):
-        responses = family.error_change(fit, np.tile(nudge[:, None], rows)) * shares
+    for output, unit in enumerate(np.eye(outputs)):
+        responses = family.error_change(fit, np.tile(unit[:, None], rows)) * shares
         weighted = (responses[:, None] * columns).reshape(-1, rows)
         blocks[:, :, output] = -inner(weighted, columns).reshape(outputs, terms, terms)
     return blocks
 
 
-def _stiffen_shifts(blocks: Floats, l1: Floats) -> None:
-    """Adding one number to a term's weight in every output changes no loss. Curvature put along
-    those directions keeps the weights centred. An L1 penalty has its own use for them."""
+def _penalise_shifts(blocks: Floats, l1: Floats) -> None:
+    """Adds curvature along the shifts of a term's weight in all outputs, which change no loss.
+
+    That keeps the weights centred. An L1 penalty has its own use for those directions.
+    """
     own, term = np.arange(len(blocks)), np.arange(len(l1))
-    stiffness = blocks[own[:, None], term, own[:, None], term].min(axis=0) * (l1 == 0)
-    blocks[:, term, :, term] += stiffness[:, None, None] / len(blocks)
+    curvature = blocks[own[:, None], term, own[:, None], term].min(axis=0) * (l1 == 0)
+    blocks[:, term, :, term] += curvature[:, None, None] / len(blocks)
 
 
 def solve(matrix: Floats, right_side: Floats, free: Mask | None = None) -> Floats:
@@ -118,7 +125,7 @@ def reciprocal(values: Floats) -> Floats:
 
 
 def balance(matrix: Floats, damping: float = DAMPING) -> tuple[Floats, Floats]:
-    """Scales that give the matrix a unit diagonal, and the matrix so scaled and damped."""
+    """Jacobi scaling: scales that give the matrix a unit diagonal, and the result, damped."""
     diagonal = matrix.diagonal()
     scale = (diagonal > 1e-200) / np.sqrt(np.maximum(diagonal, 1e-200))
     balanced = np.ascontiguousarray(matrix * scale * scale[:, None])

@@ -1,13 +1,13 @@
-"""The optimum of a hinge loss, by Mehrotra's interior-point method.
+"""The optimum of a hinge loss (a linear SVM), by Mehrotra's primal-dual interior-point method.
 
-Descent only creeps towards the kinks on which that optimum lies. So the loss is restated: each
-row has a shortfall and a surplus, both 0 or more, with
+Subgradient descent only creeps towards the corners on which that optimum lies. So the loss is
+restated as a quadratic programme. Each row has a slack, which is its loss, and a surplus:
 
-    sign * logit + shortfall - surplus = margin
+    sign * logit + slack - surplus = margin,      slack >= 0,  surplus >= 0
 
-and costs its shortfall. It also has a pull on the weights, from 0 to 1, and a slack of 1 - pull.
-At the optimum, pull * surplus and slack * shortfall are 0. Each iteration is a Newton step that
-shrinks those products together, and their sum bounds the distance to the least objective.
+Its dual variables are alpha, from 0 to 1, and beta = 1 - alpha. At the optimum alpha * surplus and
+beta * slack are 0 (complementary slackness). Each iteration is a Newton step that shrinks those
+products together. Their sum is the duality gap, which bounds the distance to the least objective.
 
 An L1 penalty is a hinge too: |w| = w + 2 max(0, -w). Each weight then counts as one more row.
 """
@@ -32,21 +32,23 @@ from linclass.products import dot, gram
 USUAL_GAP = 1e-9
 # A step stops this far along the way to the nearest bound.
 STEP_SHARE = 0.995
-# It stands in for the penalty of a weight that has none, where the system needs one.
-LEAST_STIFFNESS = 1e-10
+# It stands in for the penalty of a weight that has none, where the system required one.
+LEAST_CURVATURE = 1e-10
 
 
 class Iterate(NamedTuple):
+    """The primal and dual variables, or a change in them."""
+
     weights: Floats
-    pull: Floats
-    slack: Floats
+    alpha: Floats
+    beta: Floats
     surplus: Floats
-    shortfall: Floats
+    slack: Floats
 
     def moved(self, change: "Iterate", length: float) -> "Iterate":
         return Iterate(*(at + length * by for at, by in zip(self, change, strict=True)))
 
-    def room_for(self, change: "Iterate") -> float:
+    def longest_step(self, change: "Iterate") -> float:
         """The longest step that keeps all but the weights at 0 or more."""
         fastest = max(float((-by / at).max()) for at, by in zip(self[1:], change[1:], strict=True))
         return 1 / max(fastest, 1e-9)
@@ -61,31 +63,31 @@ class HingeFit:
         self.columns, self.signs, self.shares = columns, 2 * targets - 1, problem.shares
         self.l1 = np.append(0.0, problem.l1 / scale)
         self.l2 = np.append(0.0, problem.l2 / scale / scale)
-        self.kinked = np.flatnonzero(self.l1)
-        self.costs = np.append(self.shares, 2 * self.l1[self.kinked])
-        self.needs = np.append(np.full(len(targets), problem.family.margin), 0.0 * self.kinked)
-        excess, half = self.margins(start) - self.needs, np.full(len(self.costs), 0.5)
+        self.l1_terms = np.flatnonzero(self.l1)
+        self.costs = np.append(self.shares, 2 * self.l1[self.l1_terms])
+        self.required = np.append(np.full(len(targets), problem.family.margin), 0.0 * self.l1_terms)
+        excess, half = self.margins(start) - self.required, np.full(len(self.costs), 0.5)
         self.at = Iterate(start, half, half, excess.clip(0) + 1, (-excess).clip(0) + 1)
-        self.imbalance = 1.0
-        """What is left of the first mismatch between the pulls and the penalty's gradient."""
+        self.infeasibility = 1.0
+        """The share of the first residuals that is left."""
 
     def margins(self, weights: Floats) -> Floats:
         logits = self.columns.logits(weights[None])[0]
-        return np.append(self.signs * logits, weights[self.kinked])
+        return np.append(self.signs * logits, weights[self.l1_terms])
 
-    def pulled(self, pulls: Floats) -> Floats:
-        """What these pulls add up to, on each weight."""
-        forces, rows = self.costs * pulls, len(self.signs)
-        total: Floats = self.columns.correlate((self.signs * forces[:rows])[None])[0]
-        total[self.kinked] += forces[rows:]
+    def dual_sum(self, alphas: Floats) -> Floats:
+        """The sum of cost * alpha * sign * x over the rows, for each weight."""
+        weighted, rows = self.costs * alphas, len(self.signs)
+        total: Floats = self.columns.correlate((self.signs * weighted[:rows])[None])[0]
+        total[self.l1_terms] += weighted[rows:]
         return total
 
     def gap(self, at: Iterate) -> float:
-        return dot(self.costs, at.pull * at.surplus + at.slack * at.shortfall)
+        return dot(self.costs, at.alpha * at.surplus + at.beta * at.slack)
 
     def loss(self, weights: Floats) -> float:
-        shortfalls = (self.needs - self.margins(weights)).clip(0)
-        return dot(self.shares, shortfalls[: len(self.shares)])
+        slacks = (self.required - self.margins(weights)).clip(0)
+        return dot(self.shares, slacks[: len(self.shares)])
 
     def value(self, weights: Floats) -> float:
         penalty = dot(self.l2 * weights, weights) / 2 + dot(self.l1, np.abs(weights))
@@ -95,55 +97,57 @@ class HingeFit:
         """Whether the objective is provably within this share of its least value."""
         value = self.value(self.at.weights)
         # Setting weights to exactly 0 moves rows off their margins, and that counts too.
-        gap = self.gap(self.at) + max(self.value(self.settled_weights()) - value, 0)
+        gap = self.gap(self.at) + max(self.value(self.sparse_weights()) - value, 0)
         if np.ptp(self.signs[self.shares > 0]) == 0:
             value += 1  # With every row on one side, the least value is 0.
-        return value == 0 or max(gap / value, self.imbalance) <= share
+        return value == 0 or max(gap / value, self.infeasibility) <= share
 
-    def settled_weights(self) -> Floats:
-        """With an exact 0 for each weight that lies on the L1 penalty's kink."""
+    def sparse_weights(self) -> Floats:
+        """The weights, with an exact 0 for each that the L1 penalty holds there."""
         at, weights = self.at, self.at.weights.copy()
-        on_kink = np.maximum(at.surplus / at.pull, at.shortfall / at.slack) < 1e-4
-        weights[self.kinked[on_kink[len(self.signs) :]]] = 0
+        is_zero = np.maximum(at.surplus / at.alpha, at.slack / at.beta) < 1e-4
+        weights[self.l1_terms[is_zero[len(self.signs) :]]] = 0
         return weights
 
     def advance(self) -> Working[None]:
         at = self.at
-        give = at.shortfall / at.slack + at.surplus / at.pull
-        solved = yield from self._newton_system(self.costs / give)
-        unbalanced = self.pulled(at.pull) - self.l2 * at.weights - self.l1
-        unmet = self.needs - self.margins(at.weights) - at.shortfall + at.surplus
+        ratios = at.slack / at.beta + at.surplus / at.alpha
+        solved = yield from self._newton_system(self.costs / ratios)
+        dual_residual = self.dual_sum(at.alpha) - self.l2 * at.weights - self.l1
+        primal_residual = self.required - self.margins(at.weights) - at.slack + at.surplus
 
         def towards(aim_above: Floats | float, aim_below: Floats | float) -> Iterate:
-            """The step that would bring pull * surplus and slack * shortfall to these aims."""
-            above = aim_above / at.pull - at.surplus
-            below = aim_below / at.slack - at.shortfall
-            wanted = unmet + above - below
-            weights = solved(unbalanced + self.pulled(wanted / give))
-            pull = (wanted - self.margins(weights)) / give
-            surplus = above - at.surplus * pull / at.pull
-            return Iterate(weights, pull, -pull, surplus, below + at.shortfall * pull / at.slack)
+            """The step that would bring alpha * surplus and beta * slack to these aims."""
+            above = aim_above / at.alpha - at.surplus
+            below = aim_below / at.beta - at.slack
+            wanted = primal_residual + above - below
+            weights = solved(dual_residual + self.dual_sum(wanted / ratios))
+            alpha = (wanted - self.margins(weights)) / ratios
+            surplus = above - at.surplus * alpha / at.alpha
+            return Iterate(weights, alpha, -alpha, surplus, below + at.slack * alpha / at.beta)
 
-        # A trial step that aims at 0 shows how much can be asked, and what its products miss.
-        trial, gap = towards(0.0, 0.0), self.gap(at)
+        # The predictor aims at 0, which shows how much the corrector can ask and must make up.
+        predictor, gap = towards(0.0, 0.0), self.gap(at)
         yield None
-        left = self.gap(at.moved(trial, min(1.0, at.room_for(trial)))) / gap
+        left = self.gap(at.moved(predictor, min(1.0, at.longest_step(predictor)))) / gap
         aim = left**3 * gap / (2 * self.costs.sum())
-        change = towards(aim - trial.pull * trial.surplus, aim - trial.slack * trial.shortfall)
-        length = min(1.0, STEP_SHARE * at.room_for(change))
-        self.at, self.imbalance = at.moved(change, length), self.imbalance * (1 - length)
+        change = towards(
+            aim - predictor.alpha * predictor.surplus, aim - predictor.beta * predictor.slack
+        )
+        length = min(1.0, STEP_SHARE * at.longest_step(change))
+        self.at, self.infeasibility = at.moved(change, length), self.infeasibility * (1 - length)
 
-    def _newton_system(self, stiffness: Floats) -> Working[Callable[[Floats], Floats]]:
-        """What solves (X' diag(stiffness) X + the penalty's curvature) step = right side."""
+    def _newton_system(self, curvature: Floats) -> Working[Callable[[Floats], Floats]]:
+        """A function that solves (X' diag(curvature) X + the penalty's Hessian) step = b."""
         (terms, rows), diagonal = self.columns.shape, self.l2.copy()
-        diagonal[self.kinked] += stiffness[rows:]
-        if terms > 2 * rows and not len(self.kinked):
-            return _through_rows(self.columns, stiffness[:rows], diagonal)
+        diagonal[self.l1_terms] += curvature[rows:]
+        if terms > 2 * rows and not len(self.l1_terms):
+            return _dual_system(self.columns, curvature[:rows], diagonal)
         matrix, chunk = np.diag(diagonal), max(SLICE // terms**2, 128)
         if self.columns.sparse:
-            matrix += self.columns.gram(stiffness[:rows])
+            matrix += self.columns.gram(curvature[:rows])
         else:
-            roots = np.sqrt(stiffness[:rows])
+            roots = np.sqrt(curvature[:rows])
             for start in range(0, rows, chunk):
                 piece = slice(start, start + chunk)
                 matrix += gram(self.columns.by_term[:, piece] * roots[piece])
@@ -151,26 +155,26 @@ class HingeFit:
         return lambda right_side: solve(matrix, right_side)
 
 
-def _through_rows(
-    columns: Columns, stiffness: Floats, diagonal: Floats
+def _dual_system(
+    columns: Columns, curvature: Floats, diagonal: Floats
 ) -> Callable[[Floats], Floats]:
-    """For a wide table: the same solution, with an unknown for each row and the intercept.
+    """The same solution for a wide table, with an unknown for each row and the intercept.
 
     It divides by the diagonal, which under L1 falls towards 0 for each weight in use.
     """
-    softness = np.append(0.0, 1 / np.where(diagonal > 0, diagonal, LEAST_STIFFNESS)[1:])
-    roots, ones = np.sqrt(softness), columns.by_term[0]
-    overlaps = gram(columns.by_term[1:].T * roots[columns.dense_terms[1:]])
+    reciprocals = np.append(0.0, 1 / np.where(diagonal > 0, diagonal, LEAST_CURVATURE)[1:])
+    roots, ones = np.sqrt(reciprocals), columns.by_term[0]
+    kernel = gram(columns.by_term[1:].T * roots[columns.dense_terms[1:]])
     if block := columns.sparse_matrix:
-        overlaps += block.scaled(roots[block.columns]).overlaps()
-    overlaps += np.diag(1 / np.maximum(stiffness, 1e-30))
+        kernel += block.scaled(roots[block.columns]).overlaps()
+    kernel += np.diag(1 / np.maximum(curvature, 1e-30))
     # Without an intercept, the last equation only says that its step is 0.
-    matrix = np.block([[overlaps, -ones[:, None]], [-ones, 1 - ones[0]]])
+    matrix = np.block([[kernel, -ones[:, None]], [-ones, 1 - ones[0]]])
 
     def solved(right_side: Floats) -> Floats:
-        free_logits = columns.logits((right_side * softness)[None])[0]
+        free_logits = columns.logits((right_side * reciprocals)[None])[0]
         found = np.linalg.solve(matrix, np.append(free_logits, -right_side[0]))
-        step: Floats = (right_side - columns.correlate(found[None, :-1])[0]) * softness
+        step: Floats = (right_side - columns.correlate(found[None, :-1])[0]) * reciprocals
         step[0] = found[-1]
         return step
 
@@ -206,7 +210,7 @@ def minimize_hinge(
     columns, centre, scale = yield from _scaling(problem)
     starts = np.column_stack([first.intercept + first.coef @ centre, first.coef * scale])
     starts = without_idle_terms(columns, starts)
-    if is_far(columns, starts):
+    if is_far(starts, columns.logits(starts)):
         starts[:] = 0
     fits = [
         HingeFit(problem, columns, scale, targets, weights)
@@ -218,14 +222,14 @@ def minimize_hinge(
         for fit in unfinished:
             yield from fit.advance()
         unfinished = [fit for fit in unfinished if not fit.is_within(share)]
-        verdict = steps.GOING_ON if unfinished else steps.CONVERGED
+        status = steps.RUNNING if unfinished else steps.CONVERGED
         if any(fit.gap(fit.at) < 1e-40 for fit in unfinished):
-            verdict = steps.STALLED
+            status = steps.STALLED
         elif unfinished and iteration == max_iter:
-            verdict = steps.out_of_iterations(max_iter)
-        weights = np.array([fit.settled_weights() for fit in fits])
+            status = steps.out_of_iterations(max_iter)
+        weights = np.array([fit.sparse_weights() for fit in fits])
         coef = weights[:, 1:] / scale
         loss = sum(fit.loss(own) for fit, own in zip(fits, weights, strict=True))
-        yield Step(iteration, coef, weights[:, 0] - coef @ centre, loss, *verdict)
-        if verdict.ending:
+        yield Step(iteration, coef, weights[:, 0] - coef @ centre, loss, *status)
+        if status.ending:
             return

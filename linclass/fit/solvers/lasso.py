@@ -1,16 +1,17 @@
-"""The Newton step under an L1 penalty: the d that minimises
+"""The proximal Newton step, for an L1 (lasso) penalty: the d that minimises
 
     gradient . d  +  d . Hessian d / 2  +  sum(l1 |weights + d|)
 
 Once each weight's sign is fixed the penalty is linear, and a linear system gives the minimum.
-So guess the signs, solve, hold at exactly zero the weights that would cross it, and repeat.
+So this active-set method guesses the signs, solves, holds at exactly zero the weights that would
+cross it, and repeats.
 """
 
 import numpy as np
 
 from linclass.arrays import Floats, Indices, ascending
 from linclass.fit.solvers.hessian import hessian, solve
-from linclass.fit.solvers.objective import Objective, Point, steepest_slope
+from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.jobs import Working
 
 FEWEST_CANDIDATES = 40
@@ -20,12 +21,12 @@ MOST_WORK = 1_000_000_000
 
 
 def lasso_direction(objective: Objective, point: Point, gradient: Floats) -> Working[Floats]:
-    terms = _terms_in_play(objective, point, gradient)
+    terms = _working_set(objective, point, gradient)
     matrix = yield from hessian(objective, point, terms)
     l1 = np.tile(objective.l1[terms], len(gradient))
     # Where the loss has gone flat the penalty still slopes, and the step must follow it to zero.
     np.fill_diagonal(matrix, np.maximum(matrix.diagonal(), LEAST_CURVATURE * l1))
-    step = yield from _minimum(
+    step = yield from _active_set_step(
         matrix, gradient[:, terms].ravel(), point.weights[:, terms].ravel(), l1
     )
     direction = np.zeros_like(gradient)
@@ -33,23 +34,27 @@ def lasso_direction(objective: Objective, point: Point, gradient: Floats) -> Wor
     return direction
 
 
-def _terms_in_play(objective: Objective, point: Point, gradient: Floats) -> Indices:
-    """Those in use, and the unused ones that pull hardest. In a wide table most are neither."""
+def _working_set(objective: Objective, point: Point, gradient: Floats) -> Indices:
+    """The terms in use, and the unused ones with the steepest gradients: few of a wide table's."""
     in_use = point.weights.any(axis=0) | (objective.l1 == 0)
-    pull = np.abs(steepest_slope(gradient, point.weights, objective.l1)).max(axis=0)
-    pull[in_use] = np.inf
+    violation = np.abs(pseudo_gradient(gradient, point.weights, objective.l1)).max(axis=0)
+    violation[in_use] = np.inf
     count = int(in_use.sum()) * 5 // 4 + FEWEST_CANDIDATES
-    return ascending(np.argsort(-pull)[:count])
+    return ascending(np.argsort(-violation)[:count])
 
 
-def _minimum(matrix: Floats, gradient: Floats, weights: Floats, l1: Floats) -> Working[Floats]:
+def _active_set_step(
+    matrix: Floats, gradient: Floats, weights: Floats, l1: Floats
+) -> Working[Floats]:
     moved, settled = weights, False
     for _ in range(20 + min(2 * len(weights), MOST_WORK // len(weights) ** 3)):
-        slope = steepest_slope(gradient + matrix @ (moved - weights), moved, l1)
+        slope = pseudo_gradient(gradient + matrix @ (moved - weights), moved, l1)
         held = (moved == 0) & (l1 > 0)
         # Weights leave zero only once the others have found their minimum, and a few at a time.
-        pull = np.abs(slope) * held * settled
-        released = pull > ascending(pull)[-min(len(pull), 9 + int((~held).sum()) // 4)]
+        violation = np.abs(slope) * held * settled
+        released = (
+            violation > ascending(violation)[-min(len(violation), 9 + int((~held).sum()) // 4)]
+        )
         signs = np.where(held, -np.sign(slope), np.sign(moved)) * (l1 > 0)
         while True:
             if settled and not released.any():
@@ -67,7 +72,7 @@ def _minimum(matrix: Floats, gradient: Floats, weights: Floats, l1: Floats) -> W
 def _advance(
     matrix: Floats, slope: Floats, weights: Floats, step: Floats, signs: Floats
 ) -> tuple[Floats, bool]:
-    """Go along `step` without changing a sign. Also says whether all of it could be taken."""
+    """The weights after as much of `step` as changes no sign, and whether that was all of it."""
     crossing = (weights + step) * signs < 0
     if not crossing.any():
         return weights + step, True

@@ -1,4 +1,10 @@
-"""L-BFGS: learn the curvature from how the gradient changed over the last few steps."""
+"""L-BFGS, a quasi-Newton method: it learns the curvature from the last few steps.
+
+    s = the step in the weights,   y = the change in the gradient,   so that   Hessian @ s ≈ y
+
+The two-loop recursion multiplies by the inverse Hessian that those pairs imply, starting from the
+preconditioner. Under L1 each step stays within one orthant, as in OWL-QN.
+"""
 
 from collections import deque
 from typing import NamedTuple
@@ -6,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.arrays import Floats, Mask
-from linclass.fit.solvers.objective import Objective, Point, steepest_slope
+from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.fit.solvers.preconditioner import Preconditioner, Preconditioners
 from linclass.jobs import Working
 from linclass.products import dot
@@ -20,9 +26,8 @@ GOOD_CUT = 4
 
 
 class Pair(NamedTuple):
-    step: Floats
-    change: Floats
-    """Of the gradient, over the step."""
+    s: Floats
+    y: Floats
 
 
 class Lbfgs:
@@ -45,7 +50,7 @@ class Lbfgs:
             # Levels come into use and drop out by the hundred.
             free = _slope_and_free(self.objective, point, gradient)[1]
             self.precondition = yield from self.preconditioners.at(self.objective, point, free)
-        elif self._is_due(gradient):
+        elif self._is_renewal_due(gradient):
             self.precondition = yield from self.preconditioners.at(
                 self.objective, point, iteration=self.iteration
             )
@@ -55,20 +60,20 @@ class Lbfgs:
             self.knows_only_zero = not point.weights.any()
         self.iteration += 1
         if self.objective.has_l1:
-            return self._keeping_signs(point, gradient)
-        return two_loops(-gradient, list(self.pairs), self.precondition)
+            return self._within_orthant(point, gradient)
+        return two_loop_recursion(-gradient, list(self.pairs), self.precondition)
 
-    def _is_due(self, gradient: Floats) -> bool:
+    def _is_renewal_due(self, gradient: Floats) -> bool:
         if self.iteration not in self.renewals:
             return self.iteration % 32 == 0
         if self.objective.is_small or self.objective.has_l1 or self.knows_only_zero:
             return True
-        before = gradient - self.pairs[-1].change
+        before = gradient - self.pairs[-1].y
         sizes = [dot(it, self.precondition(it)) for it in (before, gradient)]
         return sizes[0] < GOOD_CUT**2 * sizes[1]
 
-    def _keeping_signs(self, point: Point, gradient: Floats) -> Floats:
-        """While no weight changes sign the L1 penalty is linear, and so no obstacle."""
+    def _within_orthant(self, point: Point, gradient: Floats) -> Floats:
+        """A direction that changes no weight's sign. Along it the L1 penalty is linear."""
         weights, l1 = point.weights, self.objective.l1
         slope, free = _slope_and_free(self.objective, point, gradient)
         places = np.flatnonzero(free)  # In a wide table they are few.
@@ -78,9 +83,9 @@ class Lbfgs:
             whole.put(places, values)
             return whole
 
-        pairs = [Pair(step.take(places), change.take(places)) for step, change in self.pairs]
+        pairs = [Pair(s.take(places), y.take(places)) for s, y in self.pairs]
         direction = in_place(
-            two_loops(
+            two_loop_recursion(
                 -slope.take(places), pairs, lambda it: self.precondition(in_place(it)).take(places)
             )
         )
@@ -95,21 +100,21 @@ class Lbfgs:
 
 def _slope_and_free(objective: Objective, point: Point, gradient: Floats) -> tuple[Floats, Mask]:
     """The slope with the L1 penalty, and the weights that the penalty does not hold at zero."""
-    slope = steepest_slope(gradient, point.weights, objective.l1)
+    slope = pseudo_gradient(gradient, point.weights, objective.l1)
     return slope, (point.weights != 0) | (slope != 0) | (objective.l1 == 0)
 
 
-def two_loops(direction: Floats, pairs: list[Pair], precondition: Preconditioner) -> Floats:
-    """Multiply by the inverse Hessian that the pairs imply."""
-    usable = [(*pair, curvature) for pair in pairs if (curvature := dot(*pair)) > 0]
-    amounts = []
-    for step, change, curvature in reversed(usable):
-        amounts.append(dot(step, direction) / curvature)
-        direction = direction - amounts[-1] * change
-    direction = precondition(direction)
+def two_loop_recursion(q: Floats, pairs: list[Pair], precondition: Preconditioner) -> Floats:
+    """The inverse Hessian that the pairs imply, times q (Nocedal and Wright, algorithm 7.4)."""
+    usable = [(s, y, sy) for s, y in pairs if (sy := dot(s, y)) > 0]
+    alphas = []
+    for s, y, sy in reversed(usable):
+        alphas.append(dot(s, q) / sy)
+        q = q - alphas[-1] * y
+    r = precondition(q)
     if usable:
-        _, change, curvature = usable[-1]
-        direction *= curvature / max(dot(change, precondition(change)), 1e-3 * curvature)
-    for step, change, curvature in usable:
-        direction += (amounts.pop() - dot(change, direction) / curvature) * step
-    return direction
+        _, y, sy = usable[-1]
+        r *= sy / max(dot(y, precondition(y)), 1e-3 * sy)
+    for s, y, sy in usable:
+        r += (alphas.pop() - dot(y, r) / sy) * s
+    return r

@@ -2,54 +2,45 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, extremes
+from linclass.arrays import Floats
 from linclass.fit import steps
 from linclass.fit.method import SolverOptions
 from linclass.fit.problem import Problem
 from linclass.fit.redundancy import centre_levels, whole_categories
+from linclass.fit.solvers.iteration import iterate
 from linclass.fit.solvers.lbfgs import Lbfgs
-from linclass.fit.solvers.line_search import line_search
 from linclass.fit.solvers.newton import MOST_WEIGHTS_TO_SOLVE, Newton
-from linclass.fit.solvers.objective import Objective, Point, steepest_slope
-from linclass.fit.solvers.preconditioner import MAIN_AXES, Preconditioners, scattered
+from linclass.fit.solvers.objective import Objective, Point
+from linclass.fit.solvers.preconditioner import MAIN_AXES, Preconditioners
 from linclass.fit.solvers.scaled import Scaled, scaling
-from linclass.fit.solvers.stopping import (
-    IDLE_ITERATIONS,
-    Attempt,
-    StoppingRule,
-    distance_to_optimum,
-)
-from linclass.fit.solvers.warm_start import is_far, without_idle_terms
-from linclass.fit.steps import Step, Verdict
+from linclass.fit.solvers.speedups.subsample import subsample_start
+from linclass.fit.solvers.stopping import IDLE_ITERATIONS, Iteration, StoppingRule
+from linclass.fit.solvers.warm_start import warm_start
+from linclass.fit.steps import Status, Step
 from linclass.jobs import Working
-from linclass.products import dot
 
 LBFGS_PATIENCE, MOST_TOGETHER = 100, 32
 # Under L1 each Newton step solves many systems.
 MOST_L1_WEIGHTS = 600
-WILD_DISTANCE = 100
-# A first guess is made from this many rows, and taken at this distance from their own optimum.
-ROWS_PER_WEIGHT, FEWEST_SAMPLED = 100, 4000
-CLOSE_GUESS, MOST_GUESSES = 0.2, 5
+WILD_DECREMENT = 100
 
 
-class Directions(Protocol):
-    def direction(self, point: Point, gradient: Floats) -> Working[Floats]: ...
+class State(NamedTuple):
+    """Where the fit of some outputs is, after an iteration."""
 
-
-class Standing(NamedTuple):
     weights: Floats
     loss: float
-    verdict: Verdict
+    status: Status
 
 
 def minimize(
     problem: Problem, method: type[Lbfgs | Newton], options: SolverOptions
 ) -> Iterator[Step | None]:
+    """The steps of the fit. It works on scaled columns, and reports in the units of X."""
     near, max_iter = options.resume or options.near, options.max_iter
     outputs, features = problem.output_count, problem.X.shape[1]
     yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), problem.loss_at_zero)
@@ -60,7 +51,7 @@ def minimize(
     is_free = problem.has_intercept and problem.l1 == 0 == problem.l2
     categories = whole_categories(problem.X, problem.shares) if is_free else []
 
-    def runs_of(count: int, start: Floats | None) -> list[Iterator[Standing | None]]:
+    def runs_of(count: int, start: Floats | None) -> list[Iterator[State | None]]:
         parts = np.split(problem.targets, count)
         starts = [None] * count if start is None else np.split(start, count)
         return [
@@ -75,22 +66,22 @@ def minimize(
     together = is_wide and rule.may_stop_early and method is not Newton
     start = scaled.from_own_units(near.coef, near.intercept) if near else None
     runs = runs_of(1 if together else problems, start)
-    latest: dict[int, Standing] = {}
+    latest: dict[int, State] = {}
     for iteration in range(1, max_iter + 1):
         if iteration == MOST_TOGETHER and len(runs) < problems:
             runs = runs_of(problems, latest.pop(0).weights)
         for index, run in enumerate(runs):
-            if index not in latest or latest[index].verdict.ending is None:
-                latest[index] = yield from _next_standing(run)
-        verdict = _joint_verdict([part.verdict for part in latest.values()])
-        if verdict.ending is None and iteration == max_iter:
-            verdict = steps.out_of_iterations(max_iter)
+            if index not in latest or latest[index].status.ending is None:
+                latest[index] = yield from _next_state(run)
+        status = _joint_status([part.status for part in latest.values()])
+        if status.ending is None and iteration == max_iter:
+            status = steps.out_of_iterations(max_iter)
         coef, intercept = scaled.to_own_units(np.vstack([part.weights for part in latest.values()]))
         centre_levels(coef, intercept, categories)
         if problem.family.ignores_common_shift:
             intercept -= intercept.mean()
-        yield Step(iteration, coef, intercept, sum(part.loss for part in latest.values()), *verdict)
-        if verdict.ending is not None:
+        yield Step(iteration, coef, intercept, sum(part.loss for part in latest.values()), *status)
+        if status.ending is not None:
             return
 
 
@@ -103,15 +94,15 @@ def scaled_objective(problem: Problem, scaled: Scaled, targets: Floats) -> Objec
     return objective
 
 
-def _next_standing(run: Iterator[Standing | None]) -> Working[Standing]:
-    while (standing := next(run)) is None:
+def _next_state(run: Iterator[State | None]) -> Working[State]:
+    while (state := next(run)) is None:
         yield None
-    return standing
+    return state
 
 
-def _joint_verdict(verdicts: list[Verdict]) -> Verdict:
-    worst_first = (steps.GOING_ON, steps.SEPARATED, steps.STALLED, steps.CONVERGED)
-    return min(verdicts, key=worst_first.index)
+def _joint_status(statuses: list[Status]) -> Status:
+    worst_first = (steps.RUNNING, steps.SEPARATED, steps.STALLED, steps.CONVERGED)
+    return min(statuses, key=worst_first.index)
 
 
 def _run(
@@ -120,122 +111,39 @@ def _run(
     rule: StoppingRule,
     preconditioners: Preconditioners,
     start: Floats | None,
-) -> Iterator[Standing | None]:
+) -> Iterator[State | None]:
     method = chosen(objective, preconditioners)
-    may_guess = start is None and isinstance(method, Lbfgs)
-    guess = (yield from _guessing(objective)) if may_guess else None
-    if start is None:
-        point = guess or (yield from _starting(objective, None))
-    else:
-        point = yield from _warm_start(objective, start)
-    distances: list[float] = []
+    point = None
+    if start is not None:
+        point = yield from warm_start(objective, start)
+    elif chosen is Lbfgs:
+        point = yield from subsample_start(objective)
+    point = point or (yield from objective.at_zero())
+    decrements: list[float] = []
     length = 1.0
-    for iteration in itertools.count(1):
-        # Later, Newton's method may take over from a step that seemed to be the last.
-        ending = rule if iteration < LBFGS_PATIENCE else None
-        point, attempt = yield from iterate(objective, method, point, iteration, length, ending)
-        wait = IDLE_ITERATIONS if rule.shown and not isinstance(method, Newton) else 1
-        verdict = rule.judge(objective, point, attempt, distances, wait)
-        distances.append(attempt.distance)
-        if not isinstance(method, Newton) and _needs_newton(objective, point, rule, attempt):
-            method = Newton(objective, preconditioners, outright=not objective.columns.sparse)
-            verdict, distances = steps.GOING_ON, []
+    for number in itertools.count(1):
+        point, found = yield from iterate(objective, method, point, number, length)
+        patience = IDLE_ITERATIONS if rule.shown and isinstance(method, Lbfgs) else 1
+        status = rule.status(objective, point, found, decrements, patience)
+        decrements.append(found.decrement)
+        if isinstance(method, Lbfgs) and _needs_newton(objective, point, rule, found):
+            method = Newton(objective, preconditioners, direct=not objective.columns.sparse)
+            status, decrements = steps.RUNNING, []
         # While the curvature is falling, one step after another is too short by about as much.
-        adapts = not (isinstance(method, Newton) or objective.has_l1 or objective.is_small)
-        length = min(max(attempt.best_length, 1.0), 2.0) if adapts else 1.0
-        yield Standing(point.weights, point.loss, verdict)
+        adapts = isinstance(method, Lbfgs) and not (objective.has_l1 or objective.is_small)
+        length = min(max(found.best_length, 1.0), 2.0) if adapts else 1.0
+        yield State(point.weights, point.loss, status)
 
 
-def _guessing(objective: Objective) -> Working[Point | None]:
-    """In a long table, some of the rows lead most of the way at a fraction of the cost."""
-    rows, (outputs, terms) = len(objective.shares), objective.shape
-    size = max(ROWS_PER_WEIGHT * outputs * terms, FEWEST_SAMPLED)
-    if rows < 8 * size or objective.has_l1 or not objective.l2[1:].all():
-        return None
-    chosen = (scattered(size) * rows).astype(np.intp)
-    if not objective.shares[chosen].any():
-        return None
-    part = objective.of_rows(chosen)
-    method = Lbfgs(part, Preconditioners())
-    point = at_zero = yield from _starting(part, None)
-    for iteration in range(1, MOST_GUESSES + 1):
-        point, attempt = yield from iterate(part, method, point, iteration)
-        if attempt.distance < CLOSE_GUESS:
-            break
-    guess = yield from _starting(objective, point.weights)
-    return guess if guess.value < at_zero.value else None  # A wild row may not have been drawn.
-
-
-def _warm_start(objective: Objective, weights: Floats) -> Working[Point]:
-    """The point at these weights, or at zero if they are too far out to be of use."""
-    weights = without_idle_terms(objective.columns, weights)
-    if objective.family.ignores_common_shift:
-        # Steps keep the mean over the classes as it is, and the L2 penalty is least where it is 0.
-        weights -= weights.mean(axis=0) * (objective.l1 == 0)
-    point = yield from _starting(objective, weights)
-    # Under a penalty, weights that beat zero are bounded, and the optimum may be as far out.
-    is_bounded = (objective.has_l1 or objective.l2.any()) and point.value <= objective.value_at_zero
-    if is_bounded or not is_far(objective.columns, weights):
-        return point
-    return (yield from _starting(objective, None))
-
-
-def _starting(objective: Objective, weights: Floats | None) -> Working[Point]:
-    if weights is None:
-        weights, logits = np.zeros(objective.shape), np.empty(objective.targets.shape)
-        for rows, _ in objective.pieces:
-            logits[:, rows] = 0
-            yield None
-    else:
-        logits = yield from objective.multiplying(weights)
-    return (yield from objective.evaluating(weights, logits))
-
-
-def iterate(
-    objective: Objective,
-    method: Directions,
-    point: Point,
-    iteration: int,
-    length: float = 1.0,
-    rule: StoppingRule | None = None,
-) -> Working[tuple[Point, Attempt]]:
-    """One step. `length` is the multiple of it that is tried first.
-
-    After a step that `rule` lets go unchecked the fit ends, so the logits are left as they were.
-    """
-    gradient = yield from objective.differentiating(point)
-    direction = yield from method.direction(point, gradient)
-    if isinstance(method, Lbfgs) and method.is_fresh:
-        length = 1.0
-    fall = objective.promised_fall(point, gradient, direction)
-    slope = steepest_slope(gradient, point.weights, objective.l1) if objective.has_l1 else gradient
-    distance = distance_to_optimum(objective, point, slope, fall)
-    attempt = Attempt(iteration, slope, direction, fall, distance)
-    if rule and rule.needs_no_search(objective, attempt):
-        loss = point.loss + dot(gradient - objective.l2 * point.weights, direction)
-        return point._replace(weights=point.weights + direction, loss=loss), attempt
-
-    logit_change = yield from objective.multiplying(direction)
-    lower = None
-    if fall > 0:
-        lower, length = yield from line_search(
-            objective, point, direction, logit_change, fall, length
-        )
-    largest_move = max(map(abs, extremes(logit_change.ravel())))
-    return lower or point, attempt._replace(
-        largest_move=largest_move, stuck=lower is None, best_length=length
-    )
-
-
-def _needs_newton(objective: Objective, point: Point, rule: StoppingRule, attempt: Attempt) -> bool:
+def _needs_newton(objective: Objective, point: Point, rule: StoppingRule, found: Iteration) -> bool:
     """Whether L-BFGS should leave the rest to Newton's method."""
-    if objective.may_lack_optimum and attempt.distance <= max(rule.tol, 1e-3):
+    if objective.may_lack_optimum and found.decrement <= max(rule.tol, 1e-3):
         return True  # Only a Newton step tells an optimum from a slope that flattens for ever.
-    if objective.columns.sparse and not objective.has_l1 and attempt.distance > WILD_DISTANCE:
+    if objective.columns.sparse and not objective.has_l1 and found.decrement > WILD_DECREMENT:
         return True  # A rare column has lost its curvature, and the remembered steps now mislead.
     in_use = len(point.weights) * int(point.weights.any(axis=0).sum())
     if in_use > (MOST_L1_WEIGHTS if objective.has_l1 else MOST_WEIGHTS_TO_SOLVE):
         return False
-    if objective.has_l1 and attempt.distance <= max(rule.tol, 1e-4):
+    if objective.has_l1 and found.decrement <= max(rule.tol, 1e-4):
         return True  # It settles which weights are exactly zero.
-    return attempt.iteration >= LBFGS_PATIENCE or attempt.stuck
+    return found.number >= LBFGS_PATIENCE or found.stuck

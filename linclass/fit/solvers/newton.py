@@ -2,8 +2,8 @@
 
     Hessian @ direction = -gradient
 
-A small system is solved outright. A large one is solved roughly, by conjugate gradients, which
-need only products with the Hessian; this is "truncated" Newton.
+A small system is solved directly. A large one is solved roughly, by conjugate gradients, which
+need only products with the Hessian; this is truncated Newton, or Newton-CG.
 """
 
 from collections.abc import Callable
@@ -20,39 +20,39 @@ from linclass.products import dot
 
 MOST_WEIGHTS_TO_SOLVE = 1200
 CHEAP_HESSIAN = 20_000_000
-"""In multiplications: rows x weights^2."""
-MOST_GRADIENTS = 100
+"""The most multiplications, rows x weights², for which the Hessian is formed."""
+MOST_CG_ITERATIONS = 100
 ROUNDING_RESIDUAL = 1e-21
-"""As a share of the objective."""
+"""A squared residual that is only rounding error, as a share of the objective."""
 
 
 class Newton:
     def __init__(
-        self, objective: Objective, preconditioners: Preconditioners, *, outright: bool = False
+        self, objective: Objective, preconditioners: Preconditioners, *, direct: bool = False
     ) -> None:
         self.objective = objective
         self.preconditioners = preconditioners
         outputs, terms = objective.shape
-        self.outright = outright or len(objective.shares) * (outputs * terms) ** 2 <= CHEAP_HESSIAN
+        self.direct = direct or len(objective.shares) * (outputs * terms) ** 2 <= CHEAP_HESSIAN
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
         if self.objective.has_l1:
             return (yield from lasso_direction(self.objective, point, gradient))
-        if self.outright and gradient.size <= MOST_WEIGHTS_TO_SOLVE:
-            return (yield from self._solve_outright(point, gradient))
+        if self.direct and gradient.size <= MOST_WEIGHTS_TO_SOLVE:
+            return (yield from self._solve_directly(point, gradient))
         precondition = yield from self.preconditioners.at(
-            self.objective, point, iteration=SLOW if self.outright else 0
+            self.objective, point, iteration=SLOW if self.direct else 0
         )
         direction, solved = yield from self._conjugate_gradients(point, gradient, precondition)
-        if self.objective.may_lack_optimum and (yield from self._is_adrift(direction)):
+        if self.objective.may_lack_optimum and (yield from self._is_along_null_space(direction)):
             direction, solved = yield from self._conjugate_gradients(
                 point, gradient, precondition, ROUNDING_RESIDUAL
             )
-        self.outright |= not solved
+        self.direct |= not solved
         return direction
 
-    def _is_adrift(self, direction: Floats) -> Working[bool]:
-        """Whether it moves weights far and logits hardly at all.
+    def _is_along_null_space(self, direction: Floats) -> Working[bool]:
+        """Whether a step moves weights far and logits hardly at all.
 
         Some directions are flat, as when a category's indicators add up to the intercept. Solving
         for a residual that is only rounding error sends the weights along those into the billions.
@@ -63,7 +63,7 @@ class Newton:
         logit_change = yield from self.objective.multiplying(direction)
         return bool(longest > 1e4 * np.abs(logit_change).max())
 
-    def _solve_outright(self, point: Point, gradient: Floats) -> Working[Floats]:
+    def _solve_directly(self, point: Point, gradient: Floats) -> Working[Floats]:
         matrix = yield from hessian(self.objective, point)
 
         def divide(vector: Floats) -> Floats:
@@ -72,22 +72,22 @@ class Newton:
         direction = divide(-gradient)
         # Forming the Hessian loses half the digits of nearly dependent columns, such as high
         # powers. Where the damping has then held the step back, products recover them.
-        fall = -dot(gradient, direction)
+        decrease = -dot(gradient, direction)
         held_back = DAMPING * dot(matrix.diagonal(), direction.ravel() ** 2)
-        if held_back > 0.1 * fall > 1e-14 * point.value:
+        if held_back > 0.1 * decrease > 1e-14 * point.value:
             direction, _ = yield from self._conjugate_gradients(point, gradient, divide)
         return direction
 
     def _conjugate_gradients(
         self, point: Point, gradient: Floats, precondition: Preconditioner, least: float = 0.0
     ) -> Working[tuple[Floats, bool]]:
-        def cut(size: float) -> float:
+        def forcing(size: float) -> float:
             # A rough direction will do far from the optimum. Near it, it would miss separable rows.
             if self.objective.may_lack_optimum and size < 1e-8 * point.value:
                 return max(1e-8, least * point.value / (size or 1))
             return min(max(size / (point.value or 1), 1e-3), 0.1)
 
-        return conjugate_gradients(self.objective, point, gradient, precondition, cut)
+        return conjugate_gradients(self.objective, point, gradient, precondition, forcing)
 
 
 def conjugate_gradients(
@@ -95,23 +95,23 @@ def conjugate_gradients(
     point: Point,
     gradient: Floats,
     precondition: Preconditioner,
-    cut: Callable[[float], float],
+    forcing: Callable[[float], float],
 ) -> Working[tuple[Floats, bool]]:
-    """Newton's direction, and whether the squared residual fell by `cut(its first size)`.
+    """Newton's direction, and whether the squared residual fell by `forcing(its first size)`.
 
     It stops early at a direction along which the objective does not curve upwards.
     """
     direction, residual = np.zeros_like(gradient), -gradient
     search = precondition(residual)
     size = dot(residual, search)
-    goal = cut(size) * size
-    for _ in range(MOST_GRADIENTS):
-        bent = yield from objective.hessian_times(point, search)
-        curvature = dot(search, bent)
+    goal = forcing(size) * size
+    for _ in range(MOST_CG_ITERATIONS):
+        product = yield from objective.hessian_times(point, search)
+        curvature = dot(search, product)
         if not curvature > 0:
             return (direction if direction.any() else search), False
         direction += size / curvature * search
-        residual = residual - size / curvature * bent
+        residual = residual - size / curvature * product
         preconditioned = precondition(residual)
         size, previous = dot(residual, preconditioned), size
         if size <= goal:

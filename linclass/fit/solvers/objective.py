@@ -1,11 +1,18 @@
-"""The objective and its derivatives, as functions of the weights of the scaled columns."""
+"""The objective and its derivatives, as functions of the weights W of the scaled columns X.
 
-from functools import cached_property
+    logits      Z = W @ X.T
+    objective   sum(shares * loss(Z, Y))  +  sum(l2 W²) / 2  +  sum(l1 |W|)
+    gradient    (shares * d loss / dZ) @ X  +  l2 W            without the L1 term
+
+W is (outputs x terms), and Z and the targets Y are (outputs x rows). The shares are the rows'
+weights, normalised to sum to 1. L2 regularisation is the ridge penalty, and L1 is the lasso.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.arrays import Floats
 from linclass.fit.families import Family, RowFit
 from linclass.fit.solvers.columns import SMALL, Columns
 from linclass.jobs import Working, complete
@@ -16,8 +23,9 @@ BLOCK = 2**15
 
 
 class Point(NamedTuple):
+    """Some weights, and the objective there."""
+
     weights: Floats
-    """(outputs x terms)"""
     logits: Floats
     error: Floats
     loss: float
@@ -37,32 +45,27 @@ class Objective:
         l1: Floats,
         l2: Floats,
     ) -> None:
-        """`l1` and `l2` hold a strength for each term."""
+        """Takes a strength of `l1` and of `l2` for each term."""
         self.family, self.columns, self.targets, self.shares = family, columns, targets, shares
         self.l1, self.l2 = l1, l2
         self.has_l1 = bool(l1.any())
         self.may_lack_optimum = family.rewards_certainty and not (self.has_l1 or l2.any())
         self.may_vanish = not family.rewards_certainty
-        """As a squared loss does, or that of a class which no row with weight has."""
+        """Whether its minimum may be 0, as for a squared loss or a class without weight."""
         self.shape = (len(targets), len(l2))
         self.is_small = len(shares) * len(l2) <= SMALL
         self.pieces = columns.pieces(len(targets))
         step = max(BLOCK // len(targets), 256)
         self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
 
-    @cached_property
-    def value_at_zero(self) -> float:
-        """The objective with every weight 0. Its minimum is no higher."""
-        return complete(self.evaluating(np.zeros(self.shape), np.zeros(self.targets.shape))).value
+    def at(self, weights: Floats) -> Working[Point]:
+        return (yield from self.evaluating(weights, (yield from self.multiplying(weights))))
 
-    def of_rows(self, rows: Indices) -> "Objective":
-        """As if there were no others, so that the penalty weighs more."""
-        total = self.shares[rows].sum()
-        shares, l1, l2 = (it / total for it in (self.shares[rows], self.l1, self.l2))
-        columns = self.columns.of_rows(rows)
-        return Objective(self.family, columns, self.targets[:, rows], shares, l1, l2)
+    def at_zero(self) -> Working[Point]:
+        return self.evaluating(np.zeros(self.shape), np.zeros(self.targets.shape))
 
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
+        """The point at these weights, whose logits are known."""
         loss, error = 0.0, np.empty_like(logits)
         for rows in self._blocks:
             losses, error[:, rows] = self.family.evaluate(logits[:, rows], self.targets[:, rows])
@@ -96,7 +99,7 @@ class Objective:
         return gradient
 
     def hessian_times(self, point: Point, direction: Floats) -> Working[Floats]:
-        """How the gradient changes along `direction`, without forming the Hessian."""
+        """The Hessian-vector product, without forming the Hessian."""
         change = self.l2 * direction
         for rows, columns in self.pieces:
             of_error = self.family.error_change(
@@ -114,7 +117,7 @@ class Objective:
         return (yield from self.evaluating(start.weights + length * direction, logits))
 
     def slope(self, point: Point, direction: Floats, logit_change: Floats) -> Working[float]:
-        """How fast the objective is rising as a step along `direction` arrives at `point`."""
+        """The directional derivative, as a step along `direction` arrives at `point`."""
         weights = point.weights
         slope = dot(self.l2 * weights, direction)
         for rows, _ in self.pieces:
@@ -126,17 +129,17 @@ class Objective:
             slope += dot(self.l1 * signs, direction)
         return slope
 
-    def promised_fall(self, point: Point, gradient: Floats, direction: Floats) -> float:
+    def predicted_decrease(self, point: Point, gradient: Floats, direction: Floats) -> float:
         """How far the objective would fall over the whole step, if the loss did not curve."""
-        fall = -dot(gradient, direction)
+        decrease = -dot(gradient, direction)
         if self.has_l1:
             growth = np.abs(point.weights + direction) - np.abs(point.weights)
-            fall -= float((self.l1 * growth).sum())
-        return fall
+            decrease -= float((self.l1 * growth).sum())
+        return decrease
 
 
-def steepest_slope(gradient: Floats, weights: Floats, l1: Floats) -> Floats:
-    """The gradient with the L1 penalty. It is 0 where the penalty can hold a weight at zero."""
+def pseudo_gradient(gradient: Floats, weights: Floats, l1: Floats) -> Floats:
+    """The shortest subgradient with the L1 penalty: 0 where that can hold a weight at zero."""
     at_zero = gradient - np.clip(gradient, -l1, l1)
     least: Floats = np.where(weights == 0, at_zero, gradient + l1 * np.sign(weights))
     return least

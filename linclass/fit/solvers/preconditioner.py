@@ -1,9 +1,10 @@
-"""A cheap stand-in for the inverse Hessian, which L-BFGS and conjugate gradients then refine.
+"""The preconditioner: a cheap inverse Hessian, which L-BFGS and conjugate gradients then refine.
 
-Correlated columns make a few directions far steeper than the rest, and that is what slows a
-solver down. So along the main axes of the data each output gets a real Hessian, estimated from a
-sample of the rows; across them, a diagonal will do. A narrow table keeps all its axes.
-Categories that are kept as codes join those axes in levels.py, and a sparse matrix in centring.py.
+Correlated columns make a few directions far steeper than the rest, and that ill-conditioning slows
+a solver down. So along the data's main axes (principal components) each output gets a real Hessian,
+estimated from a sample of the rows; across them, a diagonal will do. A narrow table keeps all its
+axes. speedups/schur.py adds categories that are kept as codes, and speedups/centring.py a sparse
+matrix.
 """
 
 from collections.abc import Callable
@@ -12,16 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
-from linclass.fit.solvers.centring import centred_diagonal
 from linclass.fit.solvers.columns import cached_slices
 from linclass.fit.solvers.hessian import inverse, reciprocal
-from linclass.fit.solvers.levels import LevelInverse
 from linclass.fit.solvers.objective import Objective, Point
+from linclass.fit.solvers.speedups.centring import centred_diagonal
+from linclass.fit.solvers.speedups.schur import SchurInverse
 from linclass.jobs import Working
 from linclass.matrix import row_slices
 from linclass.products import combine, gram, inner
 
 Preconditioner = Callable[[Floats], Floats]
+"""Multiplies a gradient by an estimate of the inverse Hessian."""
 
 MAIN_AXES = 60
 # In a large table, further axes cost more to find and renew than they save.
@@ -37,18 +39,18 @@ THOROUGH, SLOW = 24, 32
 
 
 class MainAxes(NamedTuple):
-    """They depend on the columns and the penalty alone, so all outputs share them."""
+    """The leading principal components of the columns. All outputs share them."""
 
     scale: Floats
     axes: Floats | None
-    """(axes x terms), orthonormal for the terms times `scale`. None if the terms are the axes."""
+    """The orthonormal axes (axes x terms) of the scaled terms. None if the terms are the axes."""
     coordinates: Floats
-    """(axes x rows)"""
+    """The rows along the axes (axes x rows)."""
     penalty: Floats
     """The L2 penalty's Hessian along the axes."""
-    leftover: Floats
+    residual_variance: Floats
     """Each term's variance across the axes."""
-    novelty: Floats
+    leverage: Floats
     """Each row's squared length in standard deviations: large for the rows of a rare category."""
 
 
@@ -60,12 +62,12 @@ class Preconditioners:
     def at(
         self, objective: Objective, point: Point, free: Mask | None = None, iteration: int = 0
     ) -> Working[Preconditioner]:
-        """`free` marks the weights that an L1 penalty does not hold at zero."""
+        """The preconditioner at `point`. `free` marks the weights that L1 does not hold at zero."""
         if self.main is None:
             self.main = yield from _find_main_axes(objective)
         levels = None
         if objective.columns.codes:
-            levels = LevelInverse(objective, self.main.coordinates, free, iteration >= SLOW)
+            levels = SchurInverse(objective, self.main.coordinates, free, iteration >= SLOW)
         return (
             yield from _preconditioner(
                 objective, self.main, point, levels, free, iteration >= THOROUGH
@@ -77,8 +79,8 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     by_term, l2 = objective.columns.by_term, objective.l2[objective.columns.dense_terms]
     terms, rows = by_term.shape
     if terms <= 2 * MAIN_AXES:
-        novelty = yield from _novelty(by_term)
-        return MainAxes(np.ones(terms), None, by_term, np.diag(l2), 0 * l2, novelty)
+        leverage = yield from _leverage(by_term)
+        return MainAxes(np.ones(terms), None, by_term, np.diag(l2), 0 * l2, leverage)
     variance = yield from _mean_squares(by_term)
     scale = reciprocal(np.sqrt(TYPICAL_CURVATURE * variance + l2))
     sampled = _spread_out(rows, min(ROWS_TO_FIND_AXES, MAIN_AXES + rows // 2))
@@ -99,17 +101,19 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * sampled_variance, 0)
     sample -= combine(coordinates[1:, sampled].T, axes[1:, 1:])
     floor = max(_damping(objective), 1e-6) * variance[1:] * scale[1:] ** 2
-    leftover = np.append(0.0, (yield from _mean_squares(sample.T)) + missed + floor)
+    residual_variance = np.append(0.0, (yield from _mean_squares(sample.T)) + missed + floor)
     # With few rows, some axes hold nothing but rounding error. The floor keeps them harmless.
     penalty = gram(axes * np.sqrt(l2 * scale**2 + 1e-6 * np.append(0.0, floor)))
-    return MainAxes(scale, axes, coordinates, penalty, leftover, (yield from _novelty(coordinates)))
+    return MainAxes(
+        scale, axes, coordinates, penalty, residual_variance, (yield from _leverage(coordinates))
+    )
 
 
 def _preconditioner(
     objective: Objective,
     main: MainAxes,
     point: Point,
-    levels: LevelInverse | None,
+    levels: SchurInverse | None,
     free: Mask | None,
     is_thorough: bool,
 ) -> Working[Preconditioner]:
@@ -130,18 +134,20 @@ def _preconditioner(
             continue
         if levels:
             chosen, stands_for = _sample(
-                levels.importance(curvature, main.novelty), levels.sample_size
+                levels.importance(curvature, main.leverage), levels.sample_size
             )
-            yield from levels.learn(output, chosen, curvature[chosen] * stands_for, main.penalty)
+            yield from levels.factorise(
+                output, chosen, curvature[chosen] * stands_for, main.penalty
+            )
             continue
-        chosen, stands_for = _sample(curvature * main.novelty, sample_size)
+        chosen, stands_for = _sample(curvature * main.leverage, sample_size)
         weighted = main.coordinates.take(chosen, axis=1, mode="wrap")
         weighted *= np.sqrt(curvature[chosen] * stands_for)
         inverses[output] = inverse(gram(weighted) + main.penalty, _damping(objective))
         yield None
     if main.axes is not None and is_thorough and not objective.is_small:
         totals = yield from _curvature_by_term(objective, curvatures)
-    diagonal = CAUTION * totals * main.leftover
+    diagonal = CAUTION * totals * main.residual_variance
     across = reciprocal(diagonal + objective.l2[dense] * main.scale**2)
     centred = centred_diagonal(objective, curvatures, free)
 
@@ -182,7 +188,7 @@ def _curvature_by_term(objective: Objective, curvatures: Floats) -> Working[Floa
 
 
 def _damping(objective: Objective) -> float:
-    """An L1 penalty slopes even where the loss is flat, and would send the step far along there."""
+    """What is added to the diagonal. L1 slopes where the loss is flat, so there it needs more."""
     return 0.01 if objective.has_l1 else 1e-12
 
 
@@ -208,7 +214,7 @@ def scattered(count: int) -> Floats:
     return fractions
 
 
-def _novelty(coordinates: Floats) -> Working[Floats]:
+def _leverage(coordinates: Floats) -> Working[Floats]:
     precisions = reciprocal((yield from _mean_squares(coordinates)))[None]
     lengths = np.empty(coordinates.shape[1])
     for rows in cached_slices(coordinates):

@@ -17,7 +17,7 @@ from linclass.arrays import Floats
 from linclass.fit.problem import Problem
 from linclass.fit.redundancy import finding_redundant_terms
 from linclass.fit.solvers.columns import Columns, cached_slices, columns_of, sparse_blocks
-from linclass.fit.solvers.rotation import Rotation, onto_span_of_rows, worth_rotating
+from linclass.fit.solvers.speedups.row_space import Rotation, onto_span_of_rows, worth_rotating
 from linclass.jobs import Working
 from linclass.matrix import NARROW, Matrix
 from linclass.products import combine
@@ -54,7 +54,7 @@ class Scaled:
         return np.column_stack([intercept + coef @ self.centre, coef * self.scale])
 
     def gradient_in_own_units(self, gradient: Floats) -> Floats:
-        """With respect to the weights of the columns as they were before centring and scaling."""
+        """The gradient by the weights of the columns as they were before centring and scaling."""
         own: Floats = gradient[:, 1:] * self.scale + gradient[:, :1] * self.centre
         return own
 
@@ -126,7 +126,7 @@ def _ranges_and_typical_values(
 
 
 def _drop_redundant(by_term: Floats, rounding: Floats) -> Working[None]:
-    """`rounding` is the size of the error in each term's values."""
+    """Empties the collinear terms. `rounding` is the size of the error in each term's values."""
     reach = ROUNDING_MARGIN * np.sqrt(by_term.shape[1]) * rounding
     found = yield from finding_redundant_terms(
         by_term, lambda mix: float(np.linalg.norm(mix * reach))

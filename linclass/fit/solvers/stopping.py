@@ -1,8 +1,11 @@
 """When L-BFGS and Newton stop, and what they may claim.
 
-The measure is  distance = sqrt(gradient . inverse Hessian . gradient / objective):  the length of
-the gradient in units set by the curvature, so no choice of units for the columns changes it. The
-objective is above its minimum by about distance^2 / 2 of itself.
+The measure is the Newton decrement, relative to the objective:
+
+    decrement = sqrt(gradient . inverse Hessian . gradient / objective)
+
+It is the gradient's length in units set by the curvature, so no choice of units for the columns
+changes it. The objective is above its minimum by about decrement² / 2 of itself.
 """
 
 import math
@@ -16,13 +19,13 @@ from linclass.fit.method import Shown
 from linclass.fit.problem import Problem
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.scaled import Scaled
-from linclass.fit.steps import Verdict
+from linclass.fit.steps import Status
 
 TIGHT = 1e-7
 FINEST = 1e-11
-# Below this distance, rounding error may hide any further gain.
-ROUNDING_DISTANCE = 3e-6
-# By default a large fit may stop at this distance, once its plain gradient is small as well.
+# Below this decrement, rounding error may hide any further gain.
+ROUNDING_DECREMENT = 3e-6
+# By default a large fit may stop at this decrement, once its plain gradient is small as well.
 LOOSE, SMALL_GRADIENT, PATIENCE = 0.02, 1e-4, 100
 # A large fit has more weights than this, and more multiplications in a gradient.
 FEW_WEIGHTS, CHEAP_GRADIENT = 600, 1_000_000
@@ -32,38 +35,39 @@ SEPARATED_LOSS = 1e-6
 # Weights that will be shown must have stopped moving by this much, in the units shown,
 SHOWN_STEP = 5e-5
 # and an L2 penalty must prove the levels' weights this near the optimum's.
-PROVEN_DISTANCE = 4e-3
-# With that proof, a long fit may stop at this distance.
+PROVEN_GAP = 4e-3
+# With that proof, a long fit may stop at this decrement.
 NEAR = 1e-5
-# L-BFGS nears the optimum unevenly, so it has this many iterations to better its best distance.
+# L-BFGS nears the optimum unevenly, so it has this many iterations to better its best decrement.
 IDLE_ITERATIONS = 25
 
 
-class Attempt(NamedTuple):
+class Iteration(NamedTuple):
     """What one iteration found at the point it started from."""
 
-    iteration: int
-    slope: Floats
+    number: int
+    gradient: Floats
     """The gradient, with any L1 penalty."""
     direction: Floats
-    fall: float
-    """What the whole step promised: gradient . inverse Hessian . gradient."""
-    distance: float
-    largest_move: float = 0.0
-    """Of any logit, over the whole proposed step."""
-    stuck: bool = False
-    """The line search found no lower point."""
-    best_length: float = 1.0
-    """As a multiple of the step."""
+    decrement: float
+    largest_move: float
+    """The largest change of a logit, over the whole proposed step."""
+    stuck: bool
+    """Whether the line search found no lower point."""
+    best_length: float
+    """The step length that now seems best."""
 
 
-def distance_to_optimum(objective: Objective, point: Point, slope: Floats, fall: float) -> float:
+def newton_decrement(
+    objective: Objective, point: Point, gradient: Floats, decrease: float
+) -> float:
+    """The relative decrement, from the decrease that the proposed step predicts."""
     # An objective that reaches 0 takes all relative precision with it.
     floor = 1e-9 if objective.may_vanish else 1e-300
-    # A step promises too little if it is cut short at a zero, or if the Hessian has vanished. The
-    # curvature along a scaled term is about 1 at most, so a step down the slope gains its square.
-    fall = max(abs(fall), float(np.abs(slope).max()) ** 2)
-    return math.sqrt(fall / (abs(point.value) + floor))
+    # A step predicts too little if it is cut short at a zero, or if the Hessian has vanished. The
+    # curvature along a scaled term is about 1 at most, so a gradient step gains about its square.
+    decrease = max(abs(decrease), float(np.abs(gradient).max()) ** 2)
+    return math.sqrt(decrease / (abs(point.value) + floor))
 
 
 class StoppingRule:
@@ -78,65 +82,67 @@ class StoppingRule:
         has_optimum = not problem.may_lack_optimum
         self.may_stop_early = tol is None and self.is_large and has_optimum and not shown
 
-    def is_met(self, objective: Objective, attempt: Attempt) -> bool:
-        if attempt.distance <= FINEST:
+    def is_met(self, objective: Objective, found: Iteration) -> bool:
+        if found.decrement <= FINEST:
             return True
         is_provable = self.shown and objective.l2[1:].all()
-        if attempt.distance <= self.tol:
+        if found.decrement <= self.tol:
             needs_proof = is_provable and (self.is_large or objective.columns.sparse)
-            return self._has_settled(attempt) and (
-                not needs_proof or self._is_proven(objective, attempt)
+            return self._has_settled(found) and (
+                not needs_proof or self._is_proven(objective, found)
             )
-        if attempt.distance <= NEAR and is_provable and not objective.is_small:
-            return self._has_settled(attempt) and self._is_proven(objective, attempt)
-        if not self.may_stop_early or attempt.distance > LOOSE:
+        if found.decrement <= NEAR and is_provable and not objective.is_small:
+            return self._has_settled(found) and self._is_proven(objective, found)
+        if not self.may_stop_early or found.decrement > LOOSE:
             return False
-        if np.abs(attempt.direction[:, 1:]).max() > SMALL_STEP:
+        if np.abs(found.direction[:, 1:]).max() > SMALL_STEP:
             return False
-        if attempt.iteration >= PATIENCE and attempt.distance <= LOOSE / 20:
+        if found.number >= PATIENCE and found.decrement <= LOOSE / 20:
             return True
-        own_gradient = self.scaled.gradient_in_own_units(attempt.slope)
+        own_gradient = self.scaled.gradient_in_own_units(found.gradient)
         return bool(np.abs(own_gradient).max() <= SMALL_GRADIENT)
 
-    def needs_no_search(self, objective: Objective, attempt: Attempt) -> bool:
-        """Whether it is a long fit's last step, and too short to show in the weights."""
-        if not self.shown or objective.is_small or objective.has_l1 or attempt.fall <= 0:
-            return False
-        return self.is_met(objective, attempt) and self._has_settled(attempt)
-
-    def _has_settled(self, attempt: Attempt) -> bool:
+    def _has_settled(self, found: Iteration) -> bool:
         if not self.shown:
             return True
-        moves = self.shown(*self.scaled.to_own_units(attempt.direction))
+        moves = self.shown(*self.scaled.to_own_units(found.direction))
         return bool(max(np.abs(each).max() for each in moves) <= SHOWN_STEP)
 
-    def _is_proven(self, objective: Objective, attempt: Attempt) -> bool:
+    def _is_proven(self, objective: Objective, found: Iteration) -> bool:
         # Where one category repeats another, only the penalty curves, and an estimate of the
         # Hessian can miss that. But no direction curves less than the penalty does.
-        furthest = attempt.slope[:, 1:] / objective.l2[1:] / self.scaled.scale
-        return bool(np.linalg.norm(furthest) <= PROVEN_DISTANCE)
+        furthest = found.gradient[:, 1:] / objective.l2[1:] / self.scaled.scale
+        return bool(np.linalg.norm(furthest) <= PROVEN_GAP)
 
-    def judge(
-        self, objective: Objective, point: Point, attempt: Attempt, earlier: list[float], wait: int
-    ) -> Verdict:
-        """`earlier` are the method's distances so far. It idles if `wait` in a row gain nothing."""
-        previous_distance = earlier[-1] if earlier else math.inf
-        near = attempt.distance <= ROUNDING_DISTANCE
+    def status(
+        self,
+        objective: Objective,
+        point: Point,
+        found: Iteration,
+        earlier: list[float],
+        patience: int,
+    ) -> Status:
+        """The status after an iteration, given the method's `earlier` decrements.
+
+        The method is idling if `patience` iterations in a row gain nothing.
+        """
+        previous = earlier[-1] if earlier else math.inf
+        near = found.decrement <= ROUNDING_DECREMENT
         if objective.may_lack_optimum:
             if point.loss < SEPARATED_LOSS and _all_right(objective, point):
                 return steps.SEPARATED
             # Near an optimum the steps vanish. Steps that gain nothing, yet go on moving some
             # logits by about 1, are pushing separable rows towards certainty.
-            if attempt.largest_move > 0.25:
-                if near and (attempt.stuck or previous_distance <= ROUNDING_DISTANCE):
+            if found.largest_move > 0.25:
+                if near and (found.stuck or previous <= ROUNDING_DECREMENT):
                     return steps.SEPARATED
-                return steps.STALLED if attempt.stuck else steps.GOING_ON
-        latest = [*earlier, attempt.distance][-wait - 1 :]
-        has_gained = len(latest) <= wait or min(latest[1:]) <= 0.9 * latest[0]
-        idling = not has_gained and attempt.largest_move < 1e-6
-        if self.is_met(objective, attempt) or (near and (attempt.stuck or idling)):
+                return steps.STALLED if found.stuck else steps.RUNNING
+        latest = [*earlier, found.decrement][-patience - 1 :]
+        has_gained = len(latest) <= patience or min(latest[1:]) <= 0.9 * latest[0]
+        idling = not has_gained and found.largest_move < 1e-6
+        if self.is_met(objective, found) or (near and (found.stuck or idling)):
             return steps.CONVERGED
-        return steps.STALLED if attempt.stuck else steps.GOING_ON
+        return steps.STALLED if found.stuck else steps.RUNNING
 
 
 def _all_right(objective: Objective, point: Point) -> bool:

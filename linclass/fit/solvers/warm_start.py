@@ -1,4 +1,4 @@
-"""Which given weights a solver that uses curvature can start from.
+"""Warm starts: which given weights a second-order solver can start from.
 
 Far from the optimum the probabilities round to 0 and 1. The Hessian then vanishes and no longer
 says where the optimum is, or whether there is one. Such a start is dropped for zero weights.
@@ -8,14 +8,30 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.fit.solvers.columns import Columns
+from linclass.fit.solvers.objective import Objective, Point
+from linclass.jobs import Working
 
 # The logistic loss's curvature at this logit is 2e-9, which still has half its digits.
 SATURATED = 20.0
 
 
-def is_far(columns: Columns, weights: Floats) -> bool:
+def warm_start(objective: Objective, weights: Floats) -> Working[Point]:
+    """The point at these weights, or at zero if they are too far out to be of use."""
+    weights = without_idle_terms(objective.columns, weights)
+    if objective.family.ignores_common_shift:
+        # Steps keep the mean over the classes as it is, and the L2 penalty is least where it is 0.
+        weights -= weights.mean(axis=0) * (objective.l1 == 0)
+    point = yield from objective.at(weights)
+    if not is_far(weights, point.logits):
+        return point
+    # Under a penalty, weights that beat zero are bounded, and the optimum may be as far out.
+    zero, is_penalised = (yield from objective.at_zero()), objective.has_l1 or objective.l2.any()
+    return point if is_penalised and point.value <= zero.value else zero
+
+
+def is_far(weights: Floats, logits: Floats) -> bool:
     """Whether a logit is saturated, or a weight of the scaled columns is as large."""
-    return bool(max(np.abs(weights).max(), np.abs(columns.logits(weights)).max()) > SATURATED)
+    return bool(max(np.abs(weights).max(), np.abs(logits).max()) > SATURATED)
 
 
 def without_idle_terms(columns: Columns, weights: Floats) -> Floats:

@@ -10,7 +10,7 @@ from linclass.experiment.prepared import Prepared, make_classifier
 from linclass.experiment.run import Run
 from linclass.experiment.training import Training
 from linclass.fit import Step
-from linclass.fit.posing import pose
+from linclass.fit.parameters import make_problem
 from linclass.fit.problem import Problem
 from linclass.jobs import Job, Progress, reported
 from linclass.messages import Message, sentences
@@ -91,7 +91,7 @@ def stacked(steps: list[Step]) -> Floats:
 
 def problem_of(run: Run) -> Problem:
     part = run.prepared.training
-    return pose(vars(run.training.classifier), part.X, part.y, part.weights)[0]
+    return make_problem(vars(run.training.classifier), part.X, part.y, part.weights)[0]
 
 
 def finding_optimum(run: Run) -> Job[Step | None]:

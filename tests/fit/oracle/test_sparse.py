@@ -15,7 +15,8 @@ from sklearn.preprocessing import OneHotEncoder
 
 from linclass import matrix
 from linclass.fit import LinearClassifier
-from linclass.fit.solvers import columns, sweeps
+from linclass.fit.solvers import columns
+from linclass.fit.solvers.speedups import blocked_sgd
 from linclass.messages import InputError
 from tests.benchmarks.fit_jobs import one_hot
 from tests.fit.cases import MODELS, documents, objective, optimality_violation, run, with_categories
@@ -92,7 +93,7 @@ def test_descent_takes_the_dense_steps(monkeypatch, settings, fit_intercept):
     X, y = table(mixed=False)
     classifier = LinearClassifier(max_iter=2, start=0.1, fit_intercept=fit_intercept, **settings)
     expected = run(classifier, X, y)[-1]
-    monkeypatch.setattr(sweeps, "FEWEST_ROWS", 0)
+    monkeypatch.setattr(blocked_sgd, "FEWEST_ROWS", 0)
     last = run(classifier, sparse.csr_array(X), y)[-1]
     assert_allclose(last.coef, expected.coef, atol=1e-10)
     assert_allclose(last.intercept, expected.intercept, atol=1e-10)

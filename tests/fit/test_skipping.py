@@ -19,24 +19,23 @@ def tenths(classes):
     return X, y
 
 
-def steps_and_updates(classifier, X, y, unit):
-    derive = descent.Descent.derive
-    with patch.object(descent.Descent, "derive", autospec=True, side_effect=derive) as update:
-        steps = run(classifier, X, y, unit=unit)
+def steps_and_updates(classifier, X, y):
+    gradient = descent.Descent.gradient
+    with patch.object(descent.Descent, "gradient", autospec=True, side_effect=gradient) as update:
+        steps = run(classifier, X, y)
     return [(it.coef.tolist(), it.intercept.tolist(), it.loss) for it in steps], update.call_count
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("unit", ["pass", "update"])
 @pytest.mark.parametrize(
     "settings",
     [{}, {"shuffle": False, "fit_intercept": False}, {"batch_size": 4, "learning_rate": 1}],
 )
-def test_fewer_updates_give_the_very_same_steps(monkeypatch, classes, unit, settings):
+def test_fewer_updates_give_the_very_same_steps(monkeypatch, classes, settings):
     X, y = tenths(classes)
     classifier = LinearClassifier("perceptron", max_iter=8, **settings)
-    steps, updates = steps_and_updates(classifier, X, y, unit)
-    monkeypatch.setattr(descent, "can_skip", lambda *_: False)
-    plain_steps, plain_updates = steps_and_updates(classifier, X, y, unit)
+    steps, updates = steps_and_updates(classifier, X, y)
+    monkeypatch.setattr(descent, "row_skipper", lambda *_: None)
+    plain_steps, plain_updates = steps_and_updates(classifier, X, y)
     assert steps == plain_steps
     assert updates < plain_updates

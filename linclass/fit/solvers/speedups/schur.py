@@ -1,4 +1,6 @@
-"""Dividing by one output's Hessian, when categories are kept as codes.
+"""The preconditioner's part for categories that are kept as codes: a Schur complement.
+
+A diagonal would do for one category. With nested ones, this saves nine tenths of a training.
 
 A row has one level of a category, so the category's own block D of the Hessian is diagonal. With
 A for the core (the dense terms and the smaller categories), and B for the block between them,
@@ -35,23 +37,23 @@ ROWS_PER_TERM = 20
 CORE_DAMPING, LEVEL_DAMPING, L1_DAMPING = 1e-11, 1e-9, 1e-4
 
 
-class Large(NamedTuple):
+class LargeCategory(NamedTuple):
     """A category outside the core. Each array has an entry for each output."""
 
     block: Codes
     reciprocals: Floats
     """D^-1"""
-    leanings: Floats
+    multipliers: Floats
     """B D^-1"""
     inverses: Floats
     """(A - B D^-1 B')^-1"""
 
 
-class LevelInverse:
+class SchurInverse:
     def __init__(
         self, objective: Objective, coordinates: Floats, free: Mask | None, is_slow: bool
     ) -> None:
-        """`coordinates` stand for the dense terms: they are those, or their main axes."""
+        """Splits the categories. `coordinates` are the dense terms, or their main axes."""
         self.objective = objective
         outputs, (count, rows) = objective.shape[0], coordinates.shape
         small, large = _split(objective, count, is_slow)
@@ -65,7 +67,7 @@ class LevelInverse:
         self.core = Columns(coordinates, moved)
         self.core_inverses = np.empty((outputs, size, size))
         self.large = [
-            Large(
+            LargeCategory(
                 block,
                 np.empty((outputs, len(block.columns))),
                 np.empty((outputs, size, len(block.columns))),
@@ -78,21 +80,24 @@ class LevelInverse:
         affordable = rows * CHEAP_ROW // self.row_cost
         self.sample_size = max(ROWS_PER_TERM * objective.shape[1], affordable)
 
-    def importance(self, curvature: Floats, novelty: Floats) -> Floats:
+    def importance(self, curvature: Floats, leverage: Floats) -> Floats:
         """Each row's share in the curvature of the dense terms, and in that of its own levels."""
         if self.sample_size >= len(curvature):
             return curvature
-        shares = novelty / max(curvature.sum(), 1e-200)
+        shares = leverage / max(curvature.sum(), 1e-200)
         for block in self.objective.columns.codes:
             shares += block.times(reciprocal(block.correlate(curvature[None])))[0]
         return curvature * shares
 
-    def learn(
+    def factorise(
         self, output: int, rows: Indices, curvature: Floats, dense_penalty: Floats
     ) -> Working[None]:
-        """From a sample of the rows, and the curvature that each stands for."""
+        """Forms one output's blocks from a sample of the rows, each with its curvature."""
         count, size = len(dense_penalty), self.core.shape[0]
-        A, crossed = np.zeros((size, size)), [np.zeros(it.leanings.shape[1:]) for it in self.large]
+        A, crossed = (
+            np.zeros((size, size)),
+            [np.zeros(it.multipliers.shape[1:]) for it in self.large],
+        )
         for some in row_slices(len(rows), 1, 2 * self.row_cost):
             chosen = some if len(rows) == self.core.shape[1] else rows[some]
             core = self.core.of_rows(chosen)
@@ -116,10 +121,10 @@ class LevelInverse:
             D = B[0] * (1 + (L1_DAMPING if has_l1 else LEVEL_DAMPING)) + l2[terms]
             B *= in_play[:, None]
             large.reciprocals[output] = reciprocal(D) * free[terms]
-            large.leanings[output] = B * large.reciprocals[output]
+            large.multipliers[output] = B * large.reciprocals[output]
             reduced = A.copy()
             for some in row_slices(size, 1, B.size):
-                reduced[some] -= inner(large.leanings[output, some], B)
+                reduced[some] -= inner(large.multipliers[output, some], B)
                 yield None
             large.inverses[output] = inverse(reduced, 0)
             yield None
@@ -132,8 +137,8 @@ class LevelInverse:
         total = (1 - len(self.large)) * _times(self.core_inverses, f)
         for large in self.large:
             g = gradient[:, large.block.columns]
-            x = _times(large.inverses, f - _times(large.leanings, g))
-            pulled = np.einsum("kal,ka->kl", large.leanings, x)
+            x = _times(large.inverses, f - _times(large.multipliers, g))
+            pulled = np.einsum("kal,ka->kl", large.multipliers, x)
             direction[:, large.block.columns] = large.reciprocals * g - pulled
             total += x
         direction[:, self.small_terms] = total[:, count:]

@@ -1,0 +1,37 @@
+"""One iteration of L-BFGS or Newton: find a direction, and search along it."""
+
+from typing import Protocol
+
+from linclass.arrays import Floats, extremes
+from linclass.fit.solvers.lbfgs import Lbfgs
+from linclass.fit.solvers.line_search import line_search
+from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
+from linclass.fit.solvers.stopping import Iteration, newton_decrement
+from linclass.jobs import Working
+
+
+class Directions(Protocol):
+    def direction(self, point: Point, gradient: Floats) -> Working[Floats]: ...
+
+
+def iterate(
+    objective: Objective, method: Directions, point: Point, number: int, length: float = 1.0
+) -> Working[tuple[Point, Iteration]]:
+    """The next point, and what was found on the way. `length` is the step length tried first."""
+    gradient = yield from objective.differentiating(point)
+    direction = yield from method.direction(point, gradient)
+    if isinstance(method, Lbfgs) and method.is_fresh:
+        length = 1.0
+    decrease = objective.predicted_decrease(point, gradient, direction)
+    logit_change = yield from objective.multiplying(direction)
+    lower = None
+    if decrease > 0:
+        lower, length = yield from line_search(
+            objective, point, direction, logit_change, decrease, length
+        )
+    if objective.has_l1:
+        gradient = pseudo_gradient(gradient, point.weights, objective.l1)
+    decrement = newton_decrement(objective, point, gradient, decrease)
+    largest_move = max(map(abs, extremes(logit_change.ravel())))
+    found = Iteration(number, gradient, direction, decrement, largest_move, lower is None, length)
+    return lower or point, found
