@@ -5,14 +5,23 @@ Each stage of the work declares its own settings as the fields of a dataclass, a
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar, cast
 
 from linclass.messages import InputError, Message, series
 
 ValueType = Literal[
-    "flag", "integer", "number", "choice", "text", "names", "levels", "values", "class weights"
+    "flag",
+    "integer",
+    "number",
+    "choice",
+    "text",
+    "names",
+    "levels",
+    "values",
+    "orders",
+    "class weights",
 ]
 Names = tuple[str, ...]
 T = TypeVar("T")
@@ -52,7 +61,7 @@ class Option:
     @property
     def public(self) -> bool:
         """Whether its plain values can never name anything from a user's table."""
-        return self.type not in ("text", "names", "levels", "values")
+        return self.type not in ("text", "names", "levels", "values", "orders")
 
     def check(self, value: object) -> object:
         """The value in its stored form. It may come from a link, so nothing is assumed."""
@@ -86,6 +95,8 @@ class Option:
                 return {_text(name): _text(level) for name, level in dict(value).items()}
             case "values":
                 return {_text(name): _texts(values) for name, values in dict(value).items()}
+            case "orders":
+                return {_text(name): _in_order(levels) for name, levels in dict(value).items()}
             case "class weights" if value == "balanced":
                 return value
             case "class weights":
@@ -113,6 +124,7 @@ class Option:
             "names": Message("a list of column names"),
             "levels": Message("a value for each named column"),
             "values": Message("a value, or a list of values, for each named column"),
+            "orders": Message("a list of levels for each named column"),
             "class weights": Message("'balanced' or a weight of 0 or more for each named class"),
         }[self.type]
 
@@ -138,6 +150,12 @@ def _within(value: Any, low: float, high: float) -> float:
 
 def _texts(values: object) -> Names:
     return tuple(map(_text, values)) if isinstance(values, list | tuple) else (_text(values),)
+
+
+def _in_order(levels: Any) -> Names:
+    if isinstance(levels, str | bytes | Set | Mapping):
+        raise TypeError
+    return tuple(map(_text, levels))
 
 
 def _text(value: object) -> str:

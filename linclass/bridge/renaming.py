@@ -73,7 +73,7 @@ def _for_each_column(settings: Settings, names: Mapping[str, str]) -> dict[str, 
         value = getattr(settings, name)
         if value and option.type == "names":
             changes[name] = tuple(names[column] for column in value if column in names)
-        elif value and option.type in ("levels", "values"):
+        elif value and option.type in ("levels", "values", "orders"):
             changes[name] = {names[column]: it for column, it in value.items() if column in names}
         elif value and name in _ONE_COLUMN.values():
             changes[name] = names.get(value)

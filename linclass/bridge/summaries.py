@@ -22,6 +22,7 @@ from linclass.terms.factors.power import as_power
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL = 8, 30, 80
 _MOST_EDITABLE_ROWS = 2000
 _LETTERS_IN_A_LIST = 22
+_MOST_LEVELS_TO_ORDER = 30
 
 
 @reply
@@ -48,6 +49,8 @@ class ColumnLine:
     summary: Message
     spelled: str
     """As a formula names it."""
+    levels: Sequence[str]
+    """Of a category with few enough to be put in order by hand."""
 
 
 @reply
@@ -126,8 +129,15 @@ def _column_line(column: Column) -> ColumnLine:
     summary = column.summary()
     if column.missing:
         summary = Message("{count:,} blank; {values}", count=column.missing, values=summary)
+    is_few = column.kind == "category" and len(column.levels) <= _MOST_LEVELS_TO_ORDER
     return ColumnLine(
-        column.name, column.kind, column.role, column.missing, summary, spelled_name(column.name)
+        column.name,
+        column.kind,
+        column.role,
+        column.missing,
+        summary,
+        spelled_name(column.name),
+        column.levels if is_few else (),
     )
 
 

@@ -32,9 +32,10 @@ _METAVARS = {
     "names": "A,B",
     "levels": "COL=LEVEL",
     "values": "COL=VALUE",
+    "orders": "COL=A,B,C",
     "class weights": "balanced|CLASS=W",
 }
-_REPEATABLE = ("names", "levels", "values", "class weights")
+_REPEATABLE = ("names", "levels", "values", "orders", "class weights")
 _QUOTED_NAME = re.compile(r'"((?:[^"]|"")*)"=(.*)', re.DOTALL)
 
 
@@ -97,14 +98,20 @@ def _as_flag(name: str, value: object) -> str:
         return flag if value else f"--no-{flag[2:]}"
     if value is None or value == {}:
         return str(Message("(leave out {flag})", flag=flag))
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) and name in OPTIONS and OPTIONS[name].type == "orders":
+        texts = [f"{quoted_cell(key, '=')}={_line_of(levels)}" for key, levels in value.items()]
+    elif isinstance(value, Mapping):
         lists = {key: it if isinstance(it, list | tuple) else [it] for key, it in value.items()}
         texts = [f"{quoted_cell(key, '=')}={it}" for key in lists for it in lists[key]]
     elif isinstance(value, list | tuple):
-        texts = [",".join(quoted_cell(it, ",") for it in value)]
+        texts = [_line_of(value)]
     else:
         texts = [f"{value:.12g}" if isinstance(value, float) else str(value)]
     return " ".join(f"{flag} {shlex.quote(text)}" for text in texts)
+
+
+def _line_of(names: Sequence[str]) -> str:
+    return ",".join(quoted_cell(it, ",") for it in names)
 
 
 def _names(texts: Sequence[str]) -> list[str]:
@@ -140,6 +147,10 @@ def _values(texts: Sequence[str]) -> dict[str, list[str]]:
     return values
 
 
+def _orders(texts: Sequence[str]) -> dict[str, list[str]]:
+    return {name: _names(lines) for name, lines in _values(texts).items()}
+
+
 def _class_weights(texts: Sequence[str]) -> object:
     if len(texts) == 1 and "=" not in texts[0]:
         return texts[0]
@@ -155,5 +166,6 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "names": _names,
     "levels": _levels,
     "values": _values,
+    "orders": _orders,
     "class weights": _class_weights,
 }

@@ -72,6 +72,12 @@ class ColumnChoices:
     categorical: Names = option(
         (), "names", Message("Category columns"), Message("Read these columns as categories.")
     )
+    levels: Mapping[str, Names] = option(
+        {},
+        "orders",
+        Message("Order of levels"),
+        Message("A category's levels from lowest to highest, such as Sat=Low,Medium,High."),
+    )
     numeric: Names = option(
         (), "names", Message("Number columns"), Message("Read these columns as numbers.")
     )
@@ -97,6 +103,12 @@ def with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
 
     def exact(name: str) -> str:
         return table.names[table.index(name)]
+
+    def by_exact_name(lists: Mapping[str, Names]) -> dict[str, Names]:
+        joined: dict[str, Names] = {}
+        for name, values in lists.items():
+            joined[exact(name)] = (*joined.get(exact(name), ()), *values)
+        return joined
 
     label, weight, group = (
         name and exact(name) for name in (choices.label, choices.weight_column, choices.group)
@@ -128,9 +140,6 @@ def with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
     ):
         if name and name == other:
             raise InputError(text)
-    missing: dict[str, Names] = {}
-    for name, codes in choices.missing.items():
-        missing[exact(name)] = (*missing.get(exact(name), ()), *codes)
     lists: dict[str, Any] = {it: tuple(map(exact, getattr(choices, it))) for it in _LISTS}
     return replace(
         choices,
@@ -138,7 +147,8 @@ def with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
         weight_column=weight,
         group=group,
         features=None if choices.features is None else tuple(map(exact, choices.features)),
-        missing=missing,
+        missing=by_exact_name(choices.missing),
+        levels=by_exact_name(choices.levels),
         **lists,
     )
 
@@ -155,8 +165,14 @@ def with_declared(choices: ColumnChoices, table: Table) -> ColumnChoices:
     codes = [at for at in declared.categories if len(table.cells(at).word_rows) < table.row_count]
     kept = {*choices.categorical, *choices.numeric, *choices.dates, choices.weight_column}
     categorical = (*choices.categorical, *(names[at] for at in codes if names[at] not in kept))
+    amounts = {*choices.numeric, *choices.dates, choices.weight_column}
+    orders = {names[at]: it for at, it in declared.orders.items() if names[at] not in amounts}
     return replace(
-        choices, label=label, categorical=categorical, ignore=(*choices.ignore, *ignored)
+        choices,
+        label=label,
+        categorical=categorical,
+        levels={**orders, **choices.levels},
+        ignore=(*choices.ignore, *ignored),
     )
 
 
@@ -164,7 +180,7 @@ def chosen_kinds(choices: ColumnChoices) -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
     weight = (choices.weight_column,) if choices.weight_column else ()
     chosen: dict[Kind, Names] = {
-        "category": choices.categorical,
+        "category": (*choices.categorical, *choices.levels),
         "number": (*choices.numeric, *weight),
         "date": choices.dates,
     }

@@ -25,6 +25,8 @@ class Column:
     with -1 for blank."""
     missing: int
     levels: tuple[str, ...] = ()
+    is_ordered: bool = False
+    """Whether a category's order is known: it was declared, or all its levels are numbers."""
     role: Role = "feature"
     reason: str | None = None
     """Why the column is left out by default, if it is."""
@@ -108,7 +110,8 @@ class Column:
         if not self.is_numeric:
             # Free text has a level for nearly every row, which nobody wants listed.
             shown = self.levels[: 20 if self.kind == "text" else 1000]
-            return described | {"levels": list(shown), "level_count": len(self.levels)}
+            described |= {"levels": list(shown), "level_count": len(self.levels)}
+            return described | {"ordered": self.is_ordered}
         known = self.known
         low, high = (float(known.min()), float(known.max())) if known.size else (None, None)
         described |= {"min": low, "max": high}

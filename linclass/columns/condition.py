@@ -11,6 +11,7 @@ from linclass.arrays import Floats, Mask
 from linclass.columns.choices import AT_RANDOM
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels
+from linclass.columns.order import are_amounts
 from linclass.messages import InputError, Message, quote, quoted_list, sentences
 from linclass.read.table import Table
 
@@ -119,7 +120,7 @@ def _met(comparison: Comparison, column: Column) -> Mask:
     if column.is_numeric:
         values, wanted = column.values, [_amount(text, column) for text in texts]
         values = np.floor(values) if column.kind == "date" else values
-    elif sign in _ORDERS:
+    elif sign in _ORDERS and (are_amounts(column.levels) or not column.is_ordered):
         values, wanted = _levels_as_numbers(column)[column.values], [_amount(texts[0], column)]
     else:
         values, wanted = column.values, list(_level_indices(texts, column))

@@ -22,6 +22,7 @@ from linclass.columns.label import guess_label, is_continuous
 from linclass.columns.levels import find_levels, merged_spellings
 from linclass.columns.missing import without_codes
 from linclass.columns.names import is_measurement_name
+from linclass.columns.order import are_amounts, with_declared_order
 from linclass.columns.remarks import as_categories, merge_notes
 from linclass.columns.unused import (
     FEW_ROWS,
@@ -56,7 +57,9 @@ def typing_columns(table: Table, choices: ColumnChoices | None = None) -> Job[Da
             yield progress
         columns[name] = _with_reason(table, column)
 
-    wanted = {*choices.include, *kinds} if choices.features is None else set(choices.features)
+    # To give a column a kind is to ask for it. An order alone brings none into the model.
+    asked_for = {*choices.include, *chosen_kinds(replace(choices, levels={}))}
+    wanted = asked_for if choices.features is None else set(choices.features)
     condition = None
     if choices.test_where:
         from linclass.columns.condition import parse_condition
@@ -108,7 +111,8 @@ def _read(
 ) -> Column:
     name = table.names[index]
     codes = choices.missing.get(name, ())
-    return read_column(table, index, kind, name in choices.literal, codes, is_label)
+    column = read_column(table, index, kind, name in choices.literal, codes, is_label)
+    return with_declared_order(column, choices) if name in choices.levels else column
 
 
 def _with_reason(table: Table, column: Column) -> Column:
@@ -193,7 +197,8 @@ def _in_role(
         ):
             return replace(column, role="ignored")
         column = replace(column, kind="category") if column.kind == "text" else column
-    return replace(column, role=role)
+    is_ordered = column.is_ordered or (column.kind == "category" and are_amounts(column.levels))
+    return replace(column, role=role, is_ordered=is_ordered)
 
 
 def _as_classes(table: Table, index: int, column: Column) -> Column:

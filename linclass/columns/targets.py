@@ -39,6 +39,8 @@ class Targets:
     """For each of `rows`, a code from 0 up that is shared by rows that belong together."""
     is_sampled: bool = False
     """Whether the weights are sampling weights, which count no observed cases."""
+    is_ordered: bool = False
+    """Whether the order of the classes is known. Of two, `positive` may have reversed it."""
 
 
 def find_targets(
@@ -73,7 +75,7 @@ def find_targets(
 
     y = looked_up(np.cumsum(present, dtype=np.intp) - 1, codes)
     if positive is None:
-        first_is_positive = negates(classes[1], classes[0])
+        first_is_positive = not label.is_ordered and negates(classes[1], classes[0])
     else:
         first_is_positive = _class_index(positive, classes, label) == 0
     if len(classes) == 2:
@@ -82,7 +84,9 @@ def find_targets(
         notes.append(_positive_class_note(label, *classes))
     weights = None if weight is None else weight.values[rows]
     groups = None if group is None else group_codes(group, rows)
-    return Targets(tuple(classes), rows, y, weights, tuple(notes), groups)
+    return Targets(
+        tuple(classes), rows, y, weights, tuple(notes), groups, is_ordered=label.is_ordered
+    )
 
 
 def usable_rows(table: Table, label: Column, weight: Column | None) -> tuple[Indices, list[Note]]:

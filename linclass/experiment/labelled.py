@@ -6,7 +6,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.columns import ColumnChoices, Dataset, typing_columns
-from linclass.columns.choices import added_to
+from linclass.columns.choices import added_to, chosen_kinds
 from linclass.columns.levels import match_levels, would_merge
 from linclass.columns.targets import group_codes, usable_rows
 from linclass.experiment.prepared import Part, Prepared
@@ -70,7 +70,7 @@ def reading_labelled(
         **sampling._asdict(),
         missing={it: codes for it, codes in settings.missing.items() if it in (name, label)},
         literal=(name,) if {name, label} & {*settings.literal} or would_merge(classes) else (),
-        categorical=(name,) if like and label in like.choices.categorical else (),
+        categorical=(name,) if like and chosen_kinds(like.choices).get(label) == "category" else (),
     )
     dataset = yield from typing_columns(table, choices)
     column = dataset.label

@@ -83,7 +83,7 @@ def _main_table(
     if _is_all_kept(table, kept):
         return source, settings
     used = Withholding(dataset).is_used
-    for name in ("missing", "at"):
+    for name in ("missing", "levels", "at"):
         by_column = getattr(settings, name).items()
         changes[name] = {key: it for key, it in by_column if used(key) or key in kept}
     return _text(table, kept, new), settings.updated(changes)

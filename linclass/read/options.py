@@ -1,6 +1,7 @@
 """What the user may say about a table, and what the reader found it to be."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from linclass.messages import InputError, Message
 from linclass.options import option
@@ -93,6 +94,8 @@ class Declared:
     label: int | None = None
     categories: tuple[int, ...] = ()
     ignored: tuple[int, ...] = ()
+    orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The levels of each ordered category, lowest first."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from linclass.read.encodings import decoding
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
 from linclass.read.limits import BYTES, CELLS, COLUMNS
-from linclass.read.options import Expected, Form, ReadOptions
+from linclass.read.options import Declared, Expected, Form, ReadOptions
 from linclass.read.ragged import RaggedRowsError
 from linclass.read.rows_to_predict import layout_for
 from linclass.read.source import COMPOUND_DOCUMENT, ZIP, file_bytes, unpacked
@@ -116,14 +116,17 @@ def _reading_frame(frame: DataFrame, options: ReadOptions, expected: Expected | 
     COLUMNS.check(width, options.limit_factor)
     if not height or not width:
         raise InputError(Message("There is no data: the DataFrame is empty."))
-    header, columns = [], []
-    for name, series in frame.items():
+    header, columns, orders = [], [], {}
+    for at, (name, series) in enumerate(frame.items()):
+        if getattr(series.dtype, "ordered", False) and series.notna().any():
+            orders[at] = tuple(map(value_text, series.dtype.categories))
         values = series.to_numpy()
         if values.dtype.kind not in "fiu":
             values = series.to_numpy(dtype=object, copy=True)
             values[series.isna().to_numpy()] = None
         header.append(value_text(name))
         columns.append(values)
-    grid, layout = ValueGrid(columns), Layout(header, np.arange(height, dtype=np.intp), width)
+    grid, rows = ValueGrid(columns), np.arange(height, dtype=np.intp)
+    layout = Layout(header, rows, width, declared=Declared(orders=orders))
     to_predict = layout.rows if expected else None
     return (yield from making_table(grid, layout, Form("dataframe"), options, (), to_predict))

@@ -204,7 +204,8 @@ def _among(declared: Declared, columns: list[int]) -> Declared:
         tuple(place[at] for at in part if at in place)
         for part in (declared.categories, declared.ignored)
     )
-    return Declared(place.get(declared.label), categories, ignored)
+    orders = {place[at]: levels for at, levels in declared.orders.items() if at in place}
+    return Declared(place.get(declared.label), categories, ignored, orders)
 
 
 def _duration_notes(names: list[str]) -> list[Note]:

@@ -91,9 +91,10 @@ def test_every_choice_follows_its_column_through_blank_and_doubled_names():
         categorical=["cured"],
         reference={"cured": "yes"},
         missing={"dose": ["0.5"]},
+        levels={"cured": ["yes", "no"]},
     )
     assert roles == ["ignored", "ignored", "label", "feature"]
-    assert settings["categorical"] == ["z"]
+    assert (settings["categorical"], settings["levels"]) == (["z"], {"z": ["yes", "no"]})
     assert (settings["reference"], settings["missing"]) == ({"z": "yes"}, {"d": ["0.5"]})
 
 

@@ -108,6 +108,7 @@ export type ClassCurve = {
 
 export type ColumnLine = {
   kind: string;
+  levels: string[];
   missing: number;
   name: string;
   role: string;
@@ -141,7 +142,7 @@ export type Control = {
   outlasts_table: boolean;
   public: boolean;
   suggestions: Record<string, string>;
-  type: "flag" | "integer" | "number" | "choice" | "text" | "names" | "levels" | "values" | "class weights";
+  type: "flag" | "integer" | "number" | "choice" | "text" | "names" | "levels" | "values" | "orders" | "class weights";
   when: Condition[];
 };
 
@@ -639,6 +640,7 @@ export type Settings = {
   label: string | null;
   label_sheet: string | null;
   learning_rate: number;
+  levels: Record<string, string[]>;
   limit_factor: number;
   literal: string[];
   locale: string | null;

@@ -197,8 +197,8 @@ function fitsOption(/** @type {string} */ name, /** @type {unknown} */ value) {
   const { type } = controls[name];
   if (value === null) return defaults[name] === null;
   if (type === "names") return Array.isArray(value) && value.every(isPlain);
-  if (isPlain(value)) return type !== "levels" && type !== "values";
-  if (type === "values") {
+  if (isPlain(value)) return !["levels", "values", "orders"].includes(type);
+  if (type === "values" || type === "orders") {
     return Object.values(value ?? 0).every((list) => Array.isArray(list) && list.every(isPlain));
   }
   return (

@@ -6,6 +6,7 @@ import { catalogue, controls, defaults } from "../state/catalogue.js";
 import { change } from "../state/changes.js";
 import { settings, setup } from "../state/store.js";
 import { proposeForColumn } from "../state/terms.js";
+import { ColumnOrder, withoutColumn } from "./ColumnOrder.jsx";
 import { ColumnShape } from "./ColumnShape.jsx";
 import { asChoices, CheckField, SelectField, shortOf } from "./fields.jsx";
 
@@ -47,6 +48,7 @@ function setRole(table, name, role) {
   const changes = {
     ...listed(name, ["include", "ignore"], list),
     ...relabelled,
+    ...(role === "weight" && { levels: withoutColumn(settings.value.levels, name) }),
     label,
     features: others ? [...others, ...(role === "feature" ? [name] : [])] : null,
     weight_column: holder("weight") ?? settings.value.weight_column,
@@ -58,9 +60,8 @@ function setRole(table, name, role) {
 
 /** Of two classes, the other is the statistics' reference: the two are one choice. @param {string} positive */
 export function choosePositive(positive) {
-  const label = setup.value.table?.label;
-  const others = Object.entries(settings.value.reference).filter(([column]) => column !== label);
-  change({ positive, reference: Object.fromEntries(others) });
+  const label = setup.value.table?.label ?? "";
+  change({ positive, reference: withoutColumn(settings.value.reference, label) });
 }
 
 /** @param {{table: TableSummary}} props */
@@ -118,10 +119,14 @@ export function Columns({ table }) {
 }
 
 /** @param {{table: TableSummary, column: ColumnLine}} props */
-function Line({ table, column: { name, kind, role, missing, summary } }) {
+function Line({ table, column }) {
+  const { name, kind, role, missing, summary } = column;
   const literal = settings.value.literal.includes(name);
   const setKind = (/** @type {string} */ chosen) =>
-    change(listed(name, Object.values(KINDS), KINDS[chosen]));
+    change({
+      ...listed(name, Object.values(KINDS), KINDS[chosen]),
+      levels: withoutColumn(settings.value.levels, name),
+    });
   return (
     <li class={`column ${role}`}>
       <span class="name">{name}</span>
@@ -151,6 +156,7 @@ function Line({ table, column: { name, kind, role, missing, summary } }) {
         ))}
       </select>
       <ColumnShape name={name} />
+      <ColumnOrder column={column} />
       {(literal || (missing > 0 && kind === "category" && hasMarkers(table, name))) && (
         <CheckField
           label={kind === "category" ? say("NA and the like are levels") : say("Taken as written")}
