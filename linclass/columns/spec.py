@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from linclass.arrays import Floats, Indices, extremes
 from linclass.columns.column import Column
 from linclass.columns.levels import BLANK
-from linclass.picking import looked_up, places_among
+from linclass.picking import places_among
 from linclass.read.spelling import number_text
 from linclass.summaries import center_and_scale, median
 
@@ -60,15 +60,13 @@ class ColumnSpec:
         return number_text(number).replace(".", self.decimal or ".")
 
     def values_from(self, column: Column, rows: Indices) -> Floats:
-        return self.recoded(column, column.values.take(rows, mode="clip"))
-
-    def recoded(self, column: Column, values: NDArray[Any]) -> Floats:
-        """Some of the column's values as the model takes them. Numbers are not copied."""
-        return looked_up(self.recoding(column), values) if self.kind == "category" else values
-
-    def recoding(self, column: Column) -> Floats:
-        """The value of each of a category's codes. A blank's is -1, which picks the last."""
-        return places_among(self.levels, (*column.levels, BLANK), -1).astype(float)
+        """Some of the column's values as the model takes them."""
+        if self.kind != "category":
+            return column.values[rows]
+        # A blank's code is -1, which picks the last.
+        return places_among(self.levels, (*column.levels, BLANK), -1).astype(float)[
+            column.values[rows]
+        ]
 
 
 def learn_column(

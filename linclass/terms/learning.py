@@ -49,7 +49,7 @@ def learning_spec(
     specs = {}
     for position, column in enumerate(dataset.columns):
         if column.role == "feature":
-            values = chosen.values(column)
+            values = column.values[chosen.rows]
             specs[column.name] = learn_column(column, position, values, options.standardize, counts)
             yield None
     learner = _Learner(chosen, options, counts, specs)
@@ -173,7 +173,7 @@ class _Learner:
 
     def _values(self, spec: ColumnSpec) -> Floats:
         column = self._columns[spec.name]
-        return spec.recoded(column, self._chosen.values(column))
+        return spec.values_from(column, self._chosen.rows)
 
     def _mean(self, factor: Factor) -> float:
         spec = self.specs[factor.column]

@@ -9,7 +9,6 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
 from linclass.columns import ChosenRows, ColumnSpec, Dataset
-from linclass.columns.column import Column
 from linclass.columns.flags import Flags
 from linclass.columns.new_rows import reading_new_rows
 from linclass.columns.spec import TableShape
@@ -74,11 +73,7 @@ class ModelSpec:
         return max(sum(it.exponent for it in each if it.base.is_single) for each in powers)
 
     def values_of(self, dataset: Dataset, rows: Indices) -> Floats:
-        columns = {column.name: column for column in dataset.columns}
-        values = np.empty((len(self.columns), len(rows)))
-        for at, spec in enumerate(self.columns):
-            values[at] = spec.values_from(columns[spec.name], rows)
-        return values.T
+        return complete(self._gathering(ChosenRows(dataset, rows)))
 
     def read(self, table: Table) -> tuple[Floats, Flags]:
         return complete(self.reading(table))
@@ -98,56 +93,40 @@ class ModelSpec:
                 yield factor.spelled(), refused
 
     def encode(self, values: Floats) -> Matrix:
-        blocks = self.category_blocks(values)
+        """The design matrix of these values."""
+        return complete(self._encoding(values))
+
+    def encoding(self, chosen: ChosenRows) -> Working[Matrix]:
+        """Likewise of some rows of the table that the spec was learned from, with pauses."""
+        return (yield from self._encoding((yield from self._gathering(chosen))))
+
+    def _gathering(self, chosen: ChosenRows) -> Working[Floats]:
+        columns = {column.name: column for column in chosen.dataset.columns}
+        values = np.empty((len(self.columns), len(chosen.rows)))
+        for at, spec in enumerate(self.columns):
+            values[at] = spec.values_from(columns[spec.name], chosen.rows)
+            yield None
+        return values.T
+
+    def _encoding(self, values: Floats) -> Working[Matrix]:
+        blocks: list[Block] = []
+        for block in self.category_blocks(values):
+            blocks.append(block)
+            yield None
         if len(self.dense_places) or not blocks:
             numbers = self._room_for_numbers(len(values))
             step = max(256, _BLOCK // max(numbers.shape[1], 1))
             for start in range(0, len(values), step):
-                some = values[start : start + step].T
-                is_blank = np.isnan(some)
-                filled = np.where(is_blank, self._typical, some) if is_blank.any() else some
-                self._write_dense(filled, numbers[start : start + step])
+                rows = slice(start, start + step)
+                numbers[rows] = self._dense(values[rows])
+                yield None
             blocks.insert(0, Numbers(self.dense_places, numbers))
         return Matrix(blocks)
 
-    def encoding(self, chosen: ChosenRows) -> Working[Matrix]:
-        """The matrix of these rows of the table that the spec was learned from."""
-        named = {column.name: column for column in chosen.dataset.columns}
-        columns = [named[spec.name] for spec in self.columns]
-        blocks: list[Block] = []
-        for category, at, places in self._categories:
-            spec, column = self.columns[at], columns[at]
-            by_code = category.block(spec.recoding(column), spec, places)
-            blocks.append(by_code.take(chosen.values(column)))
-            yield None
-        if len(self.dense_places) or not blocks:
-            numbers = yield from self._encoding_numbers(columns, chosen)
-            blocks.insert(0, Numbers(self.dense_places, numbers))
-        return Matrix(blocks)
-
-    def _encoding_numbers(self, columns: list[Column], chosen: ChosenRows) -> Working[Floats]:
-        def filled(at: int, some: slice) -> Floats:
-            spec, column = self.columns[at], columns[at]
-            values = spec.recoded(column, chosen.values(column)[some])
-            return np.where(np.isnan(values), spec.typical, values) if column.missing else values
-
-        rows = chosen.rows
-        numbers, used = self._room_for_numbers(len(rows)), set(self.products.sources[1:].tolist())
-        # Each run of rows looks up every level again, so it must be long enough to pay for that.
-        cells = 4 * _BLOCK + 256 * sum(len(self.columns[at].levels) for at in used)
-        step = max(256, min(cells, 32 * _BLOCK) // (1 + len(used) + numbers.shape[1]))
-        for start in range(0, len(rows), step):
-            some = slice(start, start + step)
-            self._write_dense({at: filled(at, some) for at in used}, numbers[some])
-            yield None
-        return numbers
-
-    def category_blocks(self, values: Floats) -> list[Block]:
+    def category_blocks(self, values: Floats) -> Iterator[Block]:
         """A category that stands alone stays as codes."""
-        return [
-            category.block(values[:, at], self.columns[at], places)
-            for category, at, places in self._categories
-        ]
+        for category, at, places in self._categories:
+            yield category.block(values[:, at], self.columns[at], places)
 
     @cached_property
     def dense_places(self) -> Indices:
@@ -165,10 +144,11 @@ class ModelSpec:
         width = len(self.dense_places)
         return np.empty((rows, width), order="F" if width < NARROW else "C")
 
-    def _write_dense(self, filled: Floats | Mapping[int, Floats], numbers: Floats) -> None:
-        """From each spec's values, without blanks."""
+    def _dense(self, values: Floats) -> Floats:
+        """The matrix's dense columns: blanks imputed, then multiplied, centred and scaled."""
+        filled = np.where(np.isnan(values), self._typical, values).T
         with np.errstate(all="ignore"):
-            columns = self.products.columns(filled, len(numbers))
+            columns = self.products.columns(filled, len(values))
             columns -= self.scaling.centers[self.dense_places, None]
             columns /= self.scaling.scales[self.dense_places, None]
         if not np.isfinite(columns).all():
@@ -176,11 +156,11 @@ class ModelSpec:
             raise InputError(
                 Message("The values of {term} are too large to compute with.", term=quote(name))
             )
-        numbers[:] = columns.T
+        return columns.T
 
     @cached_property
     def _typical(self) -> Floats:
-        return np.array([[spec.typical] for spec in self.columns])
+        return np.array([spec.typical for spec in self.columns])
 
     @cached_property
     def _categories(self) -> list[tuple[Category, int, Indices]]:
