@@ -12,7 +12,6 @@ from typing import Any, Self
 import numpy as np
 
 from linclass.arrays import Floats, Indices
-from linclass.picking import looked_up
 from linclass.products import combine, inner
 
 # With fewer columns than this a row is too short for NumPy's loops, so columns lie contiguous.
@@ -68,7 +67,7 @@ class Codes:
         return len(self.codes)
 
     def take(self, rows: Indices | slice) -> "Codes":
-        codes = self.codes[rows] if isinstance(rows, slice) else looked_up(self.codes, rows)
+        codes = self.codes[rows]
         return Codes(self.columns, codes, self.stand_in)
 
     def dense(self) -> Floats:

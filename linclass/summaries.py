@@ -7,8 +7,6 @@ from numpy.typing import ArrayLike
 
 from linclass.arrays import Floats, extremes
 
-_SAMPLE, _MARGIN = 1000, 50
-
 
 def quantiles(values: Floats, shares: ArrayLike, counts: Floats | None = None) -> Floats:
     """As R's `quantile` gives them for the table with each row repeated `counts` times."""
@@ -29,26 +27,9 @@ def quantiles(values: Floats, shares: ArrayLike, counts: Floats | None = None) -
 def median(values: Floats, counts: Floats | None = None) -> float:
     if counts is not None:
         return float(quantiles(values, 0.5, counts))
-    below, above = map(float, _neighbours(values, (len(values) - 1) // 2, len(values) // 2))
+    middle = [(len(values) - 1) // 2, len(values) // 2]
+    below, above = map(float, np.partition(values, middle)[middle])
     return below if below == above else below / 2 + above / 2
-
-
-def _neighbours(values: Floats, first: int, second: int) -> tuple[float, float]:
-    """The values of two ranks that are the same or adjacent."""
-    if len(values) > 8 * _SAMPLE:
-        # A sample says between which values to look, and counting shows whether it was right.
-        sample = values[:: len(values) // _SAMPLE]
-        guess = first * len(sample) // len(values)
-        ends = np.clip([guess - _MARGIN, guess + _MARGIN], 0, len(sample) - 1)
-        low, high = np.partition(sample, ends)[ends]
-        is_below = values < low
-        below = int(np.count_nonzero(is_below))
-        between = values.compress((values <= high) > is_below)
-        if below <= first and second < below + len(between):
-            values, first, second = between, first - below, second - below
-    # Parting at one place is several times quicker than at two.
-    parted = np.partition(values, first)
-    return parted[first], extremes(parted[second:])[0]
 
 
 def center_and_scale(values: Floats, counts: Floats | None = None) -> tuple[float, float]:

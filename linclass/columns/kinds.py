@@ -20,7 +20,6 @@ from linclass.columns.remarks import (
     stray_notes,
     unit_notes,
 )
-from linclass.picking import looked_up
 from linclass.read.cells import Cells
 from linclass.read.dates import days_from_numbers, is_date, read_dates
 from linclass.read.spelling import MISSING, are_few
@@ -166,7 +165,7 @@ def category_column(
         is_blank[is_blank] = [texts[at] in blanks for at in np.flatnonzero(is_blank)]
     else:
         is_blank = np.frombuffer(bytes(map(blanks.__contains__, texts)), dtype=bool)
-    missing = int(np.count_nonzero(looked_up(is_blank, codes))) if is_blank.any() else 0
+    missing = int(np.count_nonzero(is_blank[codes])) if is_blank.any() else 0
     count, filled = len(texts) - int(is_blank.sum()), len(codes) - missing
     if may_be_text and count > 1000 and 2 * count > filled:
         # Too many to be worth sorting and comparing.

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.arrays import Indices
-from linclass.picking import looked_up
 from linclass.read.cells import Cells
 from linclass.read.spelling import MISSING, likely_numbers, number_text, spelled_number
 from linclass.read.table import Table, tidy, tidy_words
@@ -122,7 +121,7 @@ def find_levels(texts: list[str], codes: Indices, literal: bool) -> Levels:
     names = in_order(list(dict.fromkeys(name_of.values())))
     place = {name: at for at, name in enumerate(names)}
     recode = np.array([place[name_of[text]] if text in counts else -1 for text in texts], np.intp)
-    return Levels(tuple(names), looked_up(recode, codes))
+    return Levels(tuple(names), recode[codes])
 
 
 def would_merge(levels: Sequence[str]) -> bool:
@@ -142,6 +141,12 @@ def _case_has_meaning(group: Sequence[str]) -> bool:
     if folded in _SHORT_WORDS:
         return False
     return len(folded) <= 2 or bool(re.fullmatch(r"(?:([a-z])[/ ]?\1[/ ]?)+", folded))
+
+
+def places_among(known: Sequence[str], wanted: Sequence[str], absent: int) -> Indices:
+    """Each wanted level's index in `known`, by its exact spelling."""
+    place = {level: at for at, level in enumerate(known)}
+    return np.array([place.get(level, absent) for level in wanted], np.intp)
 
 
 def match_levels(texts: Sequence[str], levels: Sequence[str]) -> list[int]:

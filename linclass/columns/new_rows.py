@@ -12,14 +12,20 @@ from linclass.arrays import Floats, Indices, Mask
 from linclass.columns.conventions import limits_in, truths_in
 from linclass.columns.flags import Flag, Flags, RowFlag
 from linclass.columns.kinds import by_row, stray_rows, with_values
-from linclass.columns.levels import BLANK, level_text, match_levels, missing_levels, written_texts
+from linclass.columns.levels import (
+    BLANK,
+    level_text,
+    match_levels,
+    missing_levels,
+    places_among,
+    written_texts,
+)
 from linclass.columns.matching import match_columns
 from linclass.columns.missing import without_codes
 from linclass.columns.remarks import date_order_notes
 from linclass.columns.spec import ColumnSpec, TableShape
 from linclass.jobs import Job, Progress
 from linclass.messages import Message, Note
-from linclass.picking import places_among
 from linclass.read.cells import Cells, NewCells
 from linclass.read.dates import POSIX_FIRST_YEAR, days_from_numbers, read_dates, read_durations
 from linclass.read.spelling import likely_numbers

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from linclass.arrays import Floats, Indices, extremes
 from linclass.columns.column import Column
-from linclass.columns.levels import BLANK
-from linclass.picking import places_among
+from linclass.columns.levels import BLANK, places_among
 from linclass.read.spelling import number_text
 from linclass.summaries import center_and_scale, median
 
@@ -61,12 +60,12 @@ class ColumnSpec:
 
     def values_from(self, column: Column, rows: Indices) -> Floats:
         """Some of the column's values as the model takes them."""
+        values = column.values[rows]
         if self.kind != "category":
-            return column.values[rows]
+            return values
         # A blank's code is -1, which picks the last.
-        return places_among(self.levels, (*column.levels, BLANK), -1).astype(float)[
-            column.values[rows]
-        ]
+        places = places_among(self.levels, (*column.levels, BLANK), -1)
+        return np.array(places[values], float)
 
 
 def learn_column(

@@ -18,7 +18,6 @@ from linclass.messages import (
     row_list,
     sentences,
 )
-from linclass.picking import looked_up
 from linclass.read.limits import CLASSES
 from linclass.read.spelling import number_text
 from linclass.read.table import Table
@@ -73,7 +72,7 @@ def find_targets(
             )
         )
 
-    y = looked_up(np.cumsum(present, dtype=np.intp) - 1, codes)
+    y = (np.cumsum(present, dtype=np.intp) - 1)[codes]
     if positive is None:
         first_is_positive = not label.is_ordered and negates(classes[1], classes[0])
     else:

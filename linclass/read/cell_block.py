@@ -1,4 +1,8 @@
-"""Rows of cells as UTF-8, without a Python object for each. This is what the writer takes."""
+"""Rows of cells as UTF-8, without a Python object for each. This is what the writer takes.
+
+With a string for each cell and the `csv` module, predicting from file to file takes nearly twice
+as long, and in the browser 1.4 times.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

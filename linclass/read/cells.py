@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from linclass.arrays import Floats, Indices, Mask, as_run
 from linclass.jobs import Job, Progress, Working, complete, reported, watched
 from linclass.messages import Message
-from linclass.picking import looked_up
 from linclass.read.dates import read_durations
 from linclass.read.grid import BLOCK, FEW, Coded, Grid, Scan
 from linclass.read.options import ReadOptions
@@ -129,7 +128,7 @@ class _ScannedColumn:
             return _every_row(len(self._rows))[: None if indices else 0]
         chosen = np.zeros(len(self._scan.spellings), dtype=bool)
         chosen[indices] = True
-        return np.flatnonzero(looked_up(chosen, self._scan.shapes))
+        return np.flatnonzero(chosen[self._scan.shapes])
 
     def where(self, holds: Callable[[Spelled], bool]) -> Mask:
         """The rows whose number is spelled in such a way."""

@@ -8,7 +8,6 @@ import numpy as np
 
 from linclass.arrays import Indices, as_run
 from linclass.messages import InputError, Message
-from linclass.picking import looked_up
 from linclass.read.grid import Grid
 from linclass.read.spelling import is_missing_number
 from linclass.read.value_names import (
@@ -228,4 +227,4 @@ def _usual(widths: Indices) -> int:
     if 3 * len(several) >= len(widths):
         widths = several
     counts = np.bincount(widths)
-    return int(widths[looked_up(counts == counts.max(), widths).argmax()])
+    return int(widths[(counts == counts.max())[widths].argmax()])

@@ -15,7 +15,6 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices, extremes
 from linclass.jobs import Working
-from linclass.picking import looked_up
 from linclass.read.boundaries import NEWLINE
 from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Scan
@@ -150,7 +149,7 @@ class NumberReader:
         """Reads again the cells with an exponent, or with more digits than a float holds."""
         may_round = np.zeros(len(self.spellings), dtype=bool)
         may_round[list(self._shapes)] = list(map(_may_round, self._shapes.values()))
-        cells = np.flatnonzero(looked_up(may_round, shapes))
+        cells = np.flatnonzero(may_round[shapes])
         facts = np.zeros((len(self.spellings), 4), dtype=np.int64)
         facts[list(self._shapes)] = [(it.decimals, *it.exponent) for it in self._shapes.values()]
         decimals, signs, places, sizes = facts.take(shapes[cells], axis=0, mode="clip").T

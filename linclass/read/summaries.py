@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.arrays import Floats, Indices, ascending, distinct
-from linclass.picking import looked_up
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 
@@ -122,7 +121,7 @@ def _rows_of_one_form(columns: list[_Column]) -> Iterator[Indices]:
         for form in forms:
             # Subtotals begin or end the table.
             if form[ends].any() and 2 <= sizes @ form <= 0.4 * len(codes):
-                yield np.flatnonzero(looked_up(form, codes))
+                yield np.flatnonzero(form[codes])
 
 
 def _are_subtotals(columns: list[_Column], rows: Indices, count: int) -> bool:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from linclass.arrays import Indices, Mask, as_run, extremes
 from linclass.jobs import Working
-from linclass.picking import looked_up
 from linclass.read.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Coded, Scan, coding_rare_texts, coding_texts
@@ -107,7 +106,7 @@ class TextGrid:
         texts = data.decode().split("\0")[:-1]
         if _UNIT_SEPARATOR.encode() in data:
             is_unusual |= np.array([_UNIT_SEPARATOR in text for text in texts])
-        if (looked_up(_MAY_BE_SPACE, edges.ravel()).reshape(edges.shape) & (lengths > 0)).any():
+        if (_MAY_BE_SPACE[edges] & (lengths > 0)).any():
             texts = list(map(str.strip, texts))
             if "-" in texts:
                 is_unusual |= np.array([text == "-" for text in texts])
@@ -127,7 +126,7 @@ class TextGrid:
         order = np.argsort(firsts, kind="stable")
         codes = np.empty(len(firsts), dtype=np.intp)
         texts, codes[order] = yield from coding_texts(self, rows[firsts[order]], column)
-        return texts, looked_up(codes, kinds)
+        return texts, codes[kinds]
 
     def _telling_apart(self, rows: Indices, column: int) -> Working[tuple[Indices, Indices]]:
         """Each cell's kind, and the first cell of each. Cells of one kind have the same bytes."""
@@ -174,7 +173,7 @@ class TextGrid:
         starts, ends = self._row_edges[:-1] + 1, self._row_edges[1:]
         empty: Mask = starts == ends
         last_bytes = self._buffer.take(ends - 1, mode="wrap")
-        rows = np.flatnonzero(looked_up(may_be_filler, last_bytes) > empty)
+        rows = np.flatnonzero(may_be_filler[last_bytes] > empty)
         rows = rows[may_be_filler[self._buffer[starts[rows]]]]
         spans = zip(starts[rows].tolist(), ends[rows].tolist(), strict=True)
         for row, (start, end) in zip(rows.tolist(), spans, strict=True):

@@ -16,7 +16,7 @@ def test_the_fit_tests_pass_inside_pyodide(in_pyodide):
 
 
 def test_reading_in_bulk_is_right_inside_pyodide(in_pyodide):
-    outcome = in_pyodide.pytest("tests/read/test_bulk.py", "tests/test_picking.py")
+    outcome = in_pyodide.pytest("tests/read/test_bulk.py", "tests/test_arrays.py")
     assert outcome["exit_code"] == 0, outcome["output"]
     assert outcome["passed"] > 0
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from linclass.arrays import Floats, Indices
 from linclass.columns import ColumnSpec
+from linclass.columns.levels import places_among
 from linclass.columns.saving import field_of, numbers_of, require
 from linclass.matrix import Codes
-from linclass.picking import looked_up, places_among
 from linclass.terms.factors.factor import Factor, register
 
 
@@ -35,7 +35,7 @@ class Category(Factor):
     def block(self, values: Floats, spec: ColumnSpec, places: Indices) -> Codes:
         """`values` are indices into the spec's levels, with -1 for unseen."""
         recode = np.append(places_among(self.levels, spec.levels, len(self.levels)), np.intp(-1))
-        return Codes(places, looked_up(recode, values.astype(np.intp)), np.array(self.stand_in))
+        return Codes(places, recode[values.astype(np.intp)], np.array(self.stand_in))
 
     def encode(self, values: Floats, spec: ColumnSpec) -> Floats:
         return self.block(values, spec, np.arange(len(self.levels), dtype=np.intp)).dense().T
