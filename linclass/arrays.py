@@ -22,26 +22,8 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
 
 def tallied(values: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     """The distinct values, and how often each comes."""
-    ordered = ascending(values.ravel())
+    ordered = np.sort(values.ravel())
     is_new = np.ones(len(ordered), bool)
     is_new[1:] = (ordered[1:] != ordered[:-1]) & (ordered[:-1] == ordered[:-1])
     starts = np.flatnonzero(is_new)
     return ordered[starts], np.diff(starts, append=len(ordered))
-
-
-def ascending(values: NDArray[Any]) -> NDArray[Any]:
-    """The browser finds their order in a fifth of the time that it takes to sort them."""
-    return values.take(values.argsort()) if IN_BROWSER else np.sort(values)
-
-
-def extremes(values: NDArray[Any]) -> tuple[float, float]:
-    """The least and the greatest. The browser finds their places sooner than their values."""
-    return float(values[values.argmin()]), float(values[values.argmax()])
-
-
-def as_run(places: Indices) -> Indices | slice:
-    """A slice, if they count up by one. NumPy reads and writes that much faster than a list."""
-    is_tight = len(places) and places[-1] - places[0] == len(places) - 1
-    if is_tight and (places[1:] > places[:-1]).all():
-        return slice(int(places[0]), int(places[-1]) + 1)
-    return places

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass.arrays import Floats, extremes
+from linclass.arrays import Floats
 
 
 def quantiles(values: Floats, shares: ArrayLike, counts: Floats | None = None) -> Floats:
@@ -34,7 +34,7 @@ def median(values: Floats, counts: Floats | None = None) -> float:
 
 def center_and_scale(values: Floats, counts: Floats | None = None) -> tuple[float, float]:
     """The mean and the standard deviation. A constant column is centred, and not scaled."""
-    low, high = extremes(values)
+    low, high = float(values.min()), float(values.max())
     if low == high:
         return low, 1.0
     # Dividing by a power of two loses nothing, and keeps the squares from overflowing.

@@ -1,4 +1,4 @@
-"""The browser's detours give what plain NumPy does. These tests also run inside Pyodide."""
+"""Helpers for arrays give what plain NumPy does. These tests also run inside Pyodide."""
 
 import numpy as np
 import pytest
@@ -9,8 +9,7 @@ from linclass.read import byte_flags
 
 @pytest.fixture(autouse=True)
 def as_in_the_browser(monkeypatch):
-    for module in (arrays, byte_flags):
-        monkeypatch.setattr(module, "IN_BROWSER", True)
+    monkeypatch.setattr(byte_flags, "IN_BROWSER", True)
 
 
 @pytest.mark.parametrize("values", [[], [2.0], [np.nan, 1, np.nan, -np.inf, 1, 0.0, -0.0]])

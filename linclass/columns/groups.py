@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Indices, ascending, distinct
+from linclass.arrays import Indices, distinct
 from linclass.columns.column import Column
 from linclass.columns.names import (
     is_ambiguous_subject,
@@ -159,7 +159,7 @@ def _meets_once(column: Column, others: Sequence[Column]) -> bool:
     if not others or not _may_be_ids(column):
         return False
     step = 1 + len(column.values) // _GLANCE
-    sample = ascending(column.known[::step])
+    sample = np.sort(column.known[::step])
     if len(distinct(sample)) < _FEWEST_GROUPS:
         return False
     # All the rows of its lowest values, wherever they stand.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, ascending, distinct, extremes
+from linclass.arrays import Floats, distinct
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text, spelled_number
 from linclass.read.table import tidy
@@ -59,12 +59,12 @@ def codes_among(cells: Cells) -> list[str]:
     if cells.usual_unit or len(values) - len(cells.word_rows) <= _FEWEST_VALUES:
         return []
     known = values[~np.isnan(values)] if len(cells.word_rows) else values
-    low, high = map(number_text, extremes(known))
+    low, high = number_text(float(known.min())), number_text(float(known.max()))
     may_be_low = low == "-1" or (low.startswith("-") and _looks_like_a_code(low))
     may_be_low = may_be_low and not _is_approached(float(low), values)
     if not may_be_low and (not _NINES.fullmatch(high) or _is_approached(float(high), values)):
         return []
-    ordered = ascending(known)
+    ordered = np.sort(known)
     below = _outlying_end(-ordered[::-1], is_negated=True) if may_be_low else 0
     above = _outlying_end(ordered[below:], is_negated=False)
     codes = distinct(np.concatenate([ordered[:below], ordered[len(ordered) - above :]]))

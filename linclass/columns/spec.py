@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, extremes
+from linclass.arrays import Floats, Indices
 from linclass.columns.column import Column
 from linclass.columns.levels import BLANK, places_among
 from linclass.read.spelling import number_text
@@ -100,7 +100,7 @@ def learn_column(
         known, known_counts = values[~blank], None if counts is None else counts[~blank]
     if not known.size:
         known, known_counts = np.zeros(1), None
-    low, high = extremes(known)
+    low, high = float(known.min()), float(known.max())
     middle = median(known, known_counts)
     if column.missing:
         values = np.where(blank, middle, values)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, as_run, distinct
+from linclass.arrays import Floats, Indices, distinct
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels, negates
 from linclass.messages import (
@@ -53,7 +53,7 @@ def find_targets(
         raise _not_classes(label)
 
     rows, notes = usable_rows(table, label, weight)
-    codes = label.values[as_run(rows)]
+    codes = label.values[rows]
     present = np.bincount(codes, minlength=len(label.levels)) > 0
     classes = [level for level, is_there in zip(label.levels, present, strict=True) if is_there]
     if not classes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from linclass.arrays import ascending, distinct
+from linclass.arrays import distinct
 from linclass.columns.column import Column
 from linclass.columns.names import is_code_name, is_counter_name, is_id_name, is_measurement_name
 from linclass.messages import Fix, Message, Note, quote, quoted_list
@@ -43,7 +43,7 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
         return False
     if (values != np.round(values)).any() or np.abs(values).max() > 1e30:
         return False
-    steps = np.diff(values if column.always_rises() else ascending(values))
+    steps = np.diff(values if column.always_rises() else np.sort(values))
     is_row_name = unnamed and table.form.header and table.form.label_sheet is None
     if named_id or (is_row_name and not is_only_candidate):
         # Tables that were stacked keep their row numbers, which start again and again.

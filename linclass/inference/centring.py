@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask, as_run
+from linclass.arrays import Floats, Mask
 from linclass.fit.redundancy import finding_redundant_terms
 from linclass.inference.blocks import Blocks
 from linclass.inference.roots import gram_root, invert
@@ -136,7 +136,7 @@ def _with_intercept(X: Encodable) -> Working[Blocks]:
             if at in coded and isinstance(block, Codes):
                 coded[at].codes[rows] = block.codes
             else:
-                numbers[as_run(places.searchsorted(block.columns + 1)), rows] = block.dense().T
+                numbers[places.searchsorted(block.columns + 1), rows] = block.dense().T
         yield None
     return Blocks(numbers, list(coded.values()))
 

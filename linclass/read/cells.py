@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask, as_run
+from linclass.arrays import Floats, Indices, Mask
 from linclass.jobs import Job, Progress, Working, complete, reported, watched
 from linclass.messages import Message
 from linclass.read.dates import read_durations
@@ -104,7 +104,7 @@ class _ScannedColumn:
         """Gives the other cells a closer look, which finds the numbers that are oddly written."""
         numbers, shapes, spellings = self._scan
         rows = self._rows_spelled([at for at in self._counts if not spellings[at]])
-        words, codes = yield from self._grid.coding(self._rows[as_run(rows)], self._column)
+        words, codes = yield from self._grid.coding(self._rows[rows], self._column)
         found = yield from scanning_words(words)
         if found.shapes.any():
             numbers, shapes = numbers.copy(), shapes.astype(np.int32)

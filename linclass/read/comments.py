@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from linclass.arrays import Indices, as_run
+from linclass.arrays import Indices
 from linclass.read.grid import Grid
 from linclass.read.header import FirstRows, filled
 from linclass.read.options import ReadOptions
@@ -24,7 +24,7 @@ def header_below_comments(grid: Grid, first: FirstRows, options: ReadOptions) ->
 
 def ragged_comments(grid: Grid, width: int, rows: Indices) -> list[int]:
     """Among the rows, unless no other row would be left."""
-    ragged: list[int] = rows[grid.widths[as_run(rows)] != width][:500].tolist()
+    ragged: list[int] = rows[grid.widths[rows] != width][:500].tolist()
     comments = [row for row in ragged if grid.row(row)[0].startswith("#")]
     return comments if len(comments) < len(rows) else []
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Indices, as_run
+from linclass.arrays import Indices
 from linclass.messages import InputError, Message
 from linclass.read.grid import Grid
 from linclass.read.spelling import is_missing_number
@@ -37,7 +37,7 @@ class FirstRows:
         }
         self.rows = rows
         self._counted: dict[int, tuple[float, float]] = {}
-        self.width = width = _usual(grid.widths[as_run(self.every_row)])
+        self.width = width = _usual(grid.widths[self.every_row])
         regular = [cells for cells in rows.values() if len(cells) == width] or [[""] * width]
         # The later half is taken to be data, and shows what each column holds.
         self._body = regular[len(regular) // 2 :][-12:]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask, extremes
+from linclass.arrays import Indices, Mask
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 
 WIDEST = 40
@@ -45,7 +45,7 @@ def joined(buffer: Bytes, starts: Offsets, lengths: Offsets, changes: bytes) -> 
 
     Each is copied as a record of one width, which would be wasteful for a few long ones.
     """
-    longest = min(extremes(lengths)[1], 4 * lengths.mean() + WIDEST, _LONGEST, len(buffer) - 8)
+    longest = min(int(lengths.max()), 4 * lengths.mean() + WIDEST, _LONGEST, len(buffer) - 8)
     width = 8 * (int(longest) // 8 + 1)
     is_left_out = (lengths >= width) | (starts > len(buffer) - width)
     if is_left_out.any():
@@ -59,7 +59,7 @@ def joined(buffer: Bytes, starts: Offsets, lengths: Offsets, changes: bytes) -> 
 
 
 def _words(buffer: Bytes, starts: Offsets, count: int) -> list[Packs]:
-    low, high = map(int, extremes(starts))
+    low, high = int(starts.min()), int(starts.max())
     if high - low > _CLOSE * len(starts):
         cells = _records(buffer, starts, 8 * count).view(np.uint64)
         return [np.ascontiguousarray(cells[at::count]) for at in range(count)]

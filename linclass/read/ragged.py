@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass.arrays import Indices, as_run
+from linclass.arrays import Indices
 from linclass.messages import InputError, Message, Plural, quote, sentences
 from linclass.read.grid import Grid
 from linclass.read.spelling import spelled_number
@@ -15,7 +15,7 @@ class RaggedRowsError(InputError):
 
 def refuse_ragged(grid: Grid, rows: Indices, width: int, header: list[str] | None) -> None:
     """A row may have more or fewer cells than the others only where there is nothing anyway."""
-    widths = grid.widths[as_run(rows)]
+    widths = grid.widths[rows]
     needed = width
     while needed > widths.min() and not (header and header[needed - 1]):
         if any(grid.texts(rows[widths >= needed], needed - 1)):

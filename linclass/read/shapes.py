@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, extremes
+from linclass.arrays import Floats, Indices
 from linclass.jobs import Working
 from linclass.read.boundaries import NEWLINE
 from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
@@ -56,7 +56,7 @@ class NumberReader:
 
         A cell whose spelling is None has no number, whatever stands in its place.
         """
-        count = pack_count(int(extremes(lengths)[1]))
+        count = pack_count(int(lengths.max()))
         if count > 1 and len(lengths) > BLOCK // 4:
             # Short cells take less work, so a minority of longer ones are read apart.
             long = np.flatnonzero(lengths > 8 * (count - 1))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, ascending, distinct
+from linclass.arrays import Floats, Indices, distinct
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 
@@ -183,7 +183,7 @@ def _describes(columns: list[_Column], row: int, others: slice) -> bool:
     for column in columns:
         stated, data = float(column.numbers[row]), _known(column, others)
         if column.is_measured and not np.isnan(stated) and len(distinct(data)) > 1:
-            middle = ascending(data)[[(len(data) - 1) // 2, len(data) // 2]].mean()
+            middle = np.sort(data)[[(len(data) - 1) // 2, len(data) // 2]].mean()
             spreads = [data.std(), data.std(ddof=1), data.var(), data.var(ddof=1)]
             usual = [data.sum(), data.mean(), middle, data.min(), data.max(), len(data), *spreads]
             matches.append(np.abs(np.array(usual) - stated) <= 2 * _rounding(stated))

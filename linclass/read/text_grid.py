@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask, as_run, extremes
+from linclass.arrays import Indices, Mask
 from linclass.jobs import Working
 from linclass.read.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
 from linclass.read.byte_flags import Bytes, Offsets, Packs
@@ -208,14 +208,8 @@ class TextGrid:
 
     def _spans(self, rows: Indices, columns: int | Indices) -> tuple[Offsets, Offsets]:
         """The start and the length of each cell, columns by rows. Past a row's end that is 0."""
-        run = as_run(rows)
-        widths, firsts = self.widths[run], self._first_cells[run]
-        narrowest, widest = extremes(widths) if len(rows) else (0, 0)
-        all_reach = narrowest > (columns if isinstance(columns, int) else columns.max())
-        if isinstance(run, slice) and all_reach and narrowest == widest:
-            edges = self._edges[firsts[0] : firsts[-1] + widths[0] + 1]
-            starts = edges[:-1].reshape(len(rows), -1).T[columns] + 1
-            return starts, edges[1:].reshape(len(rows), -1).T[columns] - starts
+        widths, firsts = self.widths[rows], self._first_cells[rows]
+        all_reach = bool((widths > np.max(columns)).all())
         columns = np.asarray(columns)[..., None]
         cells = firsts + (columns if all_reach else np.minimum(columns, widths - 1))
         starts = self._edges.take(cells, mode="clip") + 1

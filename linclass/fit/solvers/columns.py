@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, as_run, ascending
+from linclass.arrays import Floats, Indices
 from linclass.jobs import Working
 from linclass.matrix import NARROW, Block, Codes, Matrix, Sparse, row_slices
 from linclass.products import combine, gram
@@ -135,11 +135,11 @@ def columns_of(
     """X with its column of ones. The dense terms are a copy, which the caller may change."""
     sparse = sparse_blocks(X)
     dense: list[Block] = [block for block in X.blocks if block not in sparse]
-    places = ascending(np.concatenate([np.zeros(0, np.intp), *(it.columns for it in dense)]))
+    places = np.sort(np.concatenate([np.zeros(0, np.intp), *(it.columns for it in dense)]))
     layout = layout or ("C" if len(places) < NARROW else "F")
     by_term = np.empty((1 + len(places), len(X)), order=layout)
     by_term[0] = has_intercept
-    terms = [as_run(1 + np.searchsorted(places, block.columns)) for block in dense]
+    terms = [1 + np.searchsorted(places, block.columns) for block in dense]
     for rows in cached_slices(by_term):
         for block, own in zip(dense, terms, strict=True):
             by_term[own, rows] = block.take(rows).dense().T

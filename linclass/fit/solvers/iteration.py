@@ -2,7 +2,9 @@
 
 from typing import Protocol
 
-from linclass.arrays import Floats, extremes
+import numpy as np
+
+from linclass.arrays import Floats
 from linclass.fit.solvers.lbfgs import Lbfgs
 from linclass.fit.solvers.line_search import line_search
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
@@ -32,6 +34,6 @@ def iterate(
     if objective.has_l1:
         gradient = pseudo_gradient(gradient, point.weights, objective.l1)
     decrement = newton_decrement(objective, point, gradient, decrease)
-    largest_move = max(map(abs, extremes(logit_change.ravel())))
+    largest_move = float(np.abs(logit_change).max())
     found = Iteration(number, gradient, direction, decrement, largest_move, lower is None, length)
     return lower or point, found

@@ -9,7 +9,7 @@ cross it, and repeats.
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, ascending
+from linclass.arrays import Floats, Indices
 from linclass.fit.solvers.hessian import hessian, solve
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.jobs import Working
@@ -40,7 +40,7 @@ def _working_set(objective: Objective, point: Point, gradient: Floats) -> Indice
     violation = np.abs(pseudo_gradient(gradient, point.weights, objective.l1)).max(axis=0)
     violation[in_use] = np.inf
     count = int(in_use.sum()) * 5 // 4 + FEWEST_CANDIDATES
-    return ascending(np.argsort(-violation)[:count])
+    return np.sort(np.argsort(-violation)[:count])
 
 
 def _active_set_step(
@@ -52,9 +52,7 @@ def _active_set_step(
         held = (moved == 0) & (l1 > 0)
         # Weights leave zero only once the others have found their minimum, and a few at a time.
         violation = np.abs(slope) * held * settled
-        released = (
-            violation > ascending(violation)[-min(len(violation), 9 + int((~held).sum()) // 4)]
-        )
+        released = violation > np.sort(violation)[-min(len(violation), 9 + int((~held).sum()) // 4)]
         signs = np.where(held, -np.sign(slope), np.sign(moved)) * (l1 > 0)
         while True:
             if settled and not released.any():
