@@ -105,6 +105,25 @@ def test_an_older_address_and_its_steps_keep_their_headline(page):
     expect(folds).to_have_count(0)
 
 
+def test_what_an_older_page_kept_in_the_tab_is_migrated(page):
+    user.visit(page)
+    user.paste(page, PRIVATE)
+    expect(page.locator("body")).to_contain_text("Cross-validated accuracy")
+    page.add_init_script(r"""
+        for (const key of Object.keys(sessionStorage)) {
+            const kept = JSON.parse(sessionStorage[key]);
+            if (!kept.settings) continue;
+            delete kept.settings.older_rules;
+            Object.assign(kept.settings, { headline: "holdout", unseen: "zero", raw_cells: false });
+            Object.assign(kept, { version: 2, chosen: { unseen: "zero" } });
+            sessionStorage[key] = JSON.stringify(kept);
+        }""")
+    page.reload()
+    expect(user.field(user.wait(page), "Data")).to_have_value(PRIVATE)
+    expect(page.locator("body")).to_contain_text("Hold-out accuracy")
+    expect(page.get_by_text("Cross-validated accuracy")).to_have_count(0)
+
+
 def test_the_address_holds_settings_and_nothing_from_the_table(page, new_page):
     user.visit(page, "example=moons")
     user.enter(page, "Degree", 5)
@@ -177,7 +196,7 @@ def test_damaged_links_get_a_message_and_lose_nothing(page):
         (f"lesson={packed('[' * 100_000)}", "damaged or cut short"),
         (f"lesson={packed(lesson | {'settings': {'ignore': [[[]]]}})}", "damaged or cut short"),
         (f"lesson={packed(lesson | {'pins': [{'label': 1}]})}", "damaged or cut short"),
-        (f"lesson={packed(lesson | {'version': 3})}", "newer linclass"),
+        (f"lesson={packed(lesson | {'version': 4})}", "newer linclass"),
         (f"lesson={packed(' ' * 20_000_000)}", "too large"),
         ("example=nothing", "no example called"),
     ]:

@@ -207,9 +207,9 @@ def test_a_users_text_stays_text(page):
 def test_the_browsers_language_reads_a_file_and_travels_with_its_lesson(page, new_page):
     user.visit(preferring("ja-JP", page))
     user.open_file(page, "rates.xls", as_xls("0%"))
-    user.press(page, "Read 12% as 0.12", "done")
+    expect(page.get_by_text("12% is 12, not 0.12")).to_be_visible()
     user.open_file(page, "rates.xlsx", as_xlsx("0%"))
-    expect(page.get_by_role("button", name="Read 12% as 0.12")).to_be_visible()
+    expect(page.get_by_text("12% is 12, not 0.12")).to_be_visible()
 
     text = "年齢,身長,結果\n" + "".join(f"{x},{y},{label}\n" for x, y, label in BASE)
     user.open_file(page, "trial.csv", text.encode("cp932"))

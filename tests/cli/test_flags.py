@@ -69,7 +69,7 @@ def test_flags_override_only_their_own_part_of_an_example(cli):
 def test_the_help_and_the_manual_name_every_setting_and_plot(cli):
     help_text = "".join(cli("train", "--help").stdout.split())
     manual = (DOCS / "cli.md").read_text(encoding="utf-8")
-    for name in (*map(flag_of, OPTIONS), *PLOTS):
+    for name in (*map(flag_of, OPTIONS.keys() - {"older_rules"}), *PLOTS):
         assert name in help_text
         assert f"`{name}" in manual
 

@@ -77,3 +77,8 @@ def test_a_leak_is_named_first_and_firth_is_not_advised(door):
     notes = door(outside_study("birthwt.csv"), label="low").notes
     assert (notes[0].kind, notes[0].column, notes[0].warning) == ("giveaway", "bwt", True)
     assert not any("firth" in fix for note in notes for fix in note.fixes.values())
+
+
+def test_one_fold_is_refused():
+    with pytest.raises(linclass.InputError, match="at least two folds"):
+        linclass.train(example="moons", cv=1)

@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 import xlwt
 
+from linclass import Settings
+from linclass.migrations.lessons import migrated
 from linclass.read import edit_rows, read_table
 from tests.read.test_workbooks import ods, ods_row, xlsx
 from tests.reading import contents, dataset_of, note_of, warnings_of
@@ -48,8 +50,9 @@ def test_a_percentage_is_the_same_from_a_workbook_and_from_text(workbook, code):
     assert contents(dataset) == contents(dataset_of(TEXT))
     assert ([it.unit for it in dataset.features], warnings_of(dataset)) == (["%", ""], [])
     assert edit_rows("", dataset.table, []) == TEXT
-    stored = note_of(dataset, "percent-format").offers[0].settings
-    assert contents(dataset_of(workbook(code), **stored))["rate"] == [row[0] for row in ROWS]
+    assert note_of(dataset, "percent-format")
+    text, _ = migrated(workbook(code), Settings(older_rules="raw_cells"), 2)
+    assert contents(dataset_of(text))["rate"] == [row[0] for row in ROWS]
 
 
 def test_a_formulas_error_is_the_same_from_a_workbook_and_from_text():

@@ -132,7 +132,8 @@ function guideReceived({ title = "", steps = [] }, settings) {
 /** A step needs only its text. @param {any} given @param {import("../bridge.js").Settings} shared @returns {Step} */
 function stepReceived(given, shared) {
   const { text, task = "", formula = null, tab = "scores", pins = [] } = given;
-  const settings = withoutRetired(given.settings ?? {}, shared);
+  const { settings: own = {} } = given;
+  const settings = withoutRetired(own, shared);
   const { iteration = null, typed = [], detours = [] } = given;
   const { row = null, one_class = 0, surface_weights = [] } = given;
   const isSound =
