@@ -38,7 +38,8 @@ def assemble_site() -> Files:
     with ThreadPoolExecutor(2) as pool:
         own_wheel = pool.submit(packages.own_wheel)
         standard_library = pool.submit(packages.standard_library)
-        compiled = dict(zip(needed, pool.map(packages.third_party, needed.values()), strict=True))
+        archives = pool.map(packages.third_party, needed, needed.values())
+        compiled = dict(zip(needed, archives, strict=True))
     bundled = json.loads(run_tool("bundle.js", WEB))
     bundles: dict[str, str] = bundled["bundles"]
     app = bundles["app.js"].encode()

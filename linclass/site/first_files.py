@@ -29,13 +29,12 @@ def parted_standard_library(whole: bytes, first_wheels: Files) -> Files:
                 write_tree(stage / "packages", files)
             run_tool("rehearse.js", stage)
             loaded = {*(stage / "modules").read_text().split(), *_ALWAYS_FIRST}
-            head_start = (stage / "head_start").read_bytes()
         rest = {
             name: library.pop(name)
             for name in list(library)
             if name.endswith(".pyc") and _module_in(name) not in loaded
         }
-        library |= {"head_start.marshal": head_start, "rest.txt": "\n".join(rest).encode()}
+        library["rest.txt"] = "\n".join(rest).encode()
         (folder / STANDARD_LIBRARY).write_bytes(packed(library))
         (folder / REST_OF_STANDARD_LIBRARY).write_bytes(packed(rest))
 

@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,11 +10,10 @@ from linclass.messages import Message
 from linclass.site.archives import Files, gzipped, packed, unzip, write_tree
 from linclass.site.cache import cached_folder, sha256
 from linclass.site.downloads import fetch_wheels
+from linclass.site.patches import matches, patched, require, without
 from linclass.site.toolchain import WEB, pyodide_folder, pyodide_version, run_tool, toolchain
 from linclass.site.unused import (
-    APPENDED_IN_WHEELS,
     LATER_IN_NUMPY,
-    REPLACED_IN_WHEELS,
     UNUSED_IN_LINCLASS,
     UNUSED_IN_STANDARD_LIBRARY,
     UNUSED_IN_WHEELS,
@@ -28,28 +26,34 @@ REST_OF_NUMPY = "numpy-rest.zip"
 
 
 def standard_library() -> bytes:
-    stock = pyodide_folder() / STANDARD_LIBRARY
-    sources = _without(unzip(stock), UNUSED_IN_STANDARD_LIBRARY)
-    for name in ("sitecustomize.py", "memory_importer.py", "head_start.py"):
+    stock = unzip(pyodide_folder() / STANDARD_LIBRARY)
+    sources = patched(without(stock, UNUSED_IN_STANDARD_LIBRARY), "standard_library")
+    for name in ("sitecustomize.py", "memory_importer.py"):
         sources[name] = Path(__file__).with_name(name).read_bytes()
     return _compiled({STANDARD_LIBRARY: sources})[STANDARD_LIBRARY]
 
 
-def third_party(wheels: Sequence[Wheel]) -> Files:
-    sources = {path.name: _without(unzip(path), UNUSED_IN_WHEELS) for path in fetch_wheels(wheels)}
-    for files in sources.values():
-        files |= {name: REPLACED_IN_WHEELS[name] for name in files.keys() & REPLACED_IN_WHEELS}
-        for name in files.keys() & APPENDED_IN_WHEELS:
-            files[name] += APPENDED_IN_WHEELS[name]
-    for name in [name for name in sources if name.startswith("numpy-")]:
-        whole, sources[name] = sources[name], _without(sources[name], LATER_IN_NUMPY)
-        sources[REST_OF_NUMPY] = {path: whole[path] for path in whole.keys() - sources[name].keys()}
+def third_party(module: str, wheels: Sequence[Wheel]) -> Files:
+    """An archive for each of the wheels that `module` needs, and one for the rest of NumPy."""
+    stock = {path.name: unzip(path) for path in fetch_wheels(wheels)}
+    files = {name: content for wheel in stock.values() for name, content in wheel.items()}
+    files = patched(without(files, UNUSED_IN_WHEELS[module]), module)
+    first = without(files, LATER_IN_NUMPY) if module == "numpy" else files
+    sources = {
+        archive: {name: first[name] for name in wheel.keys() & first.keys()}
+        for archive, wheel in stock.items()
+    }
+    if later := files.keys() - first.keys():
+        sources[REST_OF_NUMPY] = {name: files[name] for name in later}
     return _compiled(sources)
 
 
 def interpreter() -> tuple[str, bytes]:
     """Its name and its gzipped WebAssembly, which no host would compress under a name in .bin."""
     name = f"pyodide-{pyodide_version()}.wasm"
+    # The worker hands Pyodide its files by standing in for these.
+    loader = pyodide_folder() / "pyodide.mjs"
+    require(loader.name, loader.read_bytes(), ("fetch(", "WebAssembly.instantiateStreaming("))
 
     def fill(folder: Path) -> None:
         (folder / name).write_bytes(gzipped((pyodide_folder() / "pyodide.asm.wasm").read_bytes()))
@@ -66,7 +70,7 @@ def own_wheel() -> Files:
     sources = {
         path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
-        if path.is_file() and not _matches(path.relative_to(PACKAGE).as_posix(), UNUSED_IN_LINCLASS)
+        if path.is_file() and not matches(path.relative_to(PACKAGE).as_posix(), UNUSED_IN_LINCLASS)
     }
     release = version("linclass")
     info = f"linclass-{release}.dist-info"
@@ -74,14 +78,6 @@ def own_wheel() -> Files:
         f"Metadata-Version: 2.1\nName: linclass\nVersion: {release}\n".encode()
     )
     return _compiled({f"linclass-{release}-cp314-none-any.whl": sources})
-
-
-def _matches(name: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _without(files: Files, patterns: Sequence[str]) -> Files:
-    return {name: content for name, content in files.items() if not _matches(name, patterns)}
 
 
 def _compiled(archives: Mapping[str, Files]) -> Files:

@@ -18,10 +18,8 @@ _TABLE = "x,day,site,y\n" + "".join(
 
 
 def rehearse(packages: str, out: str) -> None:
-    """Writes the names of the modules that were loaded, and what `head_start` keeps."""
+    """Writes the names of the modules that were loaded."""
     _first_plot()
-    Path(out, "head_start").write_bytes(import_module("head_start").recorded())
-
     for path in sorted(Path(packages, "linclass").rglob("*.pyc")):
         parts = path.relative_to(packages).with_suffix("").parts
         with suppress(ModuleNotFoundError):  # It needs a package that comes on demand.

@@ -1,26 +1,15 @@
-"""Goes into the page's standard library, where Python runs it early in its start."""
+"""Goes into the page's standard library, where Python runs it early in its start.
+
+The modules that it puts off would take the first download past 7 MB. patches.py checks its targets.
+"""
 
 import gc
 import sys
-import zipimport
-from importlib import import_module
 from pathlib import PurePosixPath
 from site import getsitepackages
 
 # Starting makes little garbage. The worker turns the collector on once linclass is imported.
 gc.disable()
-
-
-def _filename(importer: zipimport.zipimporter, fullname: str) -> str:
-    """zipimport's own answer costs unpacking the whole module, which importing then does again.
-
-    The archive holds nothing but bytecode, so the name is enough.
-    """
-    ending = "/__init__.pyc" if importer.is_package(fullname) else ".pyc"
-    return f"{importer.archive}/{importer.prefix}{fullname.rpartition('.')[2]}{ending}"
-
-
-zipimport.zipimporter.get_filename = _filename  # type: ignore[assignment]
 
 
 def _postpone(name: str, **early: object) -> None:
@@ -56,10 +45,3 @@ _postpone(
     DSO_DIR=PurePosixPath("/usr/lib"),
     init_loaded_packages=lambda: None,
 )
-
-_head_start = import_module("head_start")
-_archive: zipimport.zipimporter = globals()["__loader__"]
-try:
-    _head_start.use(_archive.get_data("head_start.marshal"))
-except OSError:
-    _head_start.record()  # This is the build's rehearsal, which then adds that file.

@@ -1,4 +1,7 @@
-"""What the page never imports or opens, and so is left out of the site. `*` matches `/` too."""
+"""What the page never imports or opens, and so is left out of the site. `*` matches `/` too.
+
+A pattern for a library that matches none of its files fails the build.
+"""
 
 # Relative to the package. The large example tables and the font are served as files of their own.
 UNUSED_IN_LINCLASS = (
@@ -32,66 +35,62 @@ UNUSED_IN_STANDARD_LIBRARY = tuple(
 # The first plot needs none of these, so they are fetched apart from the rest of NumPy.
 LATER_IN_NUMPY = ("numpy/fft/*", "numpy/ma/*", "numpy/polynomial/*", "numpy/random/*")
 
-# These must exist, but take time at every start to make docstrings, or plots in three dimensions.
-REPLACED_IN_WHEELS = {
-    "numpy/_core/_add_newdocs.py": b"",
-    "numpy/_core/_add_newdocs_scalars.py": b"",
-    "mpl_toolkits/mplot3d/__init__.py": b"class Axes3D: name = '3d'",
+# Licence texts are gathered on the site's own page.
+_PACKAGING = ("*.dist-info/licenses/*", "*.dist-info/RECORD")
+# Keyed by the module that a group of wheels is loaded for.
+UNUSED_IN_WHEELS = {
+    "numpy": (
+        *_PACKAGING,
+        "*/tests/*",
+        "*/testing/*",
+        "*.pyi",
+        "*.pxd",
+        "*.pyx",
+        "*.h",
+        "*.c",
+        "*.a",
+        "numpy/_core/_*_tests.*",
+        "numpy/_core/_simd.*",
+        "numpy/_core/include/*",
+        "numpy/_core/lib/*",
+        "numpy/_pyinstaller/*",
+        "numpy/conftest.py",
+        "numpy/f2py/*",
+        "numpy/linalg/lapack_lite.*",
+        "numpy/random/_examples/*",
+    ),
+    "matplotlib": (
+        *_PACKAGING,
+        "*/testing/*",
+        "*.pyi",
+        "*.data/*",
+        "matplotlib/backends/web_backend/*",
+        "matplotlib/backends/qt_*",
+        "matplotlib/backends/*backend_gtk*",
+        "matplotlib/backends/*backend_qt*",
+        "matplotlib/backends/*backend_tk*",
+        "matplotlib/backends/*backend_wx*",
+        "matplotlib/backends/_tkagg.*",
+        # Figures are set in DejaVu Sans, with no mathematical text.
+        "matplotlib/mpl-data/fonts/afm/*",
+        "matplotlib/mpl-data/fonts/pdfcorefonts/*",
+        "matplotlib/mpl-data/fonts/ttf/DejaVuSans[DM]*",
+        "matplotlib/mpl-data/fonts/ttf/DejaVuSans*Oblique*",
+        "matplotlib/mpl-data/fonts/ttf/DejaVuSerif*",
+        "matplotlib/mpl-data/fonts/ttf/Humor*",
+        "matplotlib/mpl-data/fonts/ttf/*STIX*",
+        "matplotlib/mpl-data/fonts/ttf/cm*",
+        "matplotlib/mpl-data/images/*",
+        "matplotlib/mpl-data/sample_data/*",
+        "matplotlib/mpl-data/stylelib/*",
+        "matplotlib/sphinxext/*",
+        "mpl_toolkits/ax*",
+        "mpl_toolkits/mplot3d/[!_]*",
+        "PIL/_webp.*",
+        "PIL/_imagingft.*",
+        "PIL/_imagingtk.*",
+        "dateutil/zoneinfo/*.tar.gz",
+    ),
+    "python_calamine": (*_PACKAGING, "*.pyi"),
+    "chardet": _PACKAGING,
 }
-# As it loads, Matplotlib spends long listing each artist's properties for its docstrings.
-APPENDED_IN_WHEELS = {
-    "matplotlib/artist.py": b"""
-Artist._update_set_signature_and_docstring = classmethod(lambda cls: None)
-kwdoc = lambda artist: ""
-""",
-}
-
-UNUSED_IN_WHEELS = (
-    "*/tests/*",
-    "*/testing/*",
-    "*.pyi",
-    "*.pxd",
-    "*.pyx",
-    "*.h",
-    "*.c",
-    "*.a",
-    "*.data/*",
-    # Licence texts are gathered on the site's own page.
-    "*.dist-info/licenses/*",
-    "*.dist-info/RECORD",
-    "numpy/_core/_*_tests.*",
-    "numpy/_core/_simd.*",
-    "numpy/_core/include/*",
-    "numpy/_core/lib/*",
-    "numpy/_pyinstaller/*",
-    "numpy/conftest.py",
-    "numpy/f2py/*",
-    "numpy/linalg/lapack_lite.*",
-    "numpy/random/_examples/*",
-    "matplotlib/backends/web_backend/*",
-    "matplotlib/backends/qt_*",
-    "matplotlib/backends/*backend_gtk*",
-    "matplotlib/backends/*backend_qt*",
-    "matplotlib/backends/*backend_tk*",
-    "matplotlib/backends/*backend_wx*",
-    "matplotlib/backends/_tkagg.*",
-    # Figures are set in DejaVu Sans, with no mathematical text.
-    "matplotlib/mpl-data/fonts/afm/*",
-    "matplotlib/mpl-data/fonts/pdfcorefonts/*",
-    "matplotlib/mpl-data/fonts/ttf/DejaVuSans[DM]*",
-    "matplotlib/mpl-data/fonts/ttf/DejaVuSans*Oblique*",
-    "matplotlib/mpl-data/fonts/ttf/DejaVuSerif*",
-    "matplotlib/mpl-data/fonts/ttf/Humor*",
-    "matplotlib/mpl-data/fonts/ttf/*STIX*",
-    "matplotlib/mpl-data/fonts/ttf/cm*",
-    "matplotlib/mpl-data/images/*",
-    "matplotlib/mpl-data/sample_data/*",
-    "matplotlib/mpl-data/stylelib/*",
-    "matplotlib/sphinxext/*",
-    "mpl_toolkits/ax*",
-    "mpl_toolkits/mplot3d/[!_]*",
-    "PIL/_webp.*",
-    "PIL/_imagingft.*",
-    "PIL/_imagingtk.*",
-    "dateutil/zoneinfo/*.tar.gz",
-)

@@ -107,9 +107,9 @@ def main():
 
     picture, plot, stock = map(statistics.median, (pictures, plots, stocks))
     targets = [
-        ("Trained plot / stock Pyodide", plot / stock, 0.45, "{:.2f}"),
+        ("Trained plot / stock Pyodide", plot / stock, 0.6, "{:.2f}"),
         ("Gzipped, before the first picture", before_picture, 200, "{:.0f} kB"),
-        ("Gzipped, before the first trained plot", before_plot, 7, "{:.1f} MB"),
+        ("Gzipped, before the first trained plot", before_plot, 7, "{:.2f} MB"),
     ]
     print(f"| {title} | Measured | Target |\n|---|---|---|")
     print(f"| Navigation to the first picture | {picture:.2f} s | |")

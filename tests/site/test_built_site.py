@@ -61,4 +61,3 @@ def test_the_page_starts_with_the_part_of_the_standard_library_that_linclass_imp
     assert {"dataclasses.pyc", "html/__init__.pyc", "traceback.pyc"} <= first.keys()
     assert {"email/__init__.pyc", "encodings/cp1252.pyc"} <= rest.keys()
     assert set(first["rest.txt"].decode().split()) == rest.keys() - first.keys()
-    assert b"def __create_fn__" in first["head_start.marshal"]
