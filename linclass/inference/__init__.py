@@ -1,6 +1,6 @@
-"""Unpenalised logistic regression with standard errors. docs/statistics.md gives the methods.
+"""Maximum likelihood with standard errors, for any family that has a likelihood.
 
-Inside this package the long axis comes last, as the fast products need: columns are
-terms x rows with the intercept first, logits are classes x rows, and weights are
-(classes - 1) x terms, because class 0 is the reference and its logit is always zero.
+docs/statistics.md gives the methods. As in the solvers, the long axis comes last: the design matrix
+is (terms x rows) with the intercept first, and logits are (outputs x rows). Weights are
+(equations x terms), where K classes have K - 1 equations.
 """

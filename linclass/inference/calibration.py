@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.arrays import Floats, Mask
+from linclass.fit.families.logistic import Logistic, sigmoid
 from linclass.inference.infer import inferring
 from linclass.inference.significance import TermEstimate, term_estimate
 from linclass.jobs import Job, Progress, reported
@@ -50,7 +51,7 @@ def calibrating(cases: Cases, is_class: Mask, log_odds: Floats) -> Job[Calibrati
     progress = Progress(Message("Checking the calibration"))
     groups = cases.groups if cases.groups is not None and np.ptp(cases.groups) else None
     try:
-        line = inferring(log_odds[:, None], is_class.astype(np.intp), weights, groups=groups)
+        line = inferring(Logistic(), log_odds[:, None], is_class.astype(np.intp), weights, groups=groups)
         constant, slope = (yield from reported(line, progress)).estimates[0]
     except InputError:
         constant = slope = nothing
@@ -59,7 +60,7 @@ def calibrating(cases: Cases, is_class: Mask, log_odds: Floats) -> Job[Calibrati
     target = math.log(weights @ is_class) - math.log(weights @ ~is_class)
     low, high, shift = target - float(log_odds.max()) - 1, target - float(log_odds.min()) + 1, 0.0
     for _ in range(200):
-        p = _probabilities(log_odds + shift)
+        p = sigmoid(log_odds + shift)
         gaps, information = weights * (is_class - p), float(weights @ (p * (1 - p)))
         step = float(gaps.sum()) / max(information, 1e-300)
         if abs(step) < 1e-10:
@@ -75,18 +76,13 @@ def calibrating(cases: Cases, is_class: Mask, log_odds: Floats) -> Job[Calibrati
     return Calibration(term_estimate(shift, error), slope, constant.estimate, bins)
 
 
-def _probabilities(log_odds: Floats) -> Floats:
-    probabilities: Floats = np.exp(-np.logaddexp(0, -log_odds))
-    return probabilities
-
-
 def _bins(cases: Cases, is_class: Mask, log_odds: Floats, weights: Floats) -> list[Bin]:
     """Of about equal size. Rows with the same probability stay together."""
     count = int(np.clip(weights.sum() // FEWEST_IN_BIN, 2, MOST_BINS))
     ties = np.unique(log_odds, return_inverse=True)[1]
     sizes = np.bincount(ties, weights)
     places = ((np.cumsum(sizes) - sizes / 2) / sizes.sum() * count).astype(np.intp)[ties]
-    p, bins = _probabilities(log_odds), []
+    p, bins = sigmoid(log_odds), []
     for inside in (places == at for at in range(count + 1)):
         if share := share_of(cases, is_class, inside):
             size = inside.sum() if cases.weights is None else cases.weights[inside].sum()

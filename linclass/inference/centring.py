@@ -1,16 +1,15 @@
 """Put columns on a common footing, so that no decision depends on their units or offsets."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from linclass.arrays import Floats, Mask
 from linclass.fit.redundancy import finding_redundant_terms
-from linclass.inference.blocks import Blocks
+from linclass.fit.solvers.columns import Columns, columns_of
 from linclass.inference.roots import gram_root, invert
 from linclass.jobs import Working
-from linclass.matrix import Codes, Matrix
+from linclass.matrix import Matrix
 from linclass.messages import InputError, Message
 
 EPSILON = float(np.finfo(float).eps)
@@ -21,24 +20,14 @@ REDUNDANT_BELOW = 1e-7
 NEVER_REDUNDANT_ABOVE = 1e-3
 NEARLY_REDUNDANT_ABOVE = 1000
 """The variance inflation factor at which a standard error is about thirty times wider."""
-_FEW_LEVELS = 8
-"""Up to this many indicators are quicker to multiply than to count."""
 _SAMPLE = 1000
-
-
-class Encodable(Protocol):
-    """A Matrix, or what can make one a few rows at a time. No row's level is unknown."""
-
-    def __len__(self) -> int: ...
-
-    def take(self, rows: slice) -> Matrix: ...
 
 
 @dataclass(frozen=True)
 class CentredColumns:
     """Term 0 is the intercept and term j is X[:, j - 1]. The arrays hold only the kept terms."""
 
-    blocks: Blocks
+    X: Columns
     """(value - centre) / spread"""
     centres: Floats
     spreads: Floats
@@ -46,10 +35,10 @@ class CentredColumns:
     """The terms of whole numbers that are never below their centre, or never above it."""
     rounding: float
     """How far storing the data as floats may have moved a centred value."""
-    levelling: Floats
-    """Scales each row to a largest entry of 1, which changes neither rank nor separation."""
-    inverse_root: Floats
-    """Of the levelled columns' products with each other."""
+    row_scales: Floats
+    """They give each row a largest entry of 1, which changes neither rank nor separation."""
+    root: Floats
+    """A root of the Gram matrix of the rows so scaled."""
     kept: list[int]
     redundant: dict[int, tuple[int, ...]]
     """Each term left out, with the earlier terms that determine it: none, if it is constant."""
@@ -61,9 +50,9 @@ class CentredColumns:
         return len(self.kept) + len(self.redundant)
 
     @property
-    def is_tame(self) -> bool:
-        """A wild value or a near copy would lead steps astray that go by a rough covariance."""
-        return bool(self.levelling.min() > 1e-3) and not self.nearly_redundant
+    def is_well_conditioned(self) -> bool:
+        """Whether it has no wild value or near copy, which would lead L-BFGS astray."""
+        return bool(self.row_scales.min() > 1e-3) and not self.nearly_redundant
 
     @property
     def intercept_recipe(self) -> Floats:
@@ -78,12 +67,13 @@ class CentredColumns:
         return by_class.reshape(weights.shape)
 
 
-def centre_columns(X: Encodable) -> Working[CentredColumns]:
-    blocks = yield from _with_intercept(X)
-    count = blocks.term_count
+def centre_columns(matrix: Matrix) -> Working[CentredColumns]:
+    """The solvers' columns. They scale by the range, but separation needs a robust spread."""
+    X = yield from columns_of(matrix, "C")
+    count = X.term_count
     centres, spreads, roundings = np.zeros(count), np.ones(count), np.zeros(count)
-    is_one_sided, largest = np.zeros(count, bool), np.ones(len(X))
-    for term, values in zip(blocks.dense_terms[1:], blocks.by_term[1:], strict=True):
+    is_one_sided, largest = np.zeros(count, bool), np.ones(len(matrix))
+    for term, values in zip(X.dense_terms[1:], X.by_term[1:], strict=True):
         is_whole = all(np.array_equal(it, np.round(it)) for it in (values[:_SAMPLE], values))
         centres[term], spreads[term] = _centre(values)
         is_one_sided[term] = is_whole and (values.min() == 0 or values.max() == 0)
@@ -92,53 +82,30 @@ def centre_columns(X: Encodable) -> Working[CentredColumns]:
         np.maximum(largest, np.abs(values), out=largest)
         yield None
 
-    root = yield from gram_root(blocks, 1 / largest)
+    root = yield from gram_root(X, largest**-2)
     yield None
-    inverse, inflation = _inverse_and_inflation(root)
+    inflation = _inflation(root)
     yield None
     redundant = {}
     if not inflation.max() < NEVER_REDUNDANT_ABOVE**-2:
         redundant = yield from _partners_of_redundant(root, roundings)
     kept = [term for term in range(count) if term not in redundant]
     if redundant:
-        blocks = blocks.of_terms(kept)
-        inverse, inflation = _inverse_and_inflation((yield from gram_root(root[:, kept].T)))
+        X = X.of_terms(kept)
+        root = yield from gram_root(root[:, kept].T)
+        inflation = _inflation(root)
     return CentredColumns(
-        blocks,
+        X,
         centres[kept],
         spreads[kept],
         is_one_sided[kept],
         float(roundings[kept].max()),
         1 / largest,
-        inverse,
+        root,
         kept,
         redundant,
         [kept[at] for at in np.flatnonzero(inflation > NEARLY_REDUNDANT_ABOVE) if at],
     )
-
-
-def _with_intercept(X: Encodable) -> Working[Blocks]:
-    """A copy of the numbers, which centring may then overwrite."""
-    layout = X.take(slice(0, 1)).blocks
-    coded = {
-        at: Codes(block.columns + 1, np.empty(len(X), np.intp), block.stand_in)
-        for at, block in enumerate(layout)
-        if isinstance(block, Codes) and len(block.columns) > _FEW_LEVELS
-    }
-    dense = [block.columns + 1 for at, block in enumerate(layout) if at not in coded]
-    places = np.sort(np.concatenate([[0], *dense]))
-    numbers = np.empty((len(places), len(X)))
-    numbers[0] = 1
-    step = max(2**16 // len(places), 1024)
-    for start in range(0, len(X), step):
-        rows = slice(start, start + step)
-        for at, block in enumerate(X.take(rows).blocks):
-            if at in coded and isinstance(block, Codes):
-                coded[at].codes[rows] = block.codes
-            else:
-                numbers[places.searchsorted(block.columns + 1), rows] = block.dense().T
-        yield None
-    return Blocks(numbers, list(coded.values()))
 
 
 def _centre(values: Floats) -> tuple[float, float]:
@@ -168,13 +135,12 @@ def _middle(values: Floats) -> float:
     return float(np.partition(values, middle)[middle])
 
 
-def _inverse_and_inflation(root: Floats) -> tuple[Floats, Floats]:
+def _inflation(root: Floats) -> Floats:
     """Each term's squared length, over that of the part which the other terms leave."""
     if len(root) < root.shape[1] or not np.linalg.slogdet(root).sign:
-        return root.T, np.full(root.shape[1], np.inf)
-    inverse = invert(root)
+        return np.full(root.shape[1], np.inf)
     with np.errstate(over="ignore"):
-        return inverse, (inverse**2).sum(axis=1) * (root**2).sum(axis=0)
+        return np.asarray((invert(root) ** 2).sum(axis=1) * (root**2).sum(axis=0))
 
 
 def _partners_of_redundant(root: Floats, roundings: Floats) -> Working[dict[int, tuple[int, ...]]]:

@@ -1,18 +1,18 @@
 """Whether a covariance would give rows away.
 
-Its inverse holds X'WX for each pair of classes. If a few cases have nearly all the information
+Its inverse holds X'WX, once for each part of the family's information. If a few cases have nearly all the information
 along some direction d, then X'WX d is a weighted mean of their rows, and of one case the row
 itself. That share is the largest eigenvalue of those cases' block of the hat matrix, so it is the
 same however the columns are coded.
 """
 
-from itertools import combinations
+from collections.abc import Iterable
 
 import numpy as np
 
 from linclass.arrays import Floats, Indices
-from linclass.inference.blocks import Blocks
-from linclass.inference.roots import gram_root
+from linclass.fit.solvers.columns import Columns
+from linclass.inference.roots import gram_matrix, gram_root, row_runs
 from linclass.jobs import Working
 
 FEWEST_CASES = 5
@@ -22,27 +22,27 @@ much is usual for the last row under a spline."""
 
 
 def dominated_term(
-    X: Blocks, probabilities: Floats, row_weights: Floats, units: Indices, sizes: Floats
+    X: Columns, parts: Iterable[Floats], row_weights: Floats, units: Indices, sizes: Floats
 ) -> Working[int | None]:
     """A term whose estimate a few cases decide, if there is one.
 
-    `probabilities` is classes x rows. Row i belongs to the unit `units[i]`, such as a patient,
+    Each of `parts` is the diagonal of a W. Row i belongs to the unit `units[i]`, such as a patient,
     and unit u stands for `sizes[u]` cases.
     """
-    for first, second in combinations(probabilities, 2):
-        direction = yield from _dominated(X, np.sqrt(row_weights * first * second), units, sizes)
+    for part in parts:
+        direction = yield from _dominated(X, np.sqrt(row_weights * part), units, sizes)
         if direction is not None:
-            lengths = np.sqrt((yield from X.multiplying_pairs(np.sqrt(row_weights))).diagonal())
-            parts = np.abs(direction * lengths)[1:]
+            lengths = np.sqrt((yield from gram_matrix(X, row_weights)).diagonal())
+            moves = np.abs(direction * lengths)[1:]
             # A rare cell of a product moves its factors too, and they come first.
-            return 1 + int(np.flatnonzero(parts >= parts.max() / 10)[-1])
+            return 1 + int(np.flatnonzero(moves >= moves.max() / 10)[-1])
     return None
 
 
-def _dominated(X: Blocks, scales: Floats, units: Indices, sizes: Floats) -> Working[Floats | None]:
-    whitening = np.asarray(np.linalg.pinv((yield from gram_root(X, scales)), 1e-13).T, float)
+def _dominated(X: Columns, scales: Floats, units: Indices, sizes: Floats) -> Working[Floats | None]:
+    whitening = np.asarray(np.linalg.pinv((yield from gram_root(X, scales**2)), 1e-13).T, float)
     leverages = np.zeros(X.row_count)
-    for some in X.slices(len(whitening)):
+    for some in row_runs(X, len(whitening)):
         leverages[some] = ((X.of_rows(some).logits(whitening) * scales[some]) ** 2).sum(axis=0)
         yield None
 

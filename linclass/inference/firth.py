@@ -14,9 +14,8 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.fit.solvers.newton import conjugate_gradients
 from linclass.fit.solvers.objective import Point
-from linclass.inference.blocks import SLICE
 from linclass.inference.likelihood import Likelihood
-from linclass.inference.roots import gram_root, invert
+from linclass.inference.roots import SLICE, gram_root, invert, row_runs
 from linclass.jobs import Working
 from linclass.products import combine, inner
 
@@ -30,9 +29,9 @@ class _Influence(NamedTuple):
 
     logits: Floats
     root: Floats
-    """Of the information."""
+    """A root of the information."""
     log_determinant: float
-    """Of the root."""
+    """That of the root."""
     whitening: Floats
     """Takes the columns to coordinates in which the information is the identity."""
     logit_variances: Floats
@@ -45,17 +44,15 @@ class _Influence(NamedTuple):
 class FirthLikelihood(Likelihood):
     _latest: _Influence | None = None
 
-    def null_weights(self) -> Floats:
+    def null_weights(self, added: float = 0.0) -> Floats:
         """Each term adds half a row to each class."""
-        totals = np.bincount(self.y, self.row_weights).astype(np.float64)
-        return self._intercepts_for(totals + self.shape[1] / 2)
+        return super().null_weights(added + self.shape[1] / 2)
 
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
         plain = yield from super().evaluating(weights, logits)
         influence = yield from self._influence(logits)
         pull = influence.variances * influence.logit_variances * influence.tilts / 2
-        plain.error[0] += pull
-        plain.error[1] -= pull
+        plain.error[0] -= pull
         return plain._replace(value=plain.loss - influence.log_determinant / self.total_weight)
 
     def information_root(self, logits: Floats) -> Working[Floats]:
@@ -63,17 +60,17 @@ class FirthLikelihood(Likelihood):
 
     def hessian_times(self, point: Point, direction: Floats) -> Working[Floats]:
         *_, whitening, logit_variances, variances, tilts = yield from self._influence(point.logits)
-        moves = self.blocks.logits(direction)[0]
-        if self.blocks.row_count * whitening.size > _FEW_MULTIPLICATIONS:
+        moves = self.X.logits(direction)[0]
+        if self.X.row_count * whitening.size > _FEW_MULTIPLICATIONS:
             # As if each row gained its leverage in weight, which is exact for a saturated model.
             bend = 2 * variances * logit_variances * moves
         else:
-            white = self.blocks.logits(whitening)
+            white = self.X.logits(whitening)
             precisions = self.row_weights * variances
             information_change = inner(white * (precisions * tilts * moves), white)
             through_others = tilts * (white * combine(information_change, white)).sum(axis=0)
             bend = through_others - logit_variances * (1 - 6 * variances) * moves
-        return self.blocks.correlate((self.shares * variances * (moves + bend / 2))[None])
+        return self.X.correlate((self.shares * variances * (moves + bend / 2))[None])
 
     def newton_direction(self, point: Point, gradient: Floats, root: Floats) -> Working[Floats]:
         divide = partial(self.divide, root=root)
@@ -82,23 +79,23 @@ class FirthLikelihood(Likelihood):
         direction, _ = yield from conjugate_gradients(self, point, gradient, divide, lambda _: 1e-6)
         # A leap to where every probability is 0 or 1 would leave no information to come back by.
         reach = 5 + float(np.abs(point.logits).max())
-        return direction * (reach / max(reach, float(np.abs(self.blocks.logits(direction)).max())))
+        return direction * (reach / max(reach, float(np.abs(self.X.logits(direction)).max())))
 
     def _influence(self, logits: Floats) -> Working[_Influence]:
         if self._latest is not None and self._latest.logits is logits:
             return self._latest
-        lesser_odds = np.exp(-np.abs(logits[1]))
+        lesser_odds = np.exp(-np.abs(logits[0]))
         variances = lesser_odds / (1 + lesser_odds) ** 2
-        tilts = np.copysign((1 - lesser_odds) / (1 + lesser_odds), -logits[1])
-        root = yield from gram_root(self.blocks, np.sqrt(self.row_weights * variances))
-        is_square = len(root) == self.blocks.term_count
+        tilts = np.copysign((1 - lesser_odds) / (1 + lesser_odds), -logits[0])
+        root = yield from gram_root(self.X, self.row_weights * variances)
+        is_square = len(root) == self.X.term_count
         size = float(np.linalg.slogdet(root).logabsdet) if is_square else -math.inf
-        whitening, lengths = np.zeros((0, self.blocks.term_count)), np.zeros(len(variances))
+        whitening, lengths = np.zeros((0, self.X.term_count)), np.zeros(len(variances))
         if size > -math.inf:
             whitening = np.ascontiguousarray(invert(root).T)
-            for rows in self.blocks.slices(len(whitening)):
+            for rows in row_runs(self.X, len(whitening)):
                 with np.errstate(over="ignore", invalid="ignore"):
-                    white = self.blocks.of_rows(rows).logits(whitening)
+                    white = self.X.of_rows(rows).logits(whitening)
                     lengths[rows] = np.einsum("tr,tr->r", white, white)
                 yield None
         if not lengths.max() < 1e150:  # No information is left, to within rounding.

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linclass.arrays import Floats, Mask
 from linclass.inference.distributions import chi_squared_tail, f_tail
-from linclass.inference.fitting import Maximum
+from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.infer import Inference
-from linclass.inference.maximum import approach, maximise
+from linclass.inference.maximise import approach, maximise
 from linclass.inference.profile import SLACK
 from linclass.inference.roots import gram_root, invert
 from linclass.jobs import Working
@@ -18,7 +19,7 @@ from linclass.products import combine, inner
 
 
 class Evidence(NamedTuple):
-    """Against some terms being zero."""
+    """A test statistic against some terms being zero."""
 
     statistic: float
     """It is NaN where there is no telling."""
@@ -52,57 +53,67 @@ def joint_test(method: str, found: Evidence, apart_from: Evidence | None = None)
 
 
 def by_wald(fit: Inference, terms: Sequence[int], beyond: Sequence[int] = ()) -> Working[Evidence]:
-    """b' V^-1 b over these terms in every class, less what the terms `beyond` alone would give."""
-    columns, coef = fit.maximum.columns, fit.maximum.summit.weights.ravel()
-    term_of = np.resize(columns.kept, len(coef))
-    others, own = (np.flatnonzero(np.isin(term_of, it)) for it in (beyond, terms))
-    both = np.concatenate([others, own])
-    if not len(own):
+    """Wald's test of these terms in every equation, less what the terms `beyond` would give."""
+    unit = np.eye(fit.maximum.optimum.weights.size)
+    return wald_test(fit, *(unit[_parameters_of(fit.maximum, it)] for it in (terms, beyond)))
+
+
+def wald_test(fit: Inference, contrasts: Floats, beyond: Floats) -> Working[Evidence]:
+    """(L b)' (L V L')^-1 (L b), where L's rows are `contrasts` over the flattened slopes."""
+    if not len(contrasts):
         return Evidence(0.0, 0)
-    unknown = Evidence(math.nan, len(own))
-    errors = np.linalg.norm(fit.slopes_root[both], axis=1)
-    if np.isnan(fit.coefficients.coef[:, columns.kept].ravel()[both]).any() or not errors.all():
+    L, unknown = np.vstack([beyond, contrasts]), Evidence(math.nan, len(contrasts))
+    spread = combine(L, fit.slopes_root)
+    errors = np.linalg.norm(spread, axis=1, keepdims=True)
+    lacking = np.isnan(fit.coefficients.coef[:, fit.maximum.columns.kept].ravel())
+    if L[:, lacking].any() or not errors.all():
         return unknown
-    root = yield from gram_root(fit.slopes_root[both] / errors[:, None])
+    root = yield from gram_root(spread / errors)
     # Groups cannot show the variance of more estimates than there are groups.
-    if len(root) < len(both) or not np.abs(invert(root)).max() < 1e7:
+    if len(root) < len(L) or not np.abs(invert(root)).max() < 1e7:
         return unknown
-    # Contrasts with variance 1, uncorrelated with each other and with the estimates `beyond`.
-    contrasts = np.zeros((len(own), len(coef)))
-    contrasts[:, both] = (
-        invert(np.asarray(np.linalg.qr(root, mode="r"), float)).T[len(others) :] / errors
-    )
-    df = (yield from fit.clusters.joint_degrees_of_freedom(contrasts)) if fit.clusters else math.inf
-    z = contrasts @ coef
-    return unknown if math.isnan(df) else Evidence(float(z @ z), len(own), df)
+    # Contrasts with variance 1, uncorrelated with each other and with those `beyond`.
+    triangle = np.asarray(np.linalg.qr(root, mode="r"), float)
+    white = combine(invert(triangle).T[len(beyond) :], L / errors)
+    df = (yield from fit.sandwich.joint_degrees_of_freedom(white)) if fit.sandwich else math.inf
+    z = white @ fit.maximum.optimum.weights.ravel()
+    return unknown if math.isnan(df) else Evidence(float(z @ z), len(contrasts), df)
 
 
-def by_holding_at_zero(maximum: Maximum, terms: Sequence[int]) -> Working[Evidence]:
-    """Twice the fall in the likelihood, with Firth's penalty if it has one, from the full model.
+def by_likelihood_ratio(maximum: MaximumLikelihood, terms: Sequence[int]) -> Working[Evidence]:
+    """Twice the fall in the likelihood, with Firth's penalty if any, with these terms held at 0.
 
     No direction may be free: under separation the smaller model needs a fit of its own.
     """
-    likelihood, best, root = maximum.likelihood, maximum.summit, maximum.root
-    dropped = set(terms)
-    held = np.tile([it in dropped for it in maximum.columns.kept], likelihood.shape[0])
+    likelihood, best, root = maximum.likelihood, maximum.optimum, maximum.root
+    held = _parameters_of(maximum, terms)
     if not held.any():
         return Evidence(0.0, 0)
+    is_free = ~held[likelihood.parameters]
     # Were the likelihood a parabola, the other weights would follow along their covariance.
     whitening = invert((yield from gram_root(root[held]))).T
     axes = combine(whitening, root[held])
     yield None
     paths = inner(root, axes)
     weights = best.weights.ravel() - paths @ (whitening @ best.weights.ravel()[held])
-    start = yield from likelihood.point((weights * ~held).reshape(likelihood.shape))
-    null = yield from likelihood.point(likelihood.null_weights())
+    start = yield from likelihood.at((weights * is_free).reshape(likelihood.shape))
+    null = yield from likelihood.at(likelihood.null_weights())
     if not start.value < null.value:
         start = null
-    if maximum.columns.is_tame and not maximum.is_firth:
-        remaining = (root - combine(paths, axes)) * ~held[:, None]
+    if maximum.columns.is_well_conditioned and not maximum.is_firth:
+        remaining = (root - combine(paths, axes)) * is_free[:, None]
         still = math.sqrt(SLACK / 100 / likelihood.total_weight)
         start, has_arrived = yield from approach(likelihood, start, remaining, still)
         if has_arrived:
             return Evidence(2 * likelihood.gain(start.value, best.value), int(held.sum()))
-    summit = yield from maximise(likelihood, start, np.eye(len(held))[~held], SLACK / 100)
-    fall = math.nan if summit is None else likelihood.gain(summit.value, best.value)
+    allowed = likelihood.basis[is_free[likelihood.is_distinct]]
+    smaller = yield from maximise(likelihood, start, allowed, SLACK / 100)
+    fall = math.nan if smaller is None else likelihood.gain(smaller.value, best.value)
     return Evidence(2 * fall, int(held.sum()))
+
+
+def _parameters_of(maximum: MaximumLikelihood, terms: Sequence[int]) -> Mask:
+    """Which of the flattened weights are these terms' parameters. A shared one counts once."""
+    wanted, likelihood = set(terms), maximum.likelihood
+    is_own = np.tile([it in wanted for it in maximum.columns.kept], likelihood.shape[0])
+    return np.asarray(is_own & likelihood.is_distinct)

@@ -1,15 +1,18 @@
 """From arrays to coefficients and their covariance, in the data's own units."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
-from linclass.inference.centring import CentredColumns, Encodable, centre_columns
-from linclass.inference.clusters import Clusters
-from linclass.inference.fitting import Maximum, fitting
+from linclass.inference.centring import CentredColumns, centre_columns
+from linclass.fit.families import LikelihoodFamily
+from linclass.inference.sandwich import Sandwich
+from linclass.inference.likelihood import Likelihood
+from linclass.inference.maximum_likelihood import MaximumLikelihood, fitting
 from linclass.inference.profile import Profile
 from linclass.inference.separation import unbounded_terms
 from linclass.inference.significance import (
@@ -28,7 +31,7 @@ from linclass.products import combine
 
 @dataclass(frozen=True)
 class Inference:
-    """Term 0 is the intercept and term j is X[:, j - 1]. Class 0 is the reference."""
+    """Term 0 is the intercept and term j is X[:, j - 1]. Equation k goes with class k + 1."""
 
     coefficients: Coefficients
     profiles: dict[tuple[int, int], Interval]
@@ -39,11 +42,11 @@ class Inference:
     """Those whose estimate is finite, but lies where the likelihood is flat to within rounding."""
     untestable: list[tuple[int, int]]
     """Those that have an estimate, but rest on too few groups to have an error."""
-    clusters: Clusters | None
+    sandwich: Sandwich | None
     slopes_root: Floats
-    """Of the covariance of the centred columns' weights, robust if there are groups."""
+    """A root of the covariance of the centred columns' weights, robust if there are groups."""
     separation: str | None
-    """Of the data, whichever fit was asked for: None, "quasi-complete" or "complete"."""
+    """That of the data, whichever fit was asked for: None, "quasi-complete" or "complete"."""
     ruled_out: Mask
     """classes x rows: where separation takes the maximum-likelihood probability to zero."""
     redundant: dict[int, tuple[int, ...]]
@@ -55,7 +58,7 @@ class Inference:
     aic: float
     bic: float
     mcfadden_r2: float
-    maximum: Maximum
+    maximum: MaximumLikelihood
     """What further tests start from."""
     limiting: Coefficients
     """With finite numbers in place of the unknown ones. They give the right probabilities and
@@ -63,7 +66,7 @@ class Inference:
 
     @property
     def group_count(self) -> int | None:
-        return self.clusters.count if self.clusters else None
+        return self.sandwich.count if self.sandwich else None
 
     def status(self, class_index: int, term: int) -> str:
         """Either "estimated", or why there is no estimate."""
@@ -76,36 +79,43 @@ class Inference:
     @cached_property
     def estimates(self) -> list[list[TermEstimate]]:
         """By class, from class 1, and then by term."""
-        found = self.coefficients
+        found, has_ratios = self.coefficients, self.maximum.likelihood.family.has_odds_ratios
         table = np.stack([found.coef, found.std_errors, found.df], axis=2).tolist()
         return [
             [
-                term_estimate(estimate, error, df, self.profiles.get((class_index, term)))
-                for term, (estimate, error, df) in enumerate(by_term)
+                term_estimate(*numbers, self.profiles.get((class_index, term)), has_ratios)
+                for term, numbers in enumerate(by_term)
             ]
             for class_index, by_term in enumerate(table, start=1)
         ]
 
 
 def inferring(
-    X: Encodable | Floats,
+    family: LikelihoodFamily,
+    X: Matrix | Floats,
     y: Indices,
     row_weights: Floats | None = None,
     firth: bool = False,
     *,
     groups: Indices | None = None,
     profile: bool = False,
+    unshared: Sequence[int] = (),
 ) -> Job[Inference]:
-    """Fit finite X (rows x features). Every class from 0 up occurs in y. Row weights say how many
-    times each row counts, and are above zero. Rows with one number in `groups` belong together."""
+    """Fits finite X (rows x features). Every class from 0 up occurs in y.
+
+    Row weights say how many times each row counts, and are above zero. Rows with one number in
+    `groups` belong together. Each equation has its own slope for the terms `unshared`.
+    """
     row_weights = np.ones(len(y)) if row_weights is None else row_weights
     totals = np.bincount(y, row_weights)
-    _check(totals, firth, groups)
+    _check(family, totals, firth, groups)
     checking, estimating = Progress(Message("Checking the terms")), Progress(Message("Estimating"))
-    matrix = Matrix.of(X) if isinstance(X, np.ndarray) else X
-    columns = yield from reported(centre_columns(matrix), checking)
-    maximum = yield from reported(fitting(columns, y, row_weights, firth), estimating)
-    separation, likelihood, best = maximum.separation, maximum.likelihood, maximum.summit
+    columns = yield from reported(centre_columns(Matrix.of(X)), checking)
+    own = [at for at, term in enumerate(columns.kept) if term in unshared]
+    likelihood = Likelihood(family, columns.X, y, row_weights, own)
+    maximum = yield from reported(fitting(columns, likelihood, firth), estimating)
+    separation, likelihood, best = maximum.separation, maximum.likelihood, maximum.optimum
+    size = maximum.parameter_count
 
     # From here on, each array has an entry for each entry of the flattened weights.
     recipes = columns.uncentred(np.eye(best.weights.size))
@@ -121,21 +131,22 @@ def inferring(
     null_log_likelihood = float((totals * np.log(totals / totals.sum())).sum())
     gain = log_likelihood - null_log_likelihood
     if firth:
-        null = yield from reported(likelihood.point(likelihood.null_weights()), estimating)
+        null = yield from reported(likelihood.at(likelihood.null_weights()), estimating)
         gain = likelihood.gain(null.value, best.value)
-    test = likelihood_ratio(gain, len(recipes) - (len(totals) - 1))
+    test = likelihood_ratio(gain, size - (len(totals) - 1))
 
-    df, clusters, slopes_root = np.full(len(recipes), math.inf), None, maximum.root
+    df, sandwich, slopes_root = np.full(len(recipes), math.inf), None, maximum.root
     if groups is not None:
-        clusters = Clusters(maximum, np.unique(groups, return_inverse=True)[1])
+        sandwich = Sandwich(maximum, np.unique(groups, return_inverse=True)[1])
         separated = np.asarray(separation.ruled_out.any(axis=0) & firth)
-        spread = yield from reported(clusters.spread(separated), estimating)
+        spread = yield from reported(sandwich.spread(separated), estimating)
         final_root, slopes_root = combine(final_root, spread), combine(slopes_root, spread)
-        for at in np.flatnonzero(known):
-            df[at] = yield from reported(clusters.degrees_of_freedom(recipes[at]), estimating)
+        for at in np.flatnonzero(known & likelihood.is_distinct):
+            df[at] = yield from reported(sandwich.degrees_of_freedom(recipes[at]), estimating)
+        df = df[likelihood.parameters]
         slopes_are_testable = (known & ~np.isnan(df)).reshape(likelihood.shape)[:, 1:].all()
         if test.df and slopes_are_testable and spread.any():
-            test = yield from reported(clusters.corrected(test, spread), estimating)
+            test = yield from reported(sandwich.corrected(test, spread), estimating)
         else:
             test = replace(test, p_value=None)
     testable = known & ~np.isnan(df)
@@ -143,7 +154,7 @@ def inferring(
     places = [(row + 1, term) for row in range(len(totals) - 1) for term in columns.kept]
     units = np.tile(columns.spreads, len(totals) - 1)
     profiles = {}
-    for at in np.flatnonzero(testable & profile):
+    for at in np.flatnonzero(testable & profile & likelihood.is_distinct):
         widening = float(np.linalg.norm(final_root[at]) / errors[at])
         of_one = Profile(maximum, recipes[at])
         progress = Progress(Message("Profiling the likelihood"), int(at) / len(recipes))
@@ -164,7 +175,7 @@ def inferring(
         unbounded=chosen(unbounded),
         flat=chosen(flat),
         untestable=chosen(known & ~testable),
-        clusters=clusters,
+        sandwich=sandwich,
         slopes_root=slopes_root,
         separation=separation.kind,
         ruled_out=separation.ruled_out,
@@ -173,24 +184,26 @@ def inferring(
         log_likelihood=log_likelihood,
         null_log_likelihood=null_log_likelihood,
         likelihood_ratio=test,
-        aic=2 * len(recipes) - 2 * log_likelihood,
-        bic=len(recipes) * math.log(likelihood.total_weight) - 2 * log_likelihood,
+        aic=2 * size - 2 * log_likelihood,
+        bic=size * math.log(likelihood.total_weight) - 2 * log_likelihood,
         mcfadden_r2=1 - log_likelihood / null_log_likelihood,
         maximum=maximum,
         limiting=_with_redundant(columns, coef, final_root, df),
     )
 
 
-def _check(totals: Floats | Indices, firth: bool, groups: Indices | None) -> None:
+def _check(
+    family: LikelihoodFamily, totals: Floats | Indices, firth: bool, groups: Indices | None
+) -> None:
     if len(totals) < 2 or not totals.all():
         raise InputError(Message("Statistics need at least two classes, each with a row."))
-    if firth and len(totals) > 2:
-        raise InputError(
-            Message(
+    if firth and not family.takes_firth:
+        text = Message("Firth's correction is for logistic regression.")
+        if len(totals) > 2:
+            text = Message(
                 "Firth's correction is for two classes, and there are {count:,}.", count=len(totals)
-            ),
-            Fix(Message("Fit without Firth's correction"), {"firth": False}),
-        )
+            )
+        raise InputError(text, Fix(Message("Fit without Firth's correction"), {"firth": False}))
     if groups is not None and groups.min() == groups.max():
         raise InputError(
             Message("All the rows used are in one group, and errors need groups to compare."),

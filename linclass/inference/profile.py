@@ -12,8 +12,8 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.fit.solvers.objective import Point
 from linclass.inference.distributions import critical_value, two_tails
-from linclass.inference.fitting import Maximum
-from linclass.inference.maximum import Summit, maximise
+from linclass.inference.maximum_likelihood import MaximumLikelihood
+from linclass.inference.maximise import Optimum, maximise
 from linclass.inference.significance import Interval
 from linclass.jobs import Working
 from linclass.products import dot
@@ -28,11 +28,11 @@ SLACK = 1e-6
 
 
 class Profile:
-    """Of the coefficient `recipe @ weights.ravel()`."""
+    """The profile likelihood of the coefficient `recipe @ weights.ravel()`."""
 
-    def __init__(self, maximum: Maximum, recipe: Floats) -> None:
+    def __init__(self, maximum: MaximumLikelihood, recipe: Floats) -> None:
         likelihood, root, allowed = maximum.likelihood, maximum.root, maximum.allowed
-        self.likelihood, self.best = likelihood, maximum.summit
+        self.likelihood, self.best = likelihood, maximum.optimum
         self.estimate = dot(recipe, self.best.weights)
         self.error = float(np.linalg.norm(recipe @ root))
         path = root @ (recipe @ root)
@@ -58,18 +58,18 @@ class Profile:
             ends.append(None if reach is None else self.estimate + side * reach)
         return Interval(ends[0], ends[1], None if z is None else two_tails(z / widening, df))
 
-    def _at_zero(self) -> Working[Summit | None]:
-        start = yield from self.likelihood.point(self.best.weights - self.estimate * self.path)
+    def _at_zero(self) -> Working[Optimum | None]:
+        start = yield from self.likelihood.at(self.best.weights - self.estimate * self.path)
         # Where D is far from a parabola, the path leads astray.
         if (
             not self.likelihood.gain(start.value, self.best.value)
             < (self.estimate / self.error) ** 2
         ):
-            origin = yield from self.likelihood.point(np.zeros_like(self.path))
+            origin = yield from self.likelihood.at(np.zeros_like(self.path))
             start = min(start, origin, key=lambda point: point.value)
         return (yield from self._maximise(start))
 
-    def _reach(self, side: int, goal: float, least: float, anchor: Summit) -> Working[float | None]:
+    def _reach(self, side: int, goal: float, least: float, anchor: Optimum) -> Working[float | None]:
         """How far from the estimate the root of D reaches `goal`. `anchor` is at distance `least`.
 
         That root is nearly linear in t, so Newton's method finds it, within a shrinking bracket.
@@ -77,7 +77,7 @@ class Profile:
         inside, outside, course = least, math.inf, side * self.path
         distance = max(goal * self.error, 1.1 * least)
         for trial in range(MOST_TRIALS):
-            start = yield from self.likelihood.point(anchor.weights + (distance - inside) * course)
+            start = yield from self.likelihood.at(anchor.weights + (distance - inside) * course)
             held = yield from self._maximise(start)
             reached, proposed = math.inf, math.nan
             if held is not None:
@@ -101,10 +101,10 @@ class Profile:
             distance = proposed if inside < proposed < farthest else (inside + farthest) / 2
         return None
 
-    def _maximise(self, start: Point) -> Working[Summit | None]:
+    def _maximise(self, start: Point) -> Working[Optimum | None]:
         if not math.isfinite(start.value):
             return None
         return (yield from maximise(self.likelihood, start, self.allowed, SLACK))
 
-    def _root_of_deviance(self, held: Summit) -> float:
+    def _root_of_deviance(self, held: Optimum) -> float:
         return math.sqrt(max(2 * self.likelihood.gain(held.value, self.best.value), 0.0))

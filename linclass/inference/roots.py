@@ -6,29 +6,44 @@ trusted only for columns that lie far apart. What those leave of the others is w
 rows themselves.
 """
 
-from collections.abc import Callable
-from itertools import combinations
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from linclass.arrays import Floats, Indices
-from linclass.inference.blocks import Blocks
+from linclass.fit.solvers.columns import Columns
 from linclass.jobs import Working
-from linclass.products import combine, inner
+from linclass.products import HAS_BLAS, combine, inner
 
+SLICE = 2_000_000_000 if HAS_BLAS else 25_000_000
+"""Multiplications between two chances to pause."""
+_NUMBERS_IN_CACHE = 2**16
 _FAR_APART = 1e-5
 """The squared share of its length that other columns must leave of a column."""
 _TOO_SHORT_TO_SQUARE = 1e-150
 
 
-def gram_root(columns: Blocks | Floats, scales: Floats | None = None) -> Working[Floats]:
-    """A root of `columns @ columns.T`, with no more rows than `columns` has.
+def row_runs(X: Columns, outputs: int) -> Iterator[slice]:
+    """Runs of rows whose product with this many sets of weights is one small step."""
+    in_cache = max(_NUMBERS_IN_CACHE // max(len(X.by_term), outputs, 1), 2048)
+    step = max(min(in_cache, SLICE // max(len(X.by_term) * outputs, 1)), 1)
+    return (slice(start, start + step) for start in range(0, X.row_count, step))
 
-    Each row of the table is first multiplied by its scale.
-    """
-    blocks = columns if isinstance(columns, Blocks) else Blocks(columns)
-    scales = np.ones(blocks.row_count) if scales is None else scales
-    products = yield from blocks.multiplying_pairs(scales)
+
+def gram_matrix(X: Columns, row_weights: Floats) -> Working[Floats]:
+    """X' diag(row_weights) X, with pauses."""
+    products = np.zeros((X.term_count, X.term_count))
+    for rows in row_runs(X, len(X.by_term)):
+        products += X.of_rows(rows).gram(row_weights[rows])
+        yield None
+    return products
+
+
+def gram_root(columns: Columns | Floats, row_weights: Floats | None = None) -> Working[Floats]:
+    """A root of `columns @ diag(row_weights) @ columns.T`, with no more rows than `columns`."""
+    X = columns if isinstance(columns, Columns) else Columns(columns)
+    row_weights = np.ones(X.row_count) if row_weights is None else row_weights
+    products = yield from gram_matrix(X, row_weights)
     lengths = np.sqrt(products.diagonal())
     used = np.flatnonzero(lengths > _TOO_SHORT_TO_SQUARE)
     cosines = products[np.ix_(used, used)] / lengths[used] / lengths[used, None]
@@ -52,7 +67,7 @@ def gram_root(columns: Blocks | Floats, scales: Floats | None = None) -> Working
         coordinates = combine(overlaps, inverse)
         root[:, close] += coordinates.T
         mixtures[:, apart] -= inner(coordinates, inverse)
-        rests, overlaps = yield from _rests(blocks, scales, mixtures)
+        rests, overlaps = yield from _residuals(X, np.sqrt(row_weights), mixtures)
         overlaps = overlaps[:, apart]
     of_rests = yield from gram_root(rests)
     lower = np.zeros((len(of_rests), len(lengths)))
@@ -60,22 +75,13 @@ def gram_root(columns: Blocks | Floats, scales: Floats | None = None) -> Working
     return np.vstack([root, lower])
 
 
-def contrast_root(
-    columns: Blocks, class_count: int, pair_scales: Callable[[int, int], Floats]
-) -> Working[Floats]:
-    """A root R, over the flattened `coef`, for which
-
-        |R coef|^2 = sum over rows i and classes j < k of  (s_ijk (logit_ij - logit_ik))^2
-
-    where `pair_scales(j, k)` gives s for every row.
-    """
-    blocks: list[Floats] = []
-    for first, second in combinations(range(class_count), 2):
-        root = yield from gram_root(columns, pair_scales(first, second))
-        contrast = np.zeros(class_count)
-        contrast[[first, second]] = -1, 1
-        blocks.append(np.hstack([sign * root for sign in contrast[1:]]))
-    return blocks[0] if class_count == 2 else (yield from gram_root(np.vstack(blocks).T))
+def contrast_root(X: Columns, parts: Iterable[tuple[Floats, Floats]]) -> Working[Floats]:
+    """A root of the sum of (v v') ⊗ (X' diag(s) X), over pairs of a contrast v and row weights s."""
+    blocks = []
+    for contrast, row_weights in parts:
+        root = yield from gram_root(X, row_weights)
+        blocks.append((contrast[:, None] * root[:, None]).reshape(-1, contrast.size * X.term_count))
+    return blocks[0] if len(blocks) == 1 else (yield from gram_root(np.vstack(blocks).T))
 
 
 def invert(root: Floats) -> Floats:
@@ -102,11 +108,11 @@ def _far_apart(cosines: Floats) -> Working[Indices]:
     return np.array(chosen, np.intp)
 
 
-def _rests(blocks: Blocks, scales: Floats, mixtures: Floats) -> Working[tuple[Floats, Floats]]:
+def _residuals(X: Columns, scales: Floats, mixtures: Floats) -> Working[tuple[Floats, Floats]]:
     """The mixtures of the scaled columns, and their products with those columns."""
-    rests, overlaps = np.empty((len(mixtures), blocks.row_count)), np.zeros_like(mixtures)
-    for rows in blocks.slices(len(mixtures)):
-        piece = blocks.of_rows(rows)
+    rests, overlaps = np.empty((len(mixtures), X.row_count)), np.zeros_like(mixtures)
+    for rows in row_runs(X, len(mixtures)):
+        piece = X.of_rows(rows)
         rests[:, rows] = piece.logits(mixtures) * scales[rows]
         overlaps += piece.correlate(rests[:, rows] * scales[rows])
         yield None

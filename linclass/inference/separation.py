@@ -1,12 +1,13 @@
 """Complete and quasi-complete separation, decided from the data and not from an estimate's size.
 
-Each row has a margin over each rival class: its own class's logit less the rival's. The data are
-separated when some direction of `coef` lowers no margin and raises one. Along it the likelihood
-rises for ever, and each rival whose margin grows is ruled out for that row. The remaining
+Each row has a margin over each rival class: its own class's score less the rival's. The data are
+separated when some direction of the weights lowers no margin and raises one. Along it the
+likelihood rises for ever, and each rival whose margin grows is ruled out for that row. The remaining
 contests have an ordinary maximum, which fixes just those directions that move their margins.
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from linclass.arrays import Floats, Indices, Mask
 from linclass.fit.redundancy import finding_redundant_terms
 from linclass.inference.centring import CentredColumns
 from linclass.inference.cone import TOO_CLOSE_TO_CALL, find_direction
-from linclass.inference.likelihood import AgainstReference, Likelihood
-from linclass.inference.maximum import Summit
+from linclass.inference.likelihood import Likelihood
+from linclass.inference.maximise import Optimum
 from linclass.inference.roots import contrast_root, gram_root, invert
 from linclass.jobs import Working
 from linclass.messages import InputError
@@ -32,7 +33,7 @@ class Separation:
     ruled_out: Mask
     """classes x rows: where the fitted probability tends to zero."""
     determined: Floats
-    """An orthonormal basis, as rows, of the directions of the flattened `coef` that are fixed."""
+    """An orthonormal basis, as rows, of the directions of the flattened weights that are fixed."""
     free: Floats
     """The same for the other directions. It is empty when there is no separation."""
 
@@ -44,45 +45,48 @@ class Separation:
         return "quasi-complete" if rivals_left.any() else "complete"
 
 
-def separation_by_levels(columns: CentredColumns, y: Indices) -> Working[Separation]:
+def separation_by_levels(columns: CentredColumns, likelihood: Likelihood) -> Working[Separation]:
     """What can be seen by counting: a class that never occurs with some level, or flag."""
-    blocks = columns.blocks
-    own = np.arange(y.max() + 1)[:, None] == y
-    ruled_out = np.zeros_like(own)
-    for category in blocks.codes:
-        size = len(category.columns) + 1
-        counts = np.bincount(y * size + category.codes, minlength=len(own) * size)
-        ruled_out |= (counts.reshape(-1, size) == 0).take(category.codes, axis=1)
-    for at in np.flatnonzero(columns.is_one_sided[blocks.dense_terms]):
-        flagged = blocks.by_term[at] != 0
-        ruled_out[np.bincount(y[flagged], minlength=len(own)) == 0] |= flagged
-        yield None
-    return (yield from _separation(columns, y, ruled_out))
+    X, y, count = columns.X, likelihood.y, len(likelihood.totals)
+    ruled_out = np.zeros((count, len(y)), bool)
+    if likelihood.is_distinct.all():  # A shared slope cannot rule out one class alone.
+        for category in X.codes:
+            size = len(category.columns) + 1
+            counts = np.bincount(y * size + category.codes, minlength=count * size)
+            ruled_out |= (counts.reshape(-1, size) == 0).take(category.codes, axis=1)
+        for at in np.flatnonzero(columns.is_one_sided[X.dense_terms]):
+            flagged = X.by_term[at] != 0
+            ruled_out[np.bincount(y[flagged], minlength=count) == 0] |= flagged
+            yield None
+    return (yield from _separation(columns, likelihood, ruled_out))
 
 
-def rules_out_more(columns: CentredColumns, likelihood: Likelihood, summit: Summit) -> bool:
-    """False only if the summit proves that no open margin can rise without another falling.
+def may_rule_out_more(columns: CentredColumns, likelihood: Likelihood, optimum: Optimum) -> bool:
+    """False only if the optimum proves that no open margin can rise without another falling.
 
-    Take a direction along which none falls, scaled so that its information is 1. That information
-    is at most the likelihood's slope along it, times the largest rise of a margin. So there is no
-    such direction if the slope and the rise are both small in every direction of that length.
+    Take a direction along which none falls, scaled so that its information is 1. Under the
+    logistic loss, that information is at most the likelihood's slope along it times the largest
+    rise of a margin. So there is no such direction if the slope and the rise are both small in
+    every direction of that length. Other links need a factor of some hundreds to spare.
     """
-    root, total = summit.damped_root, likelihood.total_weight
-    rise = float(2 * np.sqrt(len(root)) * np.linalg.norm(root) / columns.levelling.min())
-    slope = float(np.linalg.norm(summit.gradient.ravel() @ root)) * total
+    root, total = optimum.damped_root, likelihood.total_weight
+    reach = float(np.linalg.norm(root) / columns.row_scales.min())
+    slope = float(np.linalg.norm(optimum.gradient.ravel() @ root)) * total
     # Margins may fall by a tie, and that much could hide in the slope.
-    hidden = _tie(columns) * total * float(np.linalg.norm(root) / columns.levelling.min())
-    return not rise * (slope + hidden) < 0.5
+    hidden = _tie(columns) * total * reach
+    return not 2 * np.sqrt(len(root)) * reach * (slope + hidden) < 1e-3
 
 
-def find_separation(columns: CentredColumns, y: Indices, known: Separation) -> Working[Separation]:
+def find_separation(
+    columns: CentredColumns, likelihood: Likelihood, known: Separation
+) -> Working[Separation]:
     # One direction need not raise every margin that can rise, so ask again about the rest.
     # A later direction may lower settled margins: enough of the earlier one makes that good.
-    while (margins := (yield from _rising_margins(columns, y, known))) is not None:
+    while (margins := (yield from _rising_margins(columns, likelihood, known))) is not None:
         if margins.max() <= _clear(columns):
             raise InputError(TOO_CLOSE_TO_CALL)
         rising = margins > max(_clear(columns), 1e-6 * margins.max())
-        known = yield from _separation(columns, y, known.ruled_out | rising)
+        known = yield from _separation(columns, likelihood, known.ruled_out | rising)
     return known
 
 
@@ -113,57 +117,64 @@ def _contested(y: Indices, ruled_out: Mask) -> Mask:
     return contested
 
 
-def _margins_root(columns: CentredColumns, y: Indices, contested: Mask) -> Working[Floats]:
-    """Of the map from `coef` to the open margins of the levelled rows."""
+def _margins_root(
+    columns: CentredColumns, likelihood: Likelihood, contested: Mask
+) -> Working[Floats]:
+    """A root of the map from the weights to the open margins of the scaled rows."""
+    y, scores = likelihood.y, likelihood.family.class_scores(len(contested))
 
-    def in_contest(first: int, second: int) -> Floats:
-        rows = (contested[first] & (y == second)) | (contested[second] & (y == first))
-        return np.where(rows, columns.levelling, 0)
+    def in_contest(j: int, k: int) -> Floats:
+        rows = (contested[j] & (y == k)) | (contested[k] & (y == j))
+        return np.where(rows, columns.row_scales**2, 0)
 
-    return contrast_root(columns.blocks, len(contested), in_contest)
+    pairs = combinations(range(len(contested)), 2)
+    return contrast_root(columns.X, ((scores[k] - scores[j], in_contest(j, k)) for j, k in pairs))
 
 
-def _separation(columns: CentredColumns, y: Indices, ruled_out: Mask) -> Working[Separation]:
+def _separation(
+    columns: CentredColumns, likelihood: Likelihood, ruled_out: Mask
+) -> Working[Separation]:
     """The free directions are those that move no open margin."""
-    everything = np.eye((len(ruled_out) - 1) * len(columns.kept))
+    basis = likelihood.basis
     if not ruled_out.any():
-        return Separation(ruled_out, everything, everything[:0])
-    contested = _contested(y, ruled_out)
-    root = yield from _margins_root(columns, y, contested)
+        return Separation(ruled_out, basis, basis[:0])
+    contested = _contested(likelihood.y, ruled_out)
+    root = yield from _margins_root(columns, likelihood, contested)
     if len(root) == 0:
-        return Separation(ruled_out, everything[:0], everything)
+        return Separation(ruled_out, basis[:0], basis)
     unmoved = _clear(columns) * np.sqrt(np.count_nonzero(contested))
     free = yield from finding_redundant_terms(
-        np.ascontiguousarray(root.T), lambda mixture: float(unmoved * np.linalg.norm(mixture))
+        inner(basis, root), lambda mixture: float(unmoved * np.linalg.norm(mixture))
     )
-    mixtures = np.array(list(free.values())).reshape(len(free), len(everything))
+    mixtures = np.array(list(free.values())).reshape(len(free), len(basis))
     yield None
     directions = np.ascontiguousarray(np.linalg.qr(mixtures.T, mode="complete")[0].T)
     yield None
+    directions = combine(directions, basis)
     return Separation(ruled_out, directions[len(free) :], directions[: len(free)])
 
 
 def _rising_margins(
-    columns: CentredColumns, y: Indices, known: Separation
+    columns: CentredColumns, likelihood: Likelihood, known: Separation
 ) -> Working[Floats | None]:
     """The margins along a unit direction that raises some open ones and lowers none, if any."""
     if len(known.determined) == 0:
         return None
-    blocks, levelling, rows = columns.blocks, columns.levelling, np.arange(len(y))
+    X, y, rows = columns.X, likelihood.y, np.arange(len(likelihood.y))
     contested = _contested(y, known.ruled_out)
-    root = yield from _margins_root(columns, y, contested)
+    scores = likelihood.family.class_scores(len(contested))
+    root = yield from _margins_root(columns, likelihood, contested)
     yield None
     root = yield from gram_root(inner(known.determined, root))
     yield None
     inverse = invert(root)
     yield None
-    whitening, scales = combine(inverse.T, known.determined), contested * levelling
+    whitening, scales = combine(inverse.T, known.determined), contested * columns.row_scales
 
     def margins_along(direction: Floats) -> Floats:
-        coef = combine(direction[None], whitening)
-        weights = (coef / np.linalg.norm(coef)).reshape(-1, blocks.term_count)
-        logits = AgainstReference(blocks).logits(weights)
-        margins: Floats = (logits[y, rows] - logits) * scales
+        weights = combine(direction[None], whitening)
+        by_class = X.logits(scores @ (weights / np.linalg.norm(weights)).reshape(likelihood.shape))
+        margins: Floats = (by_class[y, rows] - by_class) * scales
         return margins
 
     def worst_row(direction: Floats) -> Floats | None:
@@ -171,14 +182,14 @@ def _rising_margins(
         rival, row = divmod(int(margins.argmin()), len(y))
         if margins[rival, row] >= -max(_tie(columns), 1e-11 * margins.max()):
             return None
-        slope, values = np.zeros((len(contested), blocks.term_count)), blocks.row(row)
-        slope[y[row]], slope[rival] = values, -values
-        whitened: Floats = whitening @ (slope[1:].ravel() * float(levelling[row]))
+        contrast = (scores[y[row]] - scores[rival]) * scales[rival, row]
+        gradient = X.of_rows(slice(row, row + 1)).correlate(contrast[:, None])
+        whitened: Floats = whitening @ gradient.ravel()
         return whitened
 
     # In the sum of all margins, a row counts against each rival and, as often, for its own class.
     counts = -scales
     counts[y, rows] = scales.sum(axis=0)
-    row_sum = whitening @ blocks.correlate(counts[1:]).ravel()
+    row_sum = whitening @ (scores.T @ X.correlate(counts)).ravel()
     direction = yield from find_direction(row_sum, worst_row)
     return None if direction is None else margins_along(direction)

@@ -71,17 +71,25 @@ class LikelihoodRatio:
 
 
 def term_estimate(
-    estimate: float, std_error: float, df: float = math.inf, profiled: Interval | None = None
+    estimate: float,
+    std_error: float,
+    df: float = math.inf,
+    profiled: Interval | None = None,
+    is_log_odds: bool = True,
 ) -> TermEstimate:
-    """With Wald's interval and p-value, unless the profile likelihood's are given."""
+    """An estimate with Wald's interval and p-value, unless the profile likelihood's are given."""
+
+    def ratio(log: float | None) -> float | None:
+        return math.exp(log) if is_log_odds and log is not None and abs(log) < _LARGEST_LOG else None
+
     if not math.isfinite(estimate) or std_error in (0, math.inf):
         return TermEstimate()
     if math.isnan(std_error):
-        return TermEstimate(estimate, odds_ratio=_ratio(estimate))
+        return TermEstimate(estimate, odds_ratio=ratio(estimate))
     z, reach = estimate / std_error, critical_value(df) * std_error
     low, high, p_value = profiled or (estimate - reach, estimate + reach, two_tails(z, df))
     return TermEstimate(
-        estimate, std_error, low, high, z, p_value, _ratio(estimate), _ratio(low), _ratio(high)
+        estimate, std_error, low, high, z, p_value, ratio(estimate), ratio(low), ratio(high)
     )
 
 
@@ -91,7 +99,3 @@ def likelihood_ratio(gain: float, df: int) -> LikelihoodRatio:
         return LikelihoodRatio(0.0, 0, None)
     statistic = max(2 * gain, 0.0)
     return LikelihoodRatio(statistic, df, chi_squared_tail(statistic, df))
-
-
-def _ratio(log_ratio: float | None) -> float | None:
-    return math.exp(log_ratio) if log_ratio is not None and abs(log_ratio) < _LARGEST_LOG else None

@@ -1,5 +1,6 @@
 import numpy as np
 
+from linclass.fit.parameters import choose_family
 from linclass.inference.infer import inferring
 from linclass.jobs import complete
 
@@ -7,8 +8,8 @@ X_BASE = np.arange(1.0, 9)[:, None]
 Y_BASE = np.array([0, 0, 1, 0, 1, 0, 1, 1])
 
 
-def infer(*arrays, **options):
-    return complete(inferring(*arrays, **options))
+def infer(X, y, *arrays, model="auto", **options):
+    return complete(inferring(choose_family(model, y.max() + 1), X, y, *arrays, **options))
 
 
 def sample(rows, class_count, seed=0):

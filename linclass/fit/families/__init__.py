@@ -10,7 +10,8 @@ from linclass.fit.families.family import (
     register,
     unregister,
 )
+from linclass.fit.families.likelihood import LikelihoodFamily
 
 import_all(__name__, __path__)
 
-__all__ = ["FAMILIES", "MODEL_CHOICES", "Evaluation", "Family", "RowFit", "register", "unregister"]
+__all__ = ["FAMILIES", "MODEL_CHOICES", "Evaluation", "Family", "LikelihoodFamily", "RowFit", "register", "unregister"]

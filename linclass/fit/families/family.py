@@ -63,6 +63,10 @@ class Family(ABC):
     favourite_solver: str | None = None
     """The solver that "auto" chooses, whenever it suits."""
     has_probabilities = False
+    has_likelihood = False
+    """Whether statistics can fit it: see LikelihoodFamily."""
+    shares_slopes = False
+    """Whether all outputs have the same weights, and differ only in their intercepts."""
     couples_outputs = False
     """Whether one output's logit changes another's error. If so, define `error_change`."""
     ignores_common_shift = False
@@ -129,6 +133,13 @@ class Family(ABC):
 
     def output_count(self, class_count: int) -> int:
         return 1 if self.single_output and class_count == 2 else class_count
+
+    def parameters(self, outputs: int, terms: int) -> Indices:
+        """(outputs x terms): which parameter each weight is. Term 0 is the intercept."""
+        numbers = np.arange(outputs * terms, dtype=np.intp).reshape(outputs, terms)
+        if self.shares_slopes:
+            numbers[:, 1:] = numbers[0, 1:]
+        return numbers
 
     def targets(self, class_indices: Indices, class_count: int) -> Floats:
         """One-hot targets: 1 for the row's own class, and 0 for the others."""

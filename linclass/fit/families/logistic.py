@@ -14,28 +14,38 @@ Arrays are (outputs x rows).
 import numpy as np
 
 from linclass.arrays import Floats
-from linclass.fit.families.family import Evaluation, Family, RowFit, register
+from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.fit.families.likelihood import Information, LikelihoodFamily
 from linclass.messages import Message
 
 # Past this, 1 + exp(z) rounds to exp(z).
 _LARGE = 40
 
 
+def sigmoid(z: Floats) -> Floats:
+    small = np.exp(-np.abs(z))  # At most 1, so nothing overflows.
+    p: Floats = np.where(z >= 0, 1.0, small) / (1 + small)
+    return p
+
+
+def log_sigmoid(z: Floats) -> Floats:
+    """Finite even where the sigmoid rounds to 0."""
+    log_p: Floats = np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z)))
+    return log_p
+
+
 @register
-class Logistic(Family):
+class Logistic(LikelihoodFamily):
     name, place = "logistic", 1
     choice = Message("Logistic")
-    title = Message("Logistic regression")
-    loss_axis = Message("Mean log loss, without the penalty")
+    title, regression = Message("Logistic regression"), Message("logistic regression")
     outputs_title, outputs_formula = Message("Probabilities"), "P = 1 / (1 + exp(-Z))"
-    single_output = is_automatic = has_probabilities = rewards_certainty = True
+    single_output = is_automatic = takes_firth = True
     most_classes: float = 2
     most_curvature = 0.25
 
     def outputs(self, logits: Floats) -> Floats:
-        small = np.exp(-np.abs(logits))  # At most 1, so nothing overflows.
-        sigmoids: Floats = np.where(logits >= 0, 1.0, small) / (1 + small)
-        return sigmoids
+        return sigmoid(logits)
 
     def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
         signs = 2 * targets - 1
@@ -52,3 +62,6 @@ class Logistic(Family):
         p = np.abs(fit.error)  # The probability of the wrong class.
         hessian: Floats = p * (1 - p)
         return hessian
+
+    def information(self, logits: Floats, targets: Floats) -> Information:
+        yield np.ones(1), sigmoid(logits[0]) * sigmoid(-logits[0])  # p (1 - p)

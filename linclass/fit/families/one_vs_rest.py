@@ -4,7 +4,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.fit.families.family import register
-from linclass.fit.families.logistic import Logistic
+from linclass.fit.families.logistic import Logistic, log_sigmoid
 from linclass.messages import Message
 
 
@@ -15,10 +15,8 @@ class OneVsRest(Logistic):
     title = Message("One-vs-rest logistic regression")
     outputs_title = Message("Sigmoid outputs")
     offer = Message("Use one-vs-rest")
-    single_output = is_automatic = False
+    single_output = is_automatic = has_likelihood = False
     most_classes = np.inf
 
     def log_shares(self, logits: Floats) -> Floats:
-        # Far from the data every sigmoid rounds to 0, but their logarithms still differ.
-        log_sigmoids: Floats = np.minimum(logits, 0) - np.log1p(np.exp(-np.abs(logits)))
-        return log_sigmoids
+        return log_sigmoid(logits)

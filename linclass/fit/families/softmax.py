@@ -5,28 +5,32 @@ For a row's logits z, one for each class, and its one-hot targets y:
     probabilities   p = exp(z) / sum(exp(z))
     loss            -sum(y log(p))  =  log(sum(exp(z))) - y . z
     gradient        d loss / dz = p - y
-    Hessian         d² loss / dz² = diag(p) - p p'
+    Hessian         d² loss / dz² = diag(p) - p p'  =  sum over j < k of p_j p_k (e_j - e_k)(e_j - e_k)'
 
-Arrays are (classes x rows).
+Arrays are (classes x rows). Statistics hold the first logit at 0, so the others are log-odds
+against that reference class.
 """
+
+from itertools import combinations
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
-from linclass.fit.families.family import Evaluation, Family, RowFit, register
+from linclass.arrays import Floats, Indices, Mask
+from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.fit.families.likelihood import Information, LikelihoodFamily
+from linclass.matrix import LARGEST_LOGIT
 from linclass.messages import Message
 
 
 @register
-class Softmax(Family):
+class Softmax(LikelihoodFamily):
     name, place = "softmax", 3
     choice = Message("Softmax")
     title = Message("Softmax regression")
     offer = Message("Use softmax")
-    loss_axis = Message("Mean log loss, without the penalty")
+    regression = Message("multinomial logistic regression")
     outputs_title, outputs_formula = Message("Probabilities"), "P = exp(Z) / Σ exp(Z)"
-    is_automatic = has_probabilities = rewards_certainty = True
-    couples_outputs = ignores_common_shift = True
+    is_automatic = couples_outputs = ignores_common_shift = True
     most_curvature = 0.5
 
     def outputs(self, logits: Floats) -> Floats:
@@ -62,3 +66,16 @@ class Softmax(Family):
     def is_right(self, logits: Floats, targets: Floats) -> Mask:
         right: Mask = (targets > 0) | (logits < (logits * targets).sum(axis=0))
         return right
+
+    def information(self, logits: Floats, targets: Floats) -> Information:
+        p, e = self.outputs(logits), np.eye(len(logits))
+        return ((e[j] - e[k], p[j] * p[k]) for j, k in combinations(range(len(p)), 2))
+
+    def null_intercepts(self, totals: Floats) -> Floats:
+        return np.asarray(np.log(totals[1:] / totals[0]))
+
+    def class_scores(self, class_count: int) -> Floats:
+        return np.eye(class_count)[:, 1:]
+
+    def in_the_limit(self, logits: Floats, y: Indices, ruled_out: Mask) -> Floats:
+        return np.where(ruled_out, -LARGEST_LOGIT, logits)

@@ -1,6 +1,6 @@
-"""Errors and tests for rows that come in groups, such as the visits of one patient.
+"""The sandwich (cluster-robust) covariance, for rows in groups such as the visits of a patient.
 
-With B the inverse information, and s_g the gradient of group g's rows, the covariance is
+With the bread B as the inverse information, and s_g the score (gradient) of group g's rows:
 
     B (sum_g s_g s_g') B  *  G / (G - 1)
 
@@ -15,10 +15,11 @@ import numpy as np
 from linclass.arrays import Floats, Indices, Mask
 from linclass.fit.families import RowFit
 from linclass.inference.distributions import f_tail
-from linclass.inference.fitting import Maximum
+from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.roots import gram_root, invert
 from linclass.inference.significance import LikelihoodRatio
 from linclass.jobs import Working
+from linclass.matrix import Codes
 from linclass.products import combine, gram
 
 MANY_GROUPS = 30
@@ -27,10 +28,10 @@ MOST_HIDDEN = 0.499
 """A term has no error if the fit absorbs more than this share of the variation between groups."""
 
 
-class Clusters:
-    def __init__(self, maximum: Maximum, groups: Indices) -> None:
+class Sandwich:
+    def __init__(self, maximum: MaximumLikelihood, groups: Indices) -> None:
         """Groups are numbered from 0, without gaps."""
-        likelihood, best = maximum.likelihood, maximum.summit.point
+        likelihood, best = maximum.likelihood, maximum.optimum.point
         self.likelihood, self.best, self.root, self.groups = likelihood, best, maximum.root, groups
         self.count = int(groups.max()) + 1
         error = likelihood.family.error(best.logits, likelihood.targets)
@@ -54,7 +55,7 @@ class Clusters:
         likelihood = self.likelihood
         direction = self.root @ (recipe @ self.root) / np.linalg.norm(recipe @ self.root)
         moves = likelihood.columns.logits(direction.reshape(likelihood.shape))
-        responses = likelihood.family.error_change(self.fit, moves)
+        responses = likelihood.family.information_times(self.fit, moves)
         # Each group's share of the coefficient's variance, were the rows independent.
         shares = np.bincount(self.groups, (moves * responses).sum(axis=0) * likelihood.row_weights)
         effective_count = float(shares.sum() ** 2 / (shares @ shares))
@@ -87,7 +88,7 @@ class Clusters:
         independent rows. The statistic is divided by their mean.
         """
         is_slope = np.arange(len(self.root)) % self.likelihood.shape[1] > 0
-        of_slopes = self.root[is_slope]
+        of_slopes = self.root[is_slope & self.likelihood.is_distinct]
         whitening = invert((yield from gram_root(of_slopes))).T
         yield None
         robust = combine(of_slopes, spread)
@@ -101,7 +102,9 @@ class Clusters:
     def _sums_by_group(self, error: Floats, groups: Indices) -> Working[Floats]:
         """(weights x groups): what each adds to the gradient. Rows of group -1 are left out."""
         rows = np.flatnonzero(groups >= 0) if groups.min() < 0 else slice(None)
-        blocks, count, sums = self.likelihood.blocks.of_rows(rows), int(groups.max()) + 1, []
-        for of_class in error[1:, rows] * self.likelihood.row_weights[rows]:
-            sums.append((yield from blocks.sums_by_group(of_class, groups[rows], count)))
+        X, count, sums = self.likelihood.X.of_rows(rows), int(groups.max()) + 1, []
+        as_category = Codes(np.arange(count, dtype=np.intp), groups[rows], np.zeros(count))
+        for of_equation in error[self.likelihood.equations, rows]:
+            sums.append(X.crossed_with(as_category, of_equation * self.likelihood.row_weights[rows]))
+            yield None
         return np.vstack(sums)
