@@ -14,8 +14,8 @@ from linclass.columns import Dataset
 from linclass.examples import find_example
 from linclass.experiment.files import write_whole
 from linclass.experiment.model import Model
-from linclass.experiment.run import Run, running
-from linclass.experiment.settings import OPTIONS, STAGE_OF, Settings
+from linclass.experiment.run import SHOW_TRAINED, Run, running
+from linclass.experiment.settings import OPTIONS, STAGE_OF, STATISTICS_MODEL, Settings
 from linclass.experiment.sources import as_source, reading_dataset
 from linclass.fit import ConvergenceWarning
 from linclass.jobs import Job, complete
@@ -28,9 +28,9 @@ from linclass.read.source import file_bytes
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from linclass.analyses.statistics import Statistics
     from linclass.experiment.comparing import Explanation
     from linclass.experiment.evaluation import Evaluation
-    from linclass.experiment.statistics import Statistics
 
 FilePath = str | os.PathLike[str]
 # What each function and its command take: stages, and single settings.
@@ -65,11 +65,14 @@ def stats(
     **settings: Any,
 ) -> "Statistics":
     """Estimates, standard errors and odds ratios, from an unpenalised fit on all complete rows."""
-    from linclass.experiment.statistics import statistics, testing_on
+    from linclass.analyses.statistics import Statistics
+    from linclass.experiment.estimation import estimating, testing_on
 
-    _check_names("stats", settings, STATISTICS_SETTINGS)
-    found = complete(testing_on(statistics(*prepare(table, example, settings)), _as_test(test)))
-    _warn([*found.notes, *(found.outside.notes if found.outside else ())])
+    _check_names("stats", settings, (*STATISTICS_SETTINGS, "model"))
+    STATISTICS_MODEL.check(settings.get("model", "auto"))
+    fit = complete(estimating(*prepare(table, example, settings)))
+    found = Statistics.of(complete(testing_on(fit, _as_test(test))))
+    _warn([*found.notes, *(found.prepared.outside_notes or ())])
     return found
 
 
@@ -177,7 +180,7 @@ def calculator_link(found: "Statistics", site: str) -> str:
     """A link to a form for this model, on the linclass page at the address `site`."""
     from linclass.export.calculator import linking
 
-    return complete(linking(found.fitted)).on(site)
+    return complete(linking(found)).on(site)
 
 
 def figure_format(path: FilePath) -> str:
@@ -210,9 +213,9 @@ def _applicable(base: Settings, changes: Mapping[str, Any]) -> Settings:
     """Refuses a choice for training that the reported model would overrule."""
     settings = following_older_rules(base.updated(changes))
     if settings.reported:
-        from linclass.experiment.reported import SHOW_TRAINED, as_reported
-
-        overruled = settings.changes(as_reported(settings))
+        overruled = settings.changes(settings.for_statistics())
+        if settings.model in STATISTICS_MODEL.choices:
+            overruled.pop("model", None)
         for name in filter(overruled.__contains__, changes):
             text = Message("The reported model takes no setting {name!r}.", name=name)
             raise InputError(text, SHOW_TRAINED)

@@ -6,7 +6,7 @@ caller's sparse matrix, it asks for sums such as `times`, `correlate` and `cross
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +42,13 @@ class Numbers:
 
     def take(self, rows: Indices | slice) -> "Numbers":
         return Numbers(self.columns, self.values[rows])
+
+    def moved_to(self, places: Indices) -> "Numbers":
+        """Each column takes its new place, or is left out if that is -1."""
+        return Numbers(places[places >= 0], self.values[:, places >= 0])
+
+    def correlate(self, error: Floats) -> Floats:
+        return combine(error, self.values)
 
     def dense(self) -> Floats:
         return self.values
@@ -222,6 +229,24 @@ class Matrix:
 
     def take(self, rows: Indices | slice) -> "Matrix":
         return Matrix([block.take(rows) for block in self.blocks])
+
+    def of_columns(self, columns: Indices) -> "Matrix":
+        """Some columns, in this order. No row's level may be unknown."""
+        place = np.full(self.shape[1], -1, np.intp)
+        place[columns] = np.arange(len(columns))
+        used = (it for it in self.blocks if (place[it.columns] >= 0).any())
+        return Matrix([it.moved_to(place[it.columns]) for it in used])
+
+    def beside(self, right: "Matrix") -> "Matrix":
+        moved = (replace(it, columns=it.columns + self.shape[1]) for it in right.blocks)
+        return Matrix([*self.blocks, *moved])
+
+    def correlate(self, error: Floats) -> Floats:
+        """`error @ X`: (outputs x columns). No row's level may be unknown."""
+        sums = np.empty((len(error), self.shape[1]))
+        for block in self.blocks:
+            sums[:, block.columns] = block.correlate(error)
+        return sums
 
     @property
     def is_sparse(self) -> bool:

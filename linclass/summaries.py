@@ -51,3 +51,12 @@ def _mean(values: Floats, counts: Floats | None) -> float:
     return float(
         values.sum() / len(values) if counts is None else np.average(values, weights=counts)
     )
+
+
+def standard_deviation(values: Floats, weights: Floats | None) -> float | None:
+    """The sample's, with n - 1 below the line, where weights count cases."""
+    size = len(values) if weights is None else float(weights.sum())
+    if size <= 1:
+        return None
+    scale = center_and_scale(values, weights)[1] if np.ptp(values) else 0.0
+    return scale * math.sqrt(size / (size - 1))

@@ -18,7 +18,7 @@ BASE = "x,y\n" + "\n".join(f"{x},{y}" for x, y in enumerate("00101011", start=1)
 def test_importing_loads_nothing_heavy():
     heavy = (
         "sklearn matplotlib pandas click rich chardet linclass.figures linclass.export "
-        "linclass.experiment.statistics linclass.inference.infer"
+        "linclass.experiment.estimation linclass.inference.infer"
     )
     code = f"import sys, linclass; print(sys.modules.keys() & {heavy.split()})"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
@@ -117,7 +117,7 @@ def test_bad_input(call, message):
     ],
 )
 def test_a_setting_that_cannot_apply_to_the_statistics_is_refused(setting):
-    with pytest.raises(linclass.InputError, match=next(iter(setting))):
+    with pytest.raises(linclass.InputError, match=f"(?i){next(iter(setting))}"):
         linclass.stats(BASE, **setting)
     with pytest.raises(linclass.InputError, match=next(iter(setting))):
         linclass.train(BASE, reported=True, **setting)

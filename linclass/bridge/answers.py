@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from linclass.analyses import in_order
+from linclass.analyses.analysis import Panel
+from linclass.analyses.diagnostics import diagnosing
+from linclass.analyses.effect_curves import tracing_effect
+from linclass.analyses.external_validation import scoring_test_rows
+from linclass.analyses.goodness_of_fit import scoring_own_rows
 from linclass.bridge.session import Session
 from linclass.bridge.summaries import short_names
 from linclass.bridge.wire import reply
 from linclass.columns import typing_columns
+from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.settings import STAGE_OF
 from linclass.experiment.sources import column_choices
-from linclass.experiment.statistics import Statistics
-from linclass.experiment.statistics_checks import diagnosing, scoring_held_out, scoring_own_rows
-from linclass.experiment.statistics_curves import tracing_effect
-from linclass.experiment.statistics_ratios import columns_with_steps
+from linclass.experiment.steps_of_ratios import columns_with_steps
 from linclass.export import tables
 from linclass.jobs import Job
 from linclass.messages import InputError, Message, Note
+from linclass.present.band_charts import BandChart, calibration_chart, effect_chart
 from linclass.present.sections import ResultTable, SectionItem, Text
-from linclass.present.statistics_answers import answering
-from linclass.present.statistics_plots import BandChart, calibration_chart, effect_chart
 from linclass.terms.factors.factor import spelled_name
 from linclass.terms.formula import spelled
 
@@ -40,25 +43,17 @@ class Answer:
 class MatterPanel:
     """Does it matter?"""
 
-    tests: Answer
-    comparison: Answer
+    answers: dict[str, Answer]
     formula: str
-
-
-@reply
-class Steps:
-    """The results table, and the columns whose odds ratios can be given per a step."""
-
-    results: Answer
-    columns: list[str]
 
 
 @reply
 class EffectsPanel:
     """By how much?"""
 
-    steps: Steps
-    effects: Answer
+    answers: dict[str, Answer]
+    stepped: list[str]
+    """The columns whose odds ratios can be given per a step."""
     chart: BandChart | Note
     columns: list[str]
     short_names: dict[str, str]
@@ -79,9 +74,8 @@ class LinkedRow:
 class FitPanel:
     """Does it fit? `rows` are those of the last table of `checks`."""
 
-    fit: Answer
+    answers: dict[str, Answer]
     calibration: BandChart | None
-    checks: Answer
     rows: list[LinkedRow]
 
 
@@ -89,7 +83,7 @@ class FitPanel:
 class ElsewherePanel:
     """Does it hold elsewhere?"""
 
-    scores: Answer
+    answers: dict[str, Answer]
     calibration: BandChart | None
 
 
@@ -97,9 +91,8 @@ class ElsewherePanel:
 class PrintPanel:
     """What a paper has besides its figures."""
 
-    sample: Answer
-    steps: Steps
-    methods: Answer
+    answers: dict[str, Answer]
+    stepped: list[str]
 
 
 @reply
@@ -112,14 +105,13 @@ class CopiedTable:
 
 def matter(session: Session) -> Job[MatterPanel]:
     found = yield from session.estimating()
-    tests = yield from _answer(found, "tests")
-    formula = found.fitted.settings.terms or spelled(found.fitted.spec.terms)
-    return MatterPanel(tests, (yield from _answer(found, "comparison")), formula)
+    formula = found.settings.terms or spelled(found.spec.terms)
+    return MatterPanel((yield from _answers(found, "matter")), formula)
 
 
 def pinned_terms(session: Session, settings: dict[str, object]) -> Job[str]:
     """The formula of a pinned run that had none."""
-    table = (yield from session.estimating()).fitted.dataset.table
+    table = (yield from session.estimating()).dataset.table
     own = {name: it for name, it in settings.items() if STAGE_OF.get(name) == "columns"}
     pinned = session.settings.updated(own | {"terms": None})
     dataset = yield from typing_columns(table, column_choices(table, pinned))
@@ -128,28 +120,30 @@ def pinned_terms(session: Session, settings: dict[str, object]) -> Job[str]:
 
 def effects(session: Session) -> Job[EffectsPanel]:
     found = yield from session.estimating()
-    settings, columns = found.fitted.settings, [it.name for it in found.fitted.spec.columns]
+    settings, columns = found.settings, [it.name for it in found.spec.columns]
     chart: BandChart | Note
     try:
-        curves = yield from tracing_effect(found.fitted, settings.effect, settings.by)
+        curves = yield from tracing_effect(found, settings.effect, settings.by)
         chart, column, by = curves.why_empty or effect_chart(curves), curves.column, curves.by
     except InputError as error:
         chart, column, by = _as_note(error), settings.effect or columns[0], settings.by
-    steps, marginal = (yield from _steps(found)), (yield from _answer(found, "effects"))
-    return EffectsPanel(steps, marginal, chart, columns, short_names(columns), column, by or "")
+    answers = yield from _answers(found, "effects")
+    return EffectsPanel(
+        answers, _stepped(found), chart, columns, short_names(columns), column, by or ""
+    )
 
 
 def fit(session: Session) -> Job[FitPanel]:
     found = yield from session.estimating()
-    scores, checks = (yield from _answer(found, "fit")), (yield from _answer(found, "checks"))
-    calibration = _calibration((yield from found.fitted.once(scoring_own_rows)))
-    influential = (yield from found.fitted.once(diagnosing)).influential
-    return FitPanel(scores, calibration, checks, [_row(found, it.index) for it in influential])
+    answers = yield from _answers(found, "fit")
+    calibration = _calibration((yield from found.once(scoring_own_rows)))
+    influential = (yield from found.once(diagnosing)).influential
+    return FitPanel(answers, calibration, [_row(found, it.index) for it in influential])
 
 
-def _row(found: Statistics, index: int) -> LinkedRow:
+def _row(found: Estimation, index: int) -> LinkedRow:
     """Of a wide table, the first column and those that the model uses."""
-    dataset = found.fitted.dataset
+    dataset = found.dataset
     table = dataset.table
     unused = sorted(
         range(len(table.names)), key=lambda at: at and dataset.columns[at].role == "ignored"
@@ -164,8 +158,8 @@ def _row(found: Statistics, index: int) -> LinkedRow:
 
 def elsewhere(session: Session) -> Job[ElsewherePanel]:
     found = yield from session.estimating(with_test=True)
-    scored = found.outside or (yield from found.fitted.once(scoring_held_out))
-    return ElsewherePanel((yield from _answer(found, "elsewhere")), _calibration(scored))
+    scored = yield from found.once(scoring_test_rows)
+    return ElsewherePanel((yield from _answers(found, "elsewhere")), _calibration(scored))
 
 
 def _calibration(scored: Evaluation | None) -> BandChart | None:
@@ -174,23 +168,25 @@ def _calibration(scored: Evaluation | None) -> BandChart | None:
 
 def to_print(session: Session) -> Job[PrintPanel]:
     found = yield from session.estimating()
-    sample, steps = (yield from _answer(found, "sample")), (yield from _steps(found))
-    return PrintPanel(sample, steps, (yield from _answer(found, "methods")))
+    return PrintPanel((yield from _answers(found, "print")), _stepped(found))
 
 
-def _steps(found: Statistics) -> Job[Steps]:
-    flags = found.fitted.flags
-    columns = [it for it in columns_with_steps(found.fitted.spec) if it not in flags]
-    return Steps((yield from _answer(found, "results")), columns)
+def _stepped(found: Estimation) -> list[str]:
+    return [it for it in columns_with_steps(found.spec) if it not in found.flags]
 
 
-def _answer(found: Statistics, name: str) -> Job[Answer]:
-    """A bad choice for one answer must not take the others, or its own controls, off the page."""
-    try:
-        section = yield from answering(found, name)
-    except InputError as error:
-        return Answer(name, "", [_as_note(error)], [])
-    return Answer(name, section.title, section.items, tables.footnotes(name, section.items))
+def _answers(found: Estimation, panel: Panel) -> Job[dict[str, Answer]]:
+    """Every analysis of this panel, by its name."""
+    answers = {}
+    for analysis in (it for it in in_order() if panel in it.panels):
+        try:
+            items = (yield from analysis.answering(found)).items
+        except InputError as error:
+            # A bad choice for one must not take the others, or its own controls, off the page.
+            items = [_as_note(error)]
+        footnotes = tables.footnotes(items) if analysis.is_printed else []
+        answers[analysis.name] = Answer(analysis.name, analysis.title, items, footnotes)
+    return answers
 
 
 def _as_note(error: InputError) -> Note:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from linclass.columns import ColumnSpec
 from linclass.columns.flags import Flag
 from linclass.experiment.model import Predictions
 from linclass.export.calculator import Calculator, CalculatorLink, linking, open_calculator
+from linclass.fit.families import LikelihoodFamily
 from linclass.jobs import Job
 from linclass.messages import Message, Note, quote
 from linclass.present.formats import count, interval, percent
@@ -57,7 +59,7 @@ class CalculatorForm:
 
 
 def calculator_link(session: Session) -> Job[CalculatorLink]:
-    return (yield from linking((yield from session.estimating()).fitted))
+    return (yield from linking((yield from session.estimating())))
 
 
 def calculate(session: Session, link: str, typed: list[tuple[str, str]]) -> CalculatorForm:
@@ -81,8 +83,9 @@ def calculate(session: Session, link: str, typed: list[tuple[str, str]]) -> Calc
         chances=[] if lacking else _chances(found),
         notes=notes,
         basis=Message(
-            "From a logistic regression on {cases} cases. The interval shows how well those fix "
+            "By {regression} on {cases} cases. The interval shows how well those fix "
             "the probability, and not whether the model holds for other cases.",
+            regression=cast(LikelihoodFamily, model.rule.family).regression,
             cases=count(calculator.cases),
         ),
     )

@@ -49,7 +49,7 @@ def with_typed(run: Run, typed: Sequence[TypedWeight]) -> Run:
 
 def about_to_go_on(run: Run) -> Run:
     """Even after the end, the update to show for typed weights is the one that would follow."""
-    if not (run.typed and run.training.classifier.method_.is_descent):
+    if not (run.typed and run.training and run.solver.is_descent):
         return run
     onward = run.training.going_on_from(run.step)
     complete(Leg(onward, onward.work()).reaching(run.step.iteration))

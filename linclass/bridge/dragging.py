@@ -27,11 +27,11 @@ def drag_point(
 
     The columns' kinds, the held-out rows and a chosen C stay, and so does the session's own run.
     """
-    before = cast(Training, session.training)
-    settings = replace(session.settings, C=before.classifier.C)
+    before = session.whole_run
+    settings = replace(session.settings, C=before.C)
     try:
         training = Training(_with_row_at(before.prepared, settings, row, x, y), settings)
-        last = yield from _refitting(training, before.last)
+        last = yield from _refitting(training, before.step)
         session.held = Run(settings, training, last)
         return make_scene(session.held, extent=extent, pixels=ROUGH)
     except InputError:

@@ -5,10 +5,9 @@ from functools import partial
 
 from linclass.bridge.slices import SharedJob
 from linclass.columns import Dataset
+from linclass.experiment.estimation import Estimation, estimating, testing_on
 from linclass.experiment.settings import Settings
-from linclass.experiment.statistics import Statistics, estimating, testing_on
-from linclass.experiment.statistics_fit import Fitted
-from linclass.experiment.statistics_ratios import columns_with_steps
+from linclass.experiment.steps_of_ratios import columns_with_steps
 from linclass.jobs import Job
 from linclass.read import Source
 
@@ -19,27 +18,31 @@ _OTHERS = ("terms", "degree", "reference", "seed", "older_rules", "threshold")
 class KeptEstimates:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        self.fit: SharedJob[Statistics] | None = None
+        self.fit: SharedJob[Estimation] | None = None
         self._key: object = None
-        self._asked: Statistics | None = None
-        self._tested: tuple[Source, Statistics] | None = None
+        self._asked: Estimation | None = None
+        self._tested: tuple[Source, Estimation] | None = None
 
-    def finishing(self, chosen: Settings) -> Job[Statistics]:
+    def finishing(self, chosen: Settings) -> Job[Estimation]:
         """The answers that have been given stay too, until a setting of the statistics changes."""
         settings = _for_statistics(chosen)
-        key = settings.of_stage("matrix"), settings.firth, settings.profiles
+        key = (
+            settings.of_stage("matrix"),
+            settings.model,
+            settings.older_rules,
+            settings.firth,
+            settings.profiles,
+        )
         if self.fit is None or key != self._key:
             self._key, self._asked, self._tested = key, None, None
             self.fit = SharedJob(partial(estimating, self.dataset, replace(settings, per={})))
         found = yield from self.fit.finishing()
-        fitted = found.fitted
-        settings = _within_reach(settings, fitted)
-        if self._asked is None or self._asked.fitted.settings != settings:
-            fitted = Fitted(self.dataset, settings, fitted.rows, fitted.inference)
-            self._asked, self._tested = replace(found, fitted=fitted), None
+        settings = _within_reach(settings, found)
+        if self._asked is None or self._asked.settings != settings:
+            self._asked, self._tested = replace(found, settings=settings), None
         return self._asked
 
-    def testing(self, chosen: Settings, test: Source | None) -> Job[Statistics]:
+    def testing(self, chosen: Settings, test: Source | None) -> Job[Estimation]:
         """With their scores on the test table, if there is one."""
         found = yield from self.finishing(chosen)
         if test is None:
@@ -52,12 +55,13 @@ class KeptEstimates:
 def _for_statistics(chosen: Settings) -> Settings:
     """Without the choices for training, which a report of the statistics must not list."""
     kept = {name: it for stage in _STAGES for name, it in chosen.of_stage(stage).items()}
-    return type(chosen)(**kept, **{name: getattr(chosen, name) for name in _OTHERS})
+    others = {name: getattr(chosen, name) for name in _OTHERS}
+    return type(chosen)(**kept, **others, model=chosen.for_statistics().model)
 
 
-def _within_reach(settings: Settings, fitted: Fitted) -> Settings:
+def _within_reach(settings: Settings, fit: Estimation) -> Settings:
     """A choice for a column that has left the model, or changed its shape, waits for its return."""
-    names, stepped = {it.name for it in fitted.spec.columns}, columns_with_steps(fitted.spec)
+    names, stepped = {it.name for it in fit.spec.columns}, columns_with_steps(fit.spec)
     return replace(
         settings,
         per={name: step for name, step in settings.per.items() if name in stepped},

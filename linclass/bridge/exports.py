@@ -6,19 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from linclass.analyses.odds_ratios import gathering_ratios
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
+from linclass.experiment.estimation import Estimation
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF, Settings
-from linclass.experiment.statistics import Statistics
-from linclass.experiment.statistics_ratios import gathering_ratios
 from linclass.export.script import script
 from linclass.jobs import Job
 from linclass.messages import InputError, Message, Note
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
 
 _TRAINING = ("split", "matrix", "fit", "scores")
-_SHARED = ("seed", "terms", "reference", "threshold")
+_SHARED = ("seed", "terms", "reference", "threshold", "model")
 """The settings of those stages that the statistics take too."""
 
 
@@ -60,7 +60,7 @@ def figure(
     if of_statistics or plot in ("forest", "effect"):
         found = yield from session.estimating(with_test=plot == "calibration")
         if plot == "forest":
-            yield from found.fitted.once(gathering_ratios)
+            yield from found.once(gathering_ratios)
         render = partial(render_statistics, found, plot, size=FigureSize(**size))
     else:
         render = partial(figures.render, session.run, plot, **vars(FigureSize(**size)))
@@ -85,7 +85,7 @@ def export(
     is_reported = bool(session.shown and session.run.model.uncertainty)
     # Only a run has a cross-validation.
     is_validated = is_reported and session.validation and what != "model"
-    result: Run | Statistics
+    result: Run | Estimation
     if (of_statistics or is_reported) and not is_validated:
         result = yield from session.estimating(with_test=what == "report")
     else:
@@ -95,7 +95,7 @@ def export(
         if what != "model" and (is_reported or result.settings.per):
             # A choice that waits for its column would cost the report its statistics.
             with suppress(InputError):
-                held = (yield from session.estimating()).fitted.settings
+                held = (yield from session.estimating()).settings
                 names = ("per", "at", "effect", "by") if is_reported else ("per",)
                 settings = result.settings.updated({it: getattr(held, it) for it in names})
                 result = replace(result, settings=settings)
@@ -110,7 +110,7 @@ def export(
     return Download("report.html", report.encode())
 
 
-def _script(session: Session, result: Run | Statistics) -> Job[str]:
+def _script(session: Session, result: Run | Estimation) -> Job[str]:
     example = session.example.id if session.example else None
     is_file = isinstance(session.source, bytes) and session.file_name
     pasted = None if example or is_file else session.source
@@ -120,17 +120,17 @@ def _script(session: Session, result: Run | Statistics) -> Job[str]:
         # The page is not told a file's folder, so one name cannot stand for both tables.
         if name and isinstance(test, bytes) and name != session.file_name:
             test = Path(name)
-    if isinstance(result, Statistics):
+    if isinstance(result, Estimation):
         # The page keeps a degree, say, which linclass.stats would refuse.
-        settings = result.fitted.settings
+        settings = result.settings
         names = (it for it in OPTIONS if it in _SHARED or STAGE_OF[it] not in _TRAINING)
         base = session.example.settings if session.example else Settings()
         taken = base.updated({it: getattr(settings, it) for it in names})
-        result = replace(result, fitted=replace(result.fitted, settings=taken))
+        result = replace(result, settings=taken)
     return script(result, example, session.file_name, pasted, test)
 
 
-def _is_tested(session: Session, result: Run | Statistics) -> Job[bool]:
+def _is_tested(session: Session, result: Run | Estimation) -> Job[bool]:
     """The page goes on without a test table that it cannot use, where Python would stop."""
     if isinstance(result, Run):
         return result.prepared.outside_notes is not None

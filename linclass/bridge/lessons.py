@@ -1,16 +1,13 @@
 """Lessons: those that are built in, a step's live formula, and one of an older format."""
 
 from collections.abc import Mapping
-from typing import cast
 
 from linclass.bridge.detours import TypedWeight, about_to_go_on
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.examples import Example
 from linclass.examples.lessons import Step, lessons
-from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
-from linclass.experiment.training import Training
 from linclass.jobs import complete
 from linclass.messages import InputError, Message
 from linclass.migrations.lessons import migrated
@@ -83,10 +80,9 @@ def _pinned(example: Example, settings: Settings, changes: Mapping[str, object])
     session.open("example", example.id)
     complete(session.configure(settings.updated(changes).to_json()))
     complete(session.advance())
-    training = cast(Training, session.training)
-    label = describe.short_label(Run(session.settings, training, training.history.steps[-1]))
-    losses = [float(f"{loss:.3g}") for loss in training.curve.training]
-    return ListedPin(label, changes, training.curve.iterations, losses)
+    run = session.whole_run
+    losses = [float(f"{loss:.3g}") for loss in run.curve.training]
+    return ListedPin(describe.short_label(run), changes, run.curve.iterations, losses)
 
 
 def formula(session: Session, name: str, row: int | None = None) -> WorkedFormula:

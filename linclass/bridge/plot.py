@@ -1,7 +1,7 @@
 """The plot's calls: a frame to draw, and what lies under the pointer."""
 
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from linclass.bridge.summaries import Failure
 from linclass.bridge.wire import reply
 from linclass.experiment.headline import fold_count
 from linclass.experiment.run import Run, divergence
-from linclass.experiment.training import LossCurve, Training
+from linclass.experiment.training import LossCurve
 from linclass.jobs import Job, Progress, Working, reported
 from linclass.messages import Message, Note, quote, series
 from linclass.present import describe
@@ -81,12 +81,10 @@ def frame(
     rough: bool = False,
     scored: bool = True,
 ) -> Job[Frame]:
-    training = cast(Training, session.training)
-    last = training.history.steps[-1]
-    step = last if iteration is None else training.history.at(iteration, later)
     # Notes are on the whole run, so that they do not come and go while it plays.
-    whole_run = Run(session.settings, training, last)
-    run = Run(session.settings, training, step)
+    run = whole_run = session.whole_run
+    if run.training and iteration is not None:
+        run = replace(run, step=run.training.history.at(iteration, later))
     if typed:
         run = with_typed(run, typed)
     if scored:
@@ -96,20 +94,20 @@ def frame(
     session.shown, session.held = (run, view), None
     error = divergence(run.step, run.settings)
     return Frame(
-        iteration=step.iteration,
-        last=last.iteration,
-        finished=training.finished,
+        iteration=run.step.iteration,
+        last=whole_run.step.iteration,
+        finished=whole_run.step.ending is not None,
         status=describe.status(run),
         label=run.model.label,
         pin_label=_pin_label(whole_run),
         model=run.model.kind,
-        solver=training.classifier.solver_,
+        solver=run.solver.name,
         C=run.C,
         has_threshold=run.model.rule.has_threshold,
         scene=make_scene(
             run, view, extent if view.kind == "features" else None, ROUGH if rough else FINE
         ),
-        curve=training.curve,
+        curve=run.curve,
         losses=[number(loss, 3) for loss in losses],
         objective=number(losses[0] + run.penalty, 3) if np.isfinite(run.C) else None,
         is_typed=run.typed,
@@ -121,18 +119,18 @@ def frame(
 
 def _losses(run: Run) -> Working[list[float]]:
     """The curve has only some of the steps. The losses of any other are worked out."""
-    curve, losses = run.training.curve, []
+    curve, losses = run.curve, []
     if not run.typed and run.step.iteration in curve.iterations:
         at = curve.iterations.index(run.step.iteration)
         return [it[at] for it in (curve.training, curve.holdout) if it]
     for part in (run.prepared.training, run.prepared.test):
         if len(part.y):
-            losses.append((yield from run.training.loss_on(part, run.step)))
+            losses.append((yield from run.criterion.loss(part, run.step)))
     return losses
 
 
 def _pin_label(run: Run) -> Message:
-    typed = [Message("typed at {iteration:,}", iteration=it) for it in run.training.typed_at[-1:]]
+    typed = [Message("typed at {iteration:,}", iteration=it) for it in run.typed_at[-1:]]
     return series([describe.short_label(run), *typed])
 
 

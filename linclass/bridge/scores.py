@@ -49,7 +49,7 @@ def scores(session: Session) -> ScoresPanel:
         confusion=confusion_section(run),
         by_class=by_class_section(run),
         charts=[_roc(run), _precision_recall(run)] if run.curves else [],
-        choice=run.training.choice,
+        choice=run.choice,
         C=number(run.C),
     )
 

@@ -26,7 +26,7 @@ from linclass.columns import Dataset, typing_columns
 from linclass.examples import Example, find_example
 from linclass.experiment.headline import fold_count, validating
 from linclass.experiment.prepared import Prepared, preparing_rows
-from linclass.experiment.run import Run
+from linclass.experiment.run import SHOW_TRAINED, Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF, STAGES, Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.training import Training
@@ -41,7 +41,7 @@ from linclass.terms.formula import FormulaError
 if TYPE_CHECKING:
     from linclass.bridge.estimates import KeptEstimates
     from linclass.bridge.surface import KeptSurface
-    from linclass.experiment.statistics import Statistics
+    from linclass.experiment.estimation import Estimation
 
 T = TypeVar("T")
 
@@ -107,7 +107,7 @@ class Session:
         self.settings = Settings()
         self.jobs = RunningJobs()
         self.dataset: Dataset | None = None
-        self.training: Training | None = None
+        self.fit: Training | Estimation | None = None
         self.validation: SharedJob[Validation | None] | None = None
         self.shown: tuple[Run, View] | None = None
         self.held: Run | None = None
@@ -116,7 +116,6 @@ class Session:
         self.surface: KeptSurface | None = None
         self.test: TestTable | None = None
         self._estimates: KeptEstimates | None = None
-        self._begin: Callable[[Prepared, Settings], Training] = Training
         self._cache = StageCache()
 
     def open(
@@ -190,7 +189,8 @@ class Session:
 
             chosen, prepared = yield from self._preparing(dataset, chosen)
             self.settings = within_reach(chosen, prepared.spec)
-            self._fitting(prepared)
+            if not chosen.reported:
+                self._fitting(prepared)
             if folds := fold_count(prepared, chosen):
                 validate = partial(validating, prepared, chosen)
                 self.validation = cache.get("scores", chosen, lambda: SharedJob(validate))
@@ -206,20 +206,20 @@ class Session:
         chosen = replace(chosen, holdout=0) if self.test else chosen
         prepare, fit = partial(preparing_rows, dataset, chosen), None
         if chosen.reported:
-            from linclass.experiment import reported
-
-            self.settings = chosen = reported.as_reported(chosen)
-            fitted = (yield from self.estimating()).fitted
-            prepare = partial(reported.preparing_reported, fitted)
-            fit = self._estimates and self._estimates.fit
+            self.settings = chosen = chosen.for_statistics()
+            fit = yield from self.estimating()
+            prepare = partial(_rows_of, fit)
         tested = partial(preparing_with_test, prepare, self.test, chosen)
-        preparing = self._cache.get("matrix", chosen, lambda: SharedJob(tested), (fit, self.test))
+        preparing = self._cache.get(
+            "matrix", chosen, lambda: SharedJob(tested), (fit and fit.inference, self.test)
+        )
         prepared = yield from preparing.finishing()
-        if chosen.reported:
-            self._begin = partial(reported.Estimation, model=fitted.model)
+        if fit:
+            yield from _rows_of(fit := replace(fit, prepared=prepared))
+            self.fit = fit
         return chosen, prepared
 
-    def estimating(self, with_test: bool = False) -> "Job[Statistics]":
+    def estimating(self, with_test: bool = False) -> "Job[Estimation]":
         from linclass.bridge.estimates import KeptEstimates
 
         if self.dataset is None:
@@ -237,10 +237,12 @@ class Session:
 
     def advance(self, iteration: int | None = None, detours: Sequence[Detour] = ()) -> Job[Trained]:
         """Trains as far as this iteration, or to the end."""
-        legs = self._fitting(cast(Training, self.training).prepared)
+        if not isinstance(self.fit, Training):
+            return Trained(True, 0)
+        legs = self._fitting(self.fit.prepared)
         try:
             leg = yield from following(legs, detours, self.settings)
-            self.training = leg.training
+            self.fit = leg.training
             yield from leg.reaching(iteration)
         except Exception:
             # A generator that has raised cannot go on, so the next attempt must start afresh.
@@ -250,7 +252,8 @@ class Session:
 
     @property
     def last_iteration(self) -> int | None:
-        return self.training.last.iteration if self.training and self.training.last else None
+        last = self.fit.last if isinstance(self.fit, Training) else None
+        return last.iteration if last else None
 
     @property
     def run(self) -> Run:
@@ -265,21 +268,35 @@ class Session:
     @property
     def finished_run(self) -> Run:
         """Wherever the run on show is paused, cross-validation is of whole fits."""
-        training = self.run.training
         validation = self.validation.result if self.validation else None
-        return Run(self.settings, training, training.history.steps[-1], validation)
+        return Run.at_end(self.settings, self.run.fit, validation)
+
+    @property
+    def whole_run(self) -> Run:
+        """The run as far as the fit has got."""
+        return Run.at_end(self.settings, cast("Training | Estimation", self.fit))
 
     def _fitting(self, prepared: Prepared) -> list[Leg]:
         def begin() -> list[Leg]:
-            training = self._begin(prepared, self.settings)
+            training = Training(prepared, self.settings)
             return [Leg(training, training.work())]
 
         legs = self._cache.get("fit", self.settings, begin)
-        self.training = legs[0].training
+        self.fit = legs[0].training
         return legs
 
     def _let_go(self) -> None:
         """Of all that rests on the old table or settings. The cache keeps what still holds."""
         self.jobs.drop_all()
-        self.dataset = self.training = self.validation = self.shown = self.held = None
-        self._begin = Training
+        self.dataset = self.fit = self.validation = self.shown = self.held = None
+
+
+def _rows_of(fit: "Estimation") -> Job[Prepared]:
+    """Its rows, if it has a model to show."""
+    from linclass.experiment.estimation import modelling
+
+    try:
+        yield from fit.once(modelling)
+    except InputError as error:
+        raise InputError(error.text, *error.offers, SHOW_TRAINED) from None
+    return fit.prepared

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 
+from linclass.analyses import estimates
 from linclass.bridge.session import Session
 from linclass.bridge.summaries import short_names
 from linclass.bridge.wire import reply
-from linclass.experiment.statistics import Statistics
+from linclass.experiment.estimation import Estimation
+from linclass.experiment.settings import STATISTICS_MODEL
+from linclass.fit import FAMILIES
+from linclass.fit.parameters import choose_family
 from linclass.jobs import Job
 from linclass.messages import Message, Note, sentences
-from linclass.present import statistics_sections
 from linclass.present.forest import on_axis
 from linclass.present.sections import ResultTable
 
@@ -28,7 +31,7 @@ class ForestLine:
 
 @reply
 class Comparison:
-    """One class against the reference class."""
+    """One equation's estimates, or the cut points."""
 
     title: Message
     table: ResultTable
@@ -50,6 +53,9 @@ class StatisticsPanel:
     """The unpenalised fit on all complete rows."""
 
     method: Message
+    model: str
+    models: list[tuple[str, Message]]
+    """Those that suit the label, for the setting `model`."""
     allows_firth: bool
     references: list[Reference]
     """The label's, then each category's."""
@@ -61,35 +67,37 @@ class StatisticsPanel:
 def statistics(session: Session) -> Job[StatisticsPanel | None]:
     if (dataset := session.dataset) is None:
         return None
-    found = yield from session.estimating()
+    fit = yield from session.estimating()
+    references = [(it.column, it.level, it.levels) for it in estimates.references(fit)]
+    if not fit.family.shares_slopes:
+        references.insert(0, (fit.label, fit.prepared.classes[0], estimates.usual_classes(fit)))
+    forests = (_forest(fit, name) for name in estimates.equations(fit).values())
     return StatisticsPanel(
-        method=sentences(
-            statistics_sections.reference_levels(found), statistics_sections.method(found)
-        ),
-        allows_firth=len(found.classes) == 2,
-        references=[
-            Reference(column, level, levels, short_names(levels))
-            for column, level, levels in [
-                (found.label, found.reference_class, found.classes),
-                *((it.column, it.level, it.levels) for it in found.references),
-            ]
-        ],
+        method=sentences(estimates.reference_levels(fit), estimates.method(fit)),
+        model=fit.settings.model,
+        models=_models(len(fit.prepared.classes)),
+        allows_firth=fit.family.takes_firth,
+        references=[Reference(*it, short_names(it[2])) for it in references],
         # The table's notes stand beside the table already.
-        notes=[note for note in found.notes if note not in dataset.notes],
-        comparisons=[
-            Comparison(
-                statistics_sections.comparison(found, name),
-                statistics_sections.estimates_table(found, name),
-                _forest(found, name),
-            )
-            for name in found.modelled_classes
-        ],
-        fit=statistics_sections.fit_table(found),
+        notes=[note for note in fit.notes if note not in dataset.notes],
+        comparisons=[Comparison(*it, next(forests, [])) for it in estimates.estimates_tables(fit)],
+        fit=estimates.fit_table(fit),
     )
 
 
-def _forest(found: Statistics, class_name: str) -> list[ForestLine]:
-    _intercept, *estimates = (it for it in found.estimates if it.class_name == class_name)
+def _models(class_count: int) -> list[tuple[str, Message]]:
+    """Of two classes, a model with shared slopes would only be the usual one again."""
+    others = (FAMILIES[name] for name in STATISTICS_MODEL.choices if name in FAMILIES)
+    return [("auto", choose_family("auto", class_count).choice)] + [
+        (it.name, it.choice)
+        for it in others
+        if not it.is_automatic and 2 * it.shares_slopes < class_count <= it.most_classes
+    ]
+
+
+def _forest(fit: Estimation, class_name: str) -> list[ForestLine]:
+    own = [it for it in estimates.estimates(fit) if it.class_name == class_name]
+    slopes = own[-len(fit.spec.names) :] if fit.family.has_odds_ratios else []
     return [
         ForestLine(
             it.term,
@@ -99,6 +107,6 @@ def _forest(found: Statistics, class_name: str) -> list[ForestLine]:
             runs_lower=it.estimate_low < on_axis(it.estimate_low),
             runs_higher=it.estimate_high > on_axis(it.estimate_high),
         )
-        for it in estimates
+        for it in slopes
         if it.estimate is not None and it.estimate_low is not None and it.estimate_high is not None
     ]

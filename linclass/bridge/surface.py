@@ -68,7 +68,9 @@ def surface(
         paths[key] = kept.pinned[key] if key in kept.pinned else (yield from _retracing(run, pin))
     kept.pinned = paths
 
-    steps = [run.step] if run.typed else surfaces.steps_to_draw(run.training, run.step.iteration)
+    steps = [run.step]
+    if run.training and not run.typed:
+        steps = surfaces.steps_to_draw(run.training, run.step.iteration)
     trail = surfaces.trail(landscape, [it.iteration for it in steps], surfaces.stacked(steps))
     return SurfacePanel(
         ground=landscape.ground,
@@ -92,7 +94,7 @@ def start_at(session: Session, x: float, y: float) -> str | None:
 def _kept(session: Session, run: Run, picked: tuple[int, int] | None) -> Job[KeptSurface]:
     settings, kept, pinned, optimum = run.settings, session.surface, {}, None
     objective = run.model.kind, run.C, settings.l1_ratio, settings.class_weight
-    path = settings.of_stage("fit"), session.last_iteration, run.training.curve.training[-1]
+    path = settings.of_stage("fit"), session.last_iteration, run.curve.training[-1:]
     if kept and kept.prepared() is run.prepared and kept.objective == objective:
         is_from_click = kept.clicked is not None and kept.clicked == settings.start_weights
         if kept.picked == picked and (kept.path == path or is_from_click):

@@ -35,7 +35,7 @@ from linclass.read import reading_table
 from linclass.text import printable
 
 if TYPE_CHECKING:
-    from linclass.experiment.statistics import Statistics
+    from linclass.analyses.statistics import Statistics
 
 _TERMS_SHOWN = 40
 _FIGURE = "OUT." + "|".join(FORMATS)
@@ -192,7 +192,8 @@ def _saving(
     [*_result_flags(), *statistics_flags(), *size_flags()],
 )
 def stats(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:
-    from linclass.experiment.statistics import estimating, testing_on
+    from linclass.analyses.statistics import Statistics
+    from linclass.experiment.estimation import estimating, testing_on
 
     changes, figures = given_settings(), FigureFile.all_from(given, "forest")
     for figure in figures:
@@ -204,8 +205,8 @@ def stats(file: str | None, example: str | None, as_json: bool, **given: Any) ->
     source = _source(file, example)
     with terminal.progress(Message("Reading")) as on_progress:
         dataset, settings = complete(api.preparing(source, example, changes), on_progress)
-        found = complete(estimating(dataset, settings), on_progress)
-        found = complete(testing_on(found, source_to_test(given)), on_progress)
+        fit = complete(estimating(dataset, settings), on_progress)
+        found = Statistics.of(complete(testing_on(fit, source_to_test(given)), on_progress))
         result: list[Section] | dict[str, Any]
         if as_json:
             result = complete(found.gathering_json(), on_progress)
@@ -231,7 +232,7 @@ def stats(file: str | None, example: str | None, as_json: bool, **given: Any) ->
 @click.argument("model_file", metavar="MODEL.json")
 @click.argument("file")
 def evaluate(model_file: str, file: str, as_json: bool, **given: Any) -> None:
-    from linclass.present.evaluation_sections import evaluation_section
+    from linclass.experiment.score_sections import evaluation_section
 
     changes = given_settings()
     source = source_of(file, Settings().updated(changes).limit_factor)

@@ -1,28 +1,42 @@
 """What `stats` and `evaluate` add to the command line: their flags, files and sections."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from linclass.cli.flags import SettingFlag
 from linclass.cli.help import Flag
+from linclass.experiment.settings import STATISTICS_MODEL
 from linclass.jobs import Job
 from linclass.messages import InputError, Message
 from linclass.present.sections import Section
 
 if TYPE_CHECKING:
-    from linclass.experiment.statistics import Statistics
+    from linclass.analyses.statistics import Statistics
 
-_ANSWERS = ("tests", "effects", "fit", "checks", "sample", "results", "methods")
+
+class _Analyses(click.Choice[str]):
+    """Their names. They are imported on use, since most commands need none of them."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        from linclass.analyses import in_order
+
+        return [*(it.name for it in in_order()), "all"]
 
 
 def statistics_flags() -> list[Flag]:
     return [
+        SettingFlag("model", STATISTICS_MODEL, "fit"),
         Flag(
             ["--show"],
             Message("Also answer a further question, or all of them."),
-            type=click.Choice([*_ANSWERS, "all"]),
+            type=_Analyses(),
             multiple=True,
         ),
         Flag(
@@ -77,7 +91,7 @@ def with_calculator(
         return result
     from linclass.export.calculator import linking
 
-    link = yield from linking(found.fitted)
+    link = yield from linking(found)
     if isinstance(result, dict):
         return result | {"calculator": link.on(site)}
     return [
@@ -88,11 +102,11 @@ def with_calculator(
 
 def shown_sections(found: "Statistics", show: tuple[str, ...]) -> Job[list[Section]]:
     """The estimates, and then only what was asked for."""
-    from linclass.present.statistics_answers import ANSWERS, answering, asked_by_settings
-    from linclass.present.statistics_sections import statistics_section
+    from linclass.analyses import in_order
+    from linclass.analyses.estimates import estimates_section
 
-    sections, wanted = [statistics_section(found)], {*show, *asked_by_settings(found)}
-    for name in ANSWERS:
-        if wanted & {name, "all"}:
-            sections.append((yield from answering(found, name)))
+    sections = [estimates_section(found)]
+    for analysis in in_order():
+        if {analysis.name, "all"} & {*show} or analysis.is_asked(found):
+            sections.append((yield from analysis.answering(found)))
     return sections

@@ -41,6 +41,11 @@ class Column:
     notes: tuple[Note, ...] = field(default=(), repr=False)
 
     @property
+    def is_used(self) -> bool:
+        """Whether the model rests on its cells. Any other column may say who is who."""
+        return self.role in ("label", "feature", "weight")
+
+    @property
     def is_numeric(self) -> bool:
         return self.kind in ("number", "date")
 

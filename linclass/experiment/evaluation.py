@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from linclass.arrays import Floats
-from linclass.columns import Dataset
 from linclass.experiment.labelled import reading_labelled
 from linclass.experiment.model import Model
-from linclass.experiment.run import Run
+from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.experiment.validation import MOST_CURVES
 from linclass.fit import DecisionRule
@@ -67,11 +66,9 @@ class Evaluation(Scores):
         return values
 
 
-def evaluating(
-    model: Model, source: Source, settings: Settings, like: Dataset | None = None
-) -> Job[Evaluation]:
+def evaluating(model: Model, source: Source, settings: Settings) -> Job[Evaluation]:
     found = yield from reading_labelled(
-        source, model.spec, model.label, model.classes, settings, model.sampling, like
+        source, model.spec, model.label, model.classes, settings, model.sampling
     )
     logits = yield from model.logits_of_values(found.values)
     return (
@@ -79,13 +76,12 @@ def evaluating(
     )
 
 
-def evaluating_run(run: Run) -> Job[Evaluation]:
-    """On the held-out rows or, failing those, the training rows."""
-    model, part = run.model, run.judged
-    is_tested = part is run.prepared.test
-    return scoring(
-        part, model.logits(part.X), model.rule, model.label, model.classes, (), is_tested
-    )
+def evaluating_rows(model: Model, prepared: Prepared) -> Job[Evaluation]:
+    """The scores on the held-out rows or, failing those, the training rows."""
+    is_tested = bool(len(prepared.test.y))
+    part = prepared.test if is_tested else prepared.training
+    logits = model.logits(part.X)
+    return scoring(part, logits, model.rule, model.label, model.classes, (), is_tested)
 
 
 def scoring(

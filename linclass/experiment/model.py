@@ -105,8 +105,8 @@ class Model:
             for start in range(0, len(values), step := self.uncertainty.rows_per_step):
                 yield Progress(Message("Working out the intervals"), start / len(values))
                 rows = slice(start, start + step)
-                X, logs = self.spec.encode(values[rows]), self.rule.log_probabilities(logits[rows])
-                intervals[:, rows] = self.uncertainty.intervals(X, logs)
+                X = self.spec.encode(values[rows])
+                intervals[:, rows] = self.uncertainty.intervals(X, logits[rows], self.rule)
         return Predictions(self, table, logits, flags, intervals)
 
     def logits_of_values(self, values: Floats) -> Job[Floats]:

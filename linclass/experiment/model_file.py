@@ -92,7 +92,7 @@ def _uncertainty(saved: dict[str, Any], class_count: int, terms: int) -> object:
         return None
     from linclass.inference.uncertainty import Uncertainty
 
-    require(saved["model"] == ("logistic" if class_count == 2 else "softmax"), "covariance")
+    require(FAMILIES[saved["model"]].has_likelihood, "covariance")
     rows, df = field_of(covariance, "root", list), field_of(covariance, "df", list)
     width = len(rows[0]) if rows and isinstance(rows[0], list) else 0
     require(width > 0, "root")

@@ -1,6 +1,6 @@
 """A table made ready to learn from: split into rows to train and to test, and encoded."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from linclass.arrays import Mask
 from linclass.columns import ChosenRows, Dataset, Targets
 from linclass.columns.giveaway import leak_notes
 from linclass.experiment.chosen_test import parted_group_notes, tested_rows
+from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
@@ -57,6 +58,15 @@ class Prepared:
     def classes(self) -> tuple[str, ...]:
         return self.targets.classes
 
+    def untested(self) -> "Prepared":
+        """The training rows alone."""
+        own, none = self.training, slice(0)
+        targets = replace(
+            self.targets, rows=own.rows, y=own.y, weights=own.weights, groups=own.groups
+        )
+        test = Part(own.rows[none], own.y[none], X=own.X.take(none))
+        return Prepared(self.dataset, targets, own, self.spec, own, test)
+
     @cached_property
     def held_out(self) -> Mask:
         """For each row of the table, whether all its cases are."""
@@ -93,8 +103,18 @@ class Prepared:
 
 
 def preparing_rows(dataset: Dataset, settings: Settings) -> Job[Prepared]:
+    """The rows for training or, with the setting `reported`, the complete cases for statistics."""
     preparing = Progress(Message("Preparing the rows"))
     targets = dataset.targets()
+    check_order(dataset, targets, settings)
+    offers = ordinal_offers(dataset, targets, settings)
+    if settings.reported:
+        from linclass.experiment.complete_cases import complete_targets
+
+        if dataset.test_rows is not None:
+            tested_rows(dataset, targets)  # It refuses a condition that empties one side.
+        targets = complete_targets(dataset, targets, settings)
+    targets = replace(targets, notes=(*targets.notes, *offers))
     yield preparing
     cases = cases_of(targets, settings)
     if dataset.test_rows is None:
@@ -115,7 +135,7 @@ def preparing_split(
 ) -> Working[Prepared]:
     """Fills, scales, levels and knots are learned here, from the training side alone."""
     chosen = [ChosenRows(dataset, side.rows) for side in split]
-    spec = yield from learning_spec(chosen[0], settings, split[0].counts)
+    spec = yield from learning_spec(chosen[0], settings, split[0].counts, settings.reported)
     yield None
     if not spec.names:
         raise InputError(Message("Every term has the same value in all the training rows."))

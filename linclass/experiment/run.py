@@ -1,11 +1,11 @@
-"""A run: the model at one step of a training, and how well it does."""
+"""A run: a fitted model with its rows, and how well it does on them."""
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property, partial
-from typing import Any, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -13,12 +13,15 @@ from linclass.arrays import Floats
 from linclass.columns import Dataset
 from linclass.experiment.headline import validating
 from linclass.experiment.model import Model, Rows
+from linclass.experiment.objective import TrainingObjective
 from linclass.experiment.prepared import Part, Prepared, lone_classes, preparing_rows
 from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
-from linclass.experiment.training import Training
-from linclass.experiment.validation import Validation, class_curves
+from linclass.experiment.training import LossCurve, Training
+from linclass.experiment.validation import Choice, Validation, class_curves
 from linclass.fit import Step
+from linclass.fit.method import METHODS, Method
+from linclass.fit.worked import WorkedStep
 from linclass.jobs import Job, Progress, complete, reported
 from linclass.messages import Fix, InputError, Message, Note, Plural, listed
 from linclass.read import Source
@@ -26,37 +29,88 @@ from linclass.scoring.curves import RankingCurves
 from linclass.scoring.judging import answering
 from linclass.scoring.metrics import Scores
 
+if TYPE_CHECKING:
+    from linclass.experiment.estimation import Estimation
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
     """What `linclass.train` returns, and what the page shows at each frame."""
 
     settings: Settings
-    training: Training
+    fit: "Training | Estimation"
+    """A training or, with the setting `reported`, the statistics' fit."""
     step: Step
+    """The weights on show."""
     validation: Validation | None = None
     typed: bool = False
     """Whether some of the step's weights were typed over."""
     _scores: dict[str, Scores] = field(default_factory=dict, init=False, repr=False)
 
+    @classmethod
+    def at_end(
+        cls, settings: Settings, fit: "Training | Estimation", validation: Validation | None = None
+    ) -> "Run":
+        """With the fit's latest weights."""
+        if isinstance(fit, Training):
+            return cls(settings, fit, fit.history.steps[-1], validation)
+        estimates = Step(0, fit.model.encoded_coef, fit.model.encoded_intercept, None, "converged")
+        return cls(settings, fit, estimates, validation)
+
     @property
     def prepared(self) -> Prepared:
-        return self.training.prepared
+        return self.fit.prepared
+
+    @property
+    def training(self) -> Training | None:
+        return self.fit if isinstance(self.fit, Training) else None
 
     @cached_property
     def model(self) -> Model:
-        prepared = self.prepared
+        prepared, coef, intercept = self.prepared, self.step.coef, self.step.intercept
+        threshold = self.settings.threshold if len(prepared.classes) == 2 else 0.5
+        if not (isinstance(self.fit, Training) or self.typed):
+            return replace(self.fit.model, threshold=threshold)
         return Model(
-            kind=self.training.classifier.model_,
+            kind=self.criterion.rule.family.name,
             label=prepared.dataset.label.name if prepared.dataset.label else "",
             classes=prepared.classes,
-            threshold=self.settings.threshold if len(prepared.classes) == 2 else 0.5,
+            threshold=threshold,
             spec=prepared.spec,
-            encoded_coef=self.step.coef,
-            encoded_intercept=self.step.intercept,
-            uncertainty=self.training.uncertainty_at(self.step),
+            encoded_coef=coef,
+            encoded_intercept=intercept,
             sampling=Sampling.of(prepared.dataset),
         )
+
+    @cached_property
+    def criterion(self) -> TrainingObjective:
+        """What `loss`, `penalty` and `objective` are the values of."""
+        training = self.training
+        return training.objective if training else TrainingObjective(self.prepared, self.settings)
+
+    @property
+    def solver(self) -> Method:
+        return self.training.classifier.method_ if self.training else METHODS["newton"]()
+
+    @property
+    def choice(self) -> Choice | None:
+        """How cross-validation chose C, if it did."""
+        return self.training.choice if self.training else None
+
+    @property
+    def curve(self) -> LossCurve:
+        """It is empty unless there was a training."""
+        return self.training.curve if self.training else LossCurve()
+
+    @property
+    def typed_at(self) -> list[int]:
+        """Each iteration at which training went on from typed weights."""
+        return self.training.typed_at if self.training else []
+
+    def worked_step(self) -> WorkedStep:
+        """The arithmetic of the update that follows."""
+        part = self.prepared.training
+        return self.criterion.classifier.worked_step(part.X, part.y, self.step, part.weights)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -78,7 +132,7 @@ class Run:
     @property
     def C(self) -> float:
         """The C that was used, which cross-validation may have chosen."""
-        return self.training.classifier.C
+        return self.criterion.classifier.C
 
     @property
     def converged(self) -> bool:
@@ -89,7 +143,7 @@ class Run:
         """The mean over the training rows, without the penalty."""
         if self.step.loss is not None:
             return self.step.loss
-        return complete(self.training.loss_on(self.prepared.training, self.step))
+        return complete(self.criterion.loss(self.prepared.training, self.step))
 
     @property
     def is_weighted(self) -> bool:
@@ -98,7 +152,7 @@ class Run:
 
     @property
     def penalty(self) -> float:
-        return self.training.penalty_at(self.step)
+        return self.criterion.penalty(self.step)
 
     @property
     def objective(self) -> float:
@@ -108,7 +162,7 @@ class Run:
     @property
     def is_finished_fit(self) -> bool:
         """Whether these are the weights that the settings alone lead to."""
-        return self.step.ending is not None and self.training.typed_start is None
+        return self.step.ending is not None and not self.typed_at
 
     @property
     def rows_used(self) -> int:
@@ -197,7 +251,7 @@ class Run:
             )
             alike = Fix(Message("Weigh all rows alike"), {"class_weight": None})
             notes.append(Note("class-weights", text, offers=[alike]))
-        if typed_at := self.training.typed_at:
+        if typed_at := self.typed_at:
             text = Plural(
                 "At iteration {iterations}, training went on from typed weights.",
                 "At iterations {iterations}, training went on from typed weights.",
@@ -214,14 +268,14 @@ class Run:
                     Message("The run is paused at iteration {count:,}.", count=step.iteration),
                 )
             )
-        elif step.ending == "limit":
+        elif step.ending == "limit" and self.training:
             longer = 5 * self.training.classifier.max_iter_
             fixes = [Fix(Message("Run longer"), {"max_iter": longer})]
             if step.unbounded:
                 fixes = [Fix(Message("Use a penalty"), {"C": 1.0})]
             elif self.training.overshoots:
                 # Stochastic descent wavers at any rate, and may also need longer.
-                wavers = self.training.classifier.method_.is_stochastic
+                wavers = self.solver.is_stochastic
                 fixes = [_lower_rate(settings), *(fixes if wavers else [])]
             # With no tolerance, a fixed number of passes is what was asked for.
             warning = settings.tol != 0
@@ -258,12 +312,12 @@ class Run:
 
     def to_json(self) -> dict[str, Any]:
         """What `linclass train --json` prints."""
-        choice, holdout = self.training.choice, self.holdout_scores
+        choice, holdout = self.choice, self.holdout_scores
         return {
             "label": self.model.label,
             "group": group.name if (group := self.prepared.dataset.group) else None,
             "model": self.model.kind,
-            "solver": self.training.classifier.solver_,
+            "solver": self.solver.name,
             "C": self.C if math.isfinite(self.C) else None,
             "threshold": self.model.threshold if self.model.rule.has_threshold else None,
             "classes": list(self.classes),
@@ -314,6 +368,9 @@ class Run:
         return self._scores[side]
 
 
+SHOW_TRAINED = Fix(Message("Show the trained model"), {"reported": False})
+
+
 def divergence(step: Step, settings: Settings) -> InputError | None:
     if step.ending != "diverged":
         return None
@@ -331,24 +388,22 @@ def running(dataset: Dataset, settings: Settings, test: Source | None = None) ->
     `test` is a table of rows to test on. None of the dataset's own are then held out.
     """
     settings = settings if test is None else replace(settings, holdout=0)
-    begin: Callable[[Prepared, Settings], Training] = partial(Training, most_steps=0)
+    fit: Training | Estimation
     if settings.reported:
-        from linclass.experiment.reported import Estimation, as_reported, preparing_reported
-        from linclass.experiment.statistics import estimating
+        from linclass.experiment.estimation import estimating, modelling, testing_on
 
-        fitted = (yield from estimating(dataset, settings := as_reported(settings))).fitted
-        prepared = yield from preparing_reported(fitted)
-        begin = partial(Estimation, model=fitted.model)
+        settings = settings.for_statistics()
+        fit = yield from testing_on((yield from estimating(dataset, settings)), test)
+        yield from fit.once(modelling)
     else:
         prepared = yield from preparing_rows(dataset, settings)
-    if test is not None:
-        from linclass.experiment.labelled import with_test_table
+        if test is not None:
+            from linclass.experiment.labelled import with_test_table
 
-        prepared = yield from with_test_table(prepared, test, settings)
-    training = begin(prepared, settings)
-    yield from training.work()
-    step = training.history.steps[-1]
-    if error := divergence(step, settings):
+            prepared = yield from with_test_table(prepared, test, settings)
+        fit = Training(prepared, settings, most_steps=0)
+        yield from fit.work()
+    run = Run.at_end(settings, fit)
+    if error := divergence(run.step, settings):
         raise error
-    validation = yield from validating(prepared, settings)
-    return Run(settings, training, step, validation)
+    return replace(run, validation=(yield from validating(run.prepared, settings)))

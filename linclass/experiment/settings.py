@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from linclass.columns import ColumnChoices
+from linclass.fit import FAMILIES
 from linclass.fit.options import FitOptions
 from linclass.fit.parameters import automatic_descent
 from linclass.inference.options import StatisticsOptions
@@ -77,6 +78,16 @@ TEXTBOOK_SWITCH = Option(
     "flag", Message("Textbook"), Message("No penalty, no standardising and no hold-out.")
 )
 
+STATISTICS_MODEL = replace(
+    OPTIONS["model"],
+    choices={
+        name: words
+        for name, words in OPTIONS["model"].choices.items()
+        if name not in FAMILIES or FAMILIES[name].has_likelihood
+    },
+)
+"""The setting `model`, with the choices that statistics take."""
+
 
 def needs_refit(name: str) -> bool:
     """Whether a change of this setting makes the fit stale."""
@@ -116,6 +127,15 @@ class Settings(
             if name not in OPTIONS:
                 raise InputError(Message("There is no setting called {name!r}.", name=name[:40]))
         return replace(self, **changes)
+
+    def for_statistics(self) -> Self:
+        """With what is true of the statistics' fit in the place of the choices for training."""
+        family = FAMILIES.get(self.model)
+        is_own = family and family.has_likelihood and not family.is_automatic
+        fit = vars(FitOptions()) | {"model": self.model if is_own else "auto", "C": math.inf}
+        rows = {"reported": True, "holdout": 0, "degree": 1, "standardize": False}
+        # Folds are fitted by maximum likelihood, so they would not score Firth's estimates.
+        return self.updated(fit | rows | ({"cv": None} if self.firth else {}))
 
     def of_stage(self, stage: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTIONS if STAGE_OF[name] == stage}

@@ -2,28 +2,17 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import compress, pairwise
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from linclass.arrays import Floats
 from linclass.experiment.history import MOST_STEPS, History
-from linclass.experiment.prepared import Part, Prepared, make_classifier
+from linclass.experiment.objective import TrainingObjective
+from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.experiment.starting import starting_step
 from linclass.experiment.validation import Choice, choose_C
-from linclass.fit import DecisionRule, Step
-from linclass.fit.inputs import class_weights
-from linclass.fit.parameters import choose_family
+from linclass.fit import LinearClassifier, Step
 from linclass.jobs import Job, Progress, Working, complete, reported
 from linclass.messages import Message
-from linclass.products import dot
-from linclass.scoring.judging import mean_loss
-
-if TYPE_CHECKING:
-    from linclass.inference.uncertainty import Uncertainty
 
 _CURVE_POINTS = 600
 _ALWAYS_ON_CURVE = 100
@@ -49,7 +38,7 @@ class Training:
         self.history = History(most_steps)
         self.choice: Choice | None = None
         self.progress = Progress(Message("Training"))
-        self.classifier = make_classifier(settings, prepared.classes)
+        self.objective = TrainingObjective(prepared, settings)
         self.typed_start: Step | None = None
         """The weights that it goes on from, if the user typed them."""
         self.typed_at: list[int] = []
@@ -61,6 +50,10 @@ class Training:
         # Where no history is kept nobody watches, and the curve is seldom asked for.
         self._most_put_off = 0 if most_steps else _MOST_PUT_OFF
         self._put_off: list[Step] = []
+
+    @property
+    def classifier(self) -> LinearClassifier:
+        return self.objective.classifier
 
     @property
     def curve(self) -> LossCurve:
@@ -98,7 +91,7 @@ class Training:
         onward = Training(self.prepared, settings)
         onward.choice, onward._stride = self.choice, self._stride
         onward.typed_start = replace(
-            step, loss=complete(self.loss_on(self.prepared.training, step))
+            step, loss=complete(self.objective.loss(self.prepared.training, step))
         )
         onward.typed_at = [*(it for it in self.typed_at if it < step.iteration), step.iteration]
         onward.history.steps = [it for it in self.history.steps if it.iteration < step.iteration]
@@ -119,13 +112,13 @@ class Training:
         if settings.choose_C and not settings.why_idle("choose_C"):
             self.choice = yield from choose_C(self.prepared, settings)
             chosen = replace(settings, C=self.choice.C)
-            self.classifier = make_classifier(chosen, self.prepared.classes)
+            self.objective = TrainingObjective(self.prepared, chosen)
         part, classifier = self.prepared.training, self.classifier
         shown = self.prepared.spec.scaling.to_own_units
         start = self.typed_start or self.given_start
         if start and start.loss is None:
             start = replace(
-                start, loss=(yield from reported(self.loss_on(part, start), self.progress))
+                start, loss=(yield from reported(self.objective.loss(part, start), self.progress))
             )
         steps = classifier.steps(
             part.X, part.y, part.weights, settings.step_unit, shown=shown, resume=start
@@ -142,29 +135,6 @@ class Training:
                 )
             yield self.progress
 
-    def loss_on(self, part: Part, step: Step) -> Working[float]:
-        """Weighing held-out rows as training weighs its own keeps the curves comparable."""
-        count = len(self.prepared.classes)
-        rule = DecisionRule(choose_family(self._settings.model, count), count)
-        return mean_loss(rule, step, part.X, part.y, self.row_weights(part))
-
-    def row_weights(self, part: Part) -> Floats:
-        """How much each row counts in the loss: its own weight times its class's."""
-        return self._class_factors[part.y] * (1 if part.weights is None else part.weights)
-
-    def uncertainty_at(self, step: Step) -> "Uncertainty | None":
-        """Only the statistics' estimates have any."""
-        return None
-
-    def penalty_at(self, step: Step) -> float:
-        C, share = self.classifier.C, self.classifier.l1_ratio
-        if np.isinf(C):
-            return 0.0
-        size = (1 - share) * dot(step.coef, step.coef) / 2
-        if share:
-            size += share * float(np.abs(step.coef).sum())
-        return size / C / self._total_weight
-
     def _extending_curve(self, step: Step) -> Working[None]:
         curve = self._curve
         if step.loss is None or not (step.ending or self._is_due(step.iteration)):
@@ -175,7 +145,7 @@ class Training:
             yield from self._adding_holdout_losses()
         curve.iterations.append(step.iteration)
         curve.training.append(step.loss)
-        curve.penalty.append(self.penalty_at(step))
+        curve.penalty.append(self.objective.penalty(step))
         curve.objective.append(step.loss + curve.penalty[-1])
         if len(curve.iterations) > _CURVE_POINTS and not step.ending:
             self._thin_curve()
@@ -192,18 +162,7 @@ class Training:
     def _adding_holdout_losses(self) -> Working[None]:
         steps, self._put_off = self._put_off, []
         for step in steps:
-            self._curve.holdout.append((yield from self.loss_on(self.prepared.test, step)))
-
-    @cached_property
-    def _class_factors(self) -> Floats:
-        training = self.prepared.training
-        totals = np.bincount(training.y, training.weights).astype(float)
-        return class_weights(self.classifier.class_weight, np.arange(len(totals)), totals)
-
-    @cached_property
-    def _total_weight(self) -> float:
-        training = self.prepared.training
-        return float(np.bincount(training.y, training.weights) @ self._class_factors)
+            self._curve.holdout.append((yield from self.objective.loss(self.prepared.test, step)))
 
     def _is_due(self, iteration: int) -> bool:
         drawn = self._curve.iterations

@@ -18,9 +18,9 @@ import numpy as np
 from linclass.arrays import Floats, Mask, distinct
 from linclass.columns import ColumnSpec
 from linclass.columns.spec import TableShape
+from linclass.experiment.estimation import Estimation, finding_disclosure, modelling
 from linclass.experiment.model import Model
 from linclass.experiment.sampling import Sampling
-from linclass.experiment.statistics_fit import Fitted, modelling
 from linclass.export.round_knots import rounding_knots
 from linclass.inference.disclosure import FEWEST_CASES
 from linclass.inference.roots import gram_root
@@ -30,7 +30,7 @@ from linclass.messages import Fix, InputError, Message, Plural, quote, quoted_li
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Category, Factor
 from linclass.terms.learning import scaling_by_column
-from linclass.terms.references import compare_with
+from linclass.terms.references import compare_with, exact_references
 
 FIELD = "calculator"
 LONGEST, _LARGEST_UNPACKED = 32_000, 2_000_000
@@ -60,17 +60,17 @@ class CalculatorLink:
         return site.partition("#")[0] + self.fragment
 
 
-def linking(fitted: Fitted) -> Job[CalculatorLink]:
-    whole = yield from fitted.once(modelling)
-    columns = [_public_column(fitted, it, at) for at, it in enumerate(whole.spec.columns)]
+def linking(fit: Estimation) -> Job[CalculatorLink]:
+    whole = yield from fit.once(modelling)
+    columns = [_public_column(fit, it, at) for at, it in enumerate(whole.spec.columns)]
     spec, kept = _with_columns(whole.spec, columns)
     if (len(whole.classes) - 1) * kept.sum() > _MOST_ESTIMATES:
         raise _too_large()
-    if disclosure := (yield from fitted.finding_disclosure(kept)):
+    if disclosure := (yield from finding_disclosure(fit, kept)):
         advice = Message("There can be no link with that term in the model.")
-        raise InputError(sentences(disclosure, advice), *_commoner_references(fitted, spec))
-    root = fitted.uncertainty.root[np.tile(kept, len(whole.classes) - 1)]
-    uncertainty = Uncertainty(root, fitted.uncertainty.df[kept])
+        raise InputError(sentences(disclosure, advice), *_commoner_references(fit, spec))
+    root = fit.uncertainty.root[np.tile(kept, len(whole.classes) - 1)]
+    uncertainty = Uncertainty(root, fit.uncertainty.df[kept])
     coef = whole.encoded_coef[:, kept[1:]]
     model = replace(
         whole, spec=spec, encoded_coef=coef, uncertainty=uncertainty, sampling=Sampling()
@@ -84,7 +84,7 @@ def linking(fitted: Fitted) -> Job[CalculatorLink]:
     for digits in _DIGITS:
         rounded = _rounded(triangle, digits)
         sent = replace(model, uncertainty=replace(uncertainty, root=rounded))
-        if len(packed := _packed(sent, fitted)) <= LONGEST:
+        if len(packed := _packed(sent, fit)) <= LONGEST:
             break
         yield progress
     if len(packed) > LONGEST or (digits < _DIGITS[0] and not _is_faithful(rounded, triangle)):
@@ -92,20 +92,22 @@ def linking(fitted: Fitted) -> Job[CalculatorLink]:
     return CalculatorLink(f"#{FIELD}={packed}", _contents(whole.spec, spec))
 
 
-def _commoner_references(fitted: Fitted, sent: ModelSpec) -> list[Fix]:
+def _commoner_references(fit: Estimation, sent: ModelSpec) -> list[Fix]:
     """A rare level can be left out of a link, unless the others are compared with it."""
     common = {it.name: it.levels for it in sent.columns}
     return [
-        compare_with(common[it.name][0], it.name, fitted.rows.references)
-        for it in fitted.rows.features
+        compare_with(
+            common[it.name][0], it.name, exact_references(fit.dataset, fit.settings.reference)
+        )
+        for it in fit.features
         if it.has_reference and it.levels[0] not in common[it.name]
     ]
 
 
-def _packed(model: Model, fitted: Fitted) -> str:
+def _packed(model: Model, fit: Estimation) -> str:
     saved = json.loads(model.to_text())
     del saved["in_data_units"]
-    saved[FIELD] = {"cases": float(fitted.row_weights.sum()), "flags": sorted(fitted.flags)}
+    saved[FIELD] = {"cases": float(fit.row_weights.sum()), "flags": sorted(fit.flags)}
     text = json.dumps(saved, ensure_ascii=False, separators=(",", ":"))
     return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
 
@@ -116,10 +118,10 @@ def _too_large() -> InputError:
     )
 
 
-def _public_column(fitted: Fitted, spec: ColumnSpec, position: int) -> ColumnSpec:
+def _public_column(fit: Estimation, spec: ColumnSpec, position: int) -> ColumnSpec:
     spec = replace(spec, missing_codes=())
     if spec.levels:
-        common = _common_levels(fitted, spec)
+        common = _common_levels(fit, spec)
         levels = tuple(spec.levels[at] for at in np.flatnonzero(common))
         if not levels:
             raise InputError(
@@ -133,7 +135,7 @@ def _public_column(fitted: Fitted, spec: ColumnSpec, position: int) -> ColumnSpe
         typical = float(common[: int(spec.typical)].sum()) if common[int(spec.typical)] else 0.0
         high = len(levels) - 1.0
         return replace(spec, position=position, levels=levels, typical=typical, high=high)
-    if spec.name in fitted.flags:
+    if spec.name in fit.flags:
         return replace(spec, position=position, typical=float(spec.typical > 0.5))
     step = _round_step((spec.high - spec.low or abs(spec.high) or 1) / 20)
     # A start near 0 keeps its size, or a log could not take it.
@@ -154,11 +156,11 @@ def _round_step(least: float) -> float:
     return next(it * power for it in (1, 2, 5, 10, 20) if it * power >= least)
 
 
-def _common_levels(fitted: Fitted, spec: ColumnSpec) -> Mask:
+def _common_levels(fit: Estimation, spec: ColumnSpec) -> Mask:
     """The rows of one group count once, since they are one person's or one place's."""
-    rows = fitted.rows
-    codes = spec.values_from(fitted.dataset.columns[spec.position], rows.rows).astype(np.int64)
-    counts = fitted.cases.counts
+    rows = fit.cases
+    codes = spec.values_from(fit.dataset.columns[spec.position], rows.rows).astype(np.int64)
+    counts = fit.cases.counts
     if rows.groups is not None:
         codes, counts = distinct(codes + len(spec.levels) * rows.groups.astype(np.int64)), None
     sizes = np.bincount((codes % len(spec.levels)).astype(np.intp), counts, len(spec.levels))

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from linclass.analyses import ANALYSES, in_order
+from linclass.analyses.effect_curves import tracing_effect
+from linclass.analyses.estimates import estimates_section
+from linclass.analyses.methods import estimates_methods, on_reading, texts_of
 from linclass.columns import Dataset
-from linclass.experiment.evaluation import evaluating_run
+from linclass.experiment.estimation import Estimation, estimating
+from linclass.experiment.evaluation import evaluating_rows
 from linclass.experiment.run import Run
+from linclass.experiment.score_sections import evaluation_section
 from linclass.experiment.settings import OPTIONS, Settings
-from linclass.experiment.statistics import Statistics, estimating
-from linclass.experiment.statistics_curves import tracing_effect
 from linclass.experiment.validation import MOST_CURVES
+from linclass.experiment.withholding import WITHHELD, Withholding
 from linclass.jobs import Job, complete
-from linclass.messages import InputError, Message, Note, quote, series
+from linclass.messages import InputError, Message, Note, quote, sentences, series
 from linclass.present import run_sections
-from linclass.present.evaluation_sections import evaluation_section
-from linclass.present.methods import run_methods, statistics_methods
+from linclass.present.band_charts import why_no_forest
 from linclass.present.sections import ResultTable, Section, SectionItem, Text
-from linclass.present.statistics_answers import answering, asked_by_settings
-from linclass.present.statistics_plots import why_no_forest
-from linclass.present.statistics_sections import statistics_section
 from linclass.present.table_sections import columns_section, notes_section
-from linclass.present.withheld import WITHHELD, Withholding
 from linclass.text import printable
 
 _MOST_TERMS = 500
@@ -30,20 +30,20 @@ _MOST_TERMS = 500
 class Picture(NamedTuple):
     """It is drawn if it applies."""
 
-    of: Run | Statistics
+    of: Run | Estimation
     plot: str
 
 
 Contents = list[Section | Picture]
 
 
-def gathering(result: Run | Statistics) -> Job[Contents]:
-    if isinstance(result, Statistics):
-        dataset, settings = result.fitted.dataset, result.fitted.settings
+def gathering(result: Run | Estimation) -> Job[Contents]:
+    if isinstance(result, Estimation):
+        dataset, settings = result.dataset, result.settings
         contents = _withheld((yield from _of_statistics(result)), dataset, result.terms)
-    elif result.model.uncertainty:
+    elif isinstance(result.fit, Estimation) and not result.typed:
         dataset, settings = result.prepared.dataset, result.settings
-        contents = _withheld((yield from _of_reported(result)), dataset, result.terms)
+        contents = _withheld((yield from _of_reported(result, result.fit)), dataset, result.terms)
     else:
         dataset, settings = result.prepared.dataset, result.settings
         contents = _withheld((yield from _of_run(result)), dataset, result.terms)
@@ -62,13 +62,9 @@ def _withheld(contents: Contents, dataset: Dataset, terms: Iterable[str] = ()) -
     return [withholding.section(it) if isinstance(it, Section) else it for it in contents]
 
 
-def _of_reported(run: Run) -> Job[Contents]:
+def _of_reported(run: Run, fit: Estimation) -> Job[Contents]:
     """The statistics' own report, after the scores that only a run has."""
-    prepared = run.prepared
-    found = yield from estimating(prepared.dataset, run.settings)
-    if prepared.outside_notes is not None:
-        tested = yield from evaluating_run(run)
-        found = replace(found, outside=replace(tested, notes=prepared.outside_notes))
+    found = replace(fit, settings=run.settings)
     scores = [run_sections.headline_section(run), run_sections.scores_section(run)]
     if run.validation:
         folds = run_sections.cross_validation_section(run.validation)
@@ -81,11 +77,13 @@ def _of_run(run: Run) -> Job[Contents]:
         return [Picture(run, plot) for plot in plots]
 
     fit = evaluation_section(
-        (yield from evaluating_run(run)), Message("Does it fit?"), with_confusion=False
+        (yield from evaluating_rows(run.model, run.prepared)),
+        Message("Does it fit?"),
+        with_confusion=False,
     )
     return [
         run_sections.headline_section(run),
-        Section(Message("Method"), [run_methods(run)]),
+        Section(Message("Method"), [_run_methods(run)]),
         run_sections.scores_section(run),
         notes_section(run.notes),
         *pictures("regions"),
@@ -100,66 +98,72 @@ def _of_run(run: Run) -> Job[Contents]:
     ]
 
 
+def _run_methods(run: Run) -> Message:
+    """The method, with the rows left out and the cells filled."""
+    told = (it for it in run_sections.method_section(run).items if isinstance(it, Message))
+    changed = texts_of(run.prepared.notes, ("no-label", "no-weight", "filled"))
+    return sentences(*told, *on_reading(run.prepared.dataset), *changed)
+
+
 def _beside_run(run: Run) -> Job[Contents]:
     try:
         found = yield from estimating(run.prepared.dataset, run.settings)
-        results = yield from answering(found, "results")
-        comparison = yield from answering(found, "comparison")
+        results = yield from ANALYSES["results"].answering(found)
+        comparison = yield from ANALYSES["comparison"].answering(found)
     except InputError as error:
         failure = Message("They could not be computed.")
         cause = Note("refused", error.text)
         return _withheld([Section(Message("Statistics"), [failure, cause])], run.prepared.dataset)
-    section = statistics_section(found)
+    section = estimates_section(found)
     apart = Message(
         "This is a fit of its own, which asks what each column does. The scores and weights "
         "above are not those of this fit."
     )
     already_shown = run.notes
     notes = [note for note in found.notes if note not in already_shown]
-    items = [apart, statistics_methods(found), *notes, *section.items]
-    contents: Contents = [Section(section.title, items), results, *_forest(found), comparison]
+    items = [apart, estimates_methods(found), *notes, *section.items]
+    contents: Contents = [Section(section.title, items), results]
+    contents += [*(yield from _picture(found, "forest")), comparison]
     return _withheld(contents, run.prepared.dataset, found.terms)
 
 
-def _of_statistics(found: Statistics) -> Job[Contents]:
+def _of_statistics(found: Estimation) -> Job[Contents]:
     same = Message(
         "Every number and figure here comes from this one fit, unless it says otherwise."
     )
-    estimates = statistics_section(found)
-    can_predict = found.fitted.known.all()
-    has_curves = len(found.classes) <= MOST_CURVES
-    plots = ["roc"] * has_curves + ["confusion"]
-    on_own_rows = [Picture(found, plot) for plot in plots if can_predict]
-    is_tested = "elsewhere" in asked_by_settings(found)
-    calibration = [Picture(found, "calibration")] * has_curves
-    after: dict[str, list[Section | Picture]] = {
-        "methods": [notes_section(found.notes)],
-        "sample": [],
-        "results": [*_forest(found), Section(estimates.title, [same, *estimates.items])],
-        "tests": [],
-        "comparison": [],
-        "effects": [(yield from _effect(found))],
-        "fit": [*calibration * (not is_tested), *on_own_rows],
-        "checks": [],
-        "elsewhere": [*calibration * bool(is_tested and can_predict)],
+    estimates, contents = estimates_section(found), Contents()
+    after = {
+        "methods": notes_section(found.notes),
+        "results": Section(estimates.title, [same, *estimates.items]),
     }
-    contents: Contents = []
-    for name, following in after.items():
-        contents += [(yield from answering(found, name)), *following]
+    # A plot follows the last analysis that has it: the calibration is that of any test rows.
+    sections = []
+    for analysis in in_order():
+        sections.append((analysis, (yield from analysis.answering(found))))
+    last = {plot: it for it, section in sections if section.items for plot in it.plots}
+    for analysis, section in sections:
+        contents.append(section)
+        for plot in (it for it in analysis.plots if last.get(it) is analysis):
+            contents += yield from _picture(found, plot)
+        contents += [after[analysis.name]] if analysis.name in after else []
     return contents
 
 
-def _forest(found: Statistics) -> list[Picture]:
-    """The results table, just above, says why a term has no odds ratio."""
-    return [] if why_no_forest(found) else [Picture(found, "forest")]
-
-
-def _effect(found: Statistics) -> Job[Section | Picture]:
-    settings = found.fitted.settings
-    curves = yield from tracing_effect(found.fitted, settings.effect, settings.by)
-    if curves.why_empty:
-        return Section(Message("Effect"), [curves.why_empty.text])
-    return Picture(found, "effect")
+def _picture(found: Estimation, plot: str) -> Job[Contents]:
+    """The plot, unless it would be empty. The tables before it then say why."""
+    if plot == "effect":
+        curves = yield from tracing_effect(found, found.settings.effect, found.settings.by)
+        if curves.why_empty:
+            return [Section(Message("Effect"), [curves.why_empty.text])]
+    needs_model = plot in ("roc", "confusion") or (
+        plot == "calibration" and found.prepared.is_test_chosen
+    )
+    is_empty = (
+        (plot == "forest" and why_no_forest(found))
+        or (plot in ("roc", "calibration") and len(found.prepared.classes) > MOST_CURVES)
+        or (needs_model and not found.known.all())
+    )
+    return [] if is_empty else [Picture(found, plot)]
 
 
 def _settings_section(settings: Settings, withholding: Withholding) -> Section:
@@ -183,7 +187,7 @@ def _setting(value: object) -> Text:
     return series(value) if isinstance(value, tuple) else str(value)
 
 
-def plain_report(result: Run | Statistics) -> str:
+def plain_report(result: Run | Estimation) -> str:
     """All but the figures. Tabs stand between a table's cells, so it pastes into a spreadsheet."""
     sections = (it for it in complete(gathering(result)) if isinstance(it, Section) and it.items)
     return "\n\n".join("\n".join(map(_plain, [it.title, *it.items])) for it in sections)

@@ -4,8 +4,8 @@ import base64
 from dataclasses import astuple
 from pathlib import Path
 
+from linclass.experiment.estimation import Estimation
 from linclass.experiment.run import Run
-from linclass.experiment.statistics import Statistics
 from linclass.export.contents import Picture, gathering
 from linclass.export.tables import html_text
 from linclass.jobs import Job, Progress, complete, reported
@@ -19,11 +19,11 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _WRITING = Message("Writing the report")
 
 
-def report(result: Run | Statistics, title: Text | None = None) -> str:
+def report(result: Run | Estimation, title: Text | None = None) -> str:
     return complete(reporting(result, title))
 
 
-def reporting(result: Run | Statistics, title: Text | None = None) -> Job[str]:
+def reporting(result: Run | Estimation, title: Text | None = None) -> Job[str]:
     """Pauses while its numbers are worked out, and before each section and figure."""
     contents, written = (yield from reported(gathering(result), Progress(_WRITING, 0))), list[str]()
     for part in contents:
@@ -65,7 +65,7 @@ def _figure(picture: Picture) -> str:
     from linclass.figures.statistics import render_statistics
 
     of, plot = picture
-    if isinstance(of, Statistics):
+    if isinstance(of, Estimation):
         return _image(render_statistics(of, plot, "svg", _FIGURE_SIZE), PLOTS[plot].description)
     if not PLOTS[plot].applies(of):
         return ""

@@ -16,13 +16,13 @@ from linclass.terms.naming import INTERCEPT
 from linclass.text import printable
 
 if TYPE_CHECKING:
-    from linclass.experiment.statistics import Statistics
+    from linclass.experiment.estimation import Estimation
 
 _THE_REPORT = Message("Every sentence and table of the report.")
 
 
 def script(
-    result: "Run | Statistics",
+    result: "Run | Estimation",
     example: str | None = None,
     file_name: str | None = None,
     text: str | bytes | None = None,
@@ -32,10 +32,7 @@ def script(
 
     The test table is written in too, unless it is a path.
     """
-    if isinstance(result, Run):
-        dataset, settings = result.prepared.dataset, result.settings
-    else:
-        dataset, settings = result.fitted.dataset, result.fitted.settings
+    dataset, settings = result.prepared.dataset, result.settings
     table = None if example else Path(file_name) if text is None and file_name else text
     given = Tables(table, test, settings)
     tables = to_write(given, dataset, None if test is None else result.model)
@@ -86,7 +83,7 @@ def _statistics_lines() -> list[str]:
 
 def _caveat(run: Run) -> Message | None:
     """Why the script will not give the weights that are on show."""
-    if run.typed or run.training.typed_start:
+    if run.typed or run.typed_at:
         return Message(
             "Some weights had been typed over. This script gives the fitted ones instead."
         )

@@ -12,10 +12,9 @@ from linclass.experiment.labelled import reading_labelled
 from linclass.experiment.model import Model
 from linclass.experiment.settings import Settings
 from linclass.experiment.sources import read_dataset
+from linclass.experiment.withholding import Withholding, condition_columns, has_private_condition
 from linclass.jobs import complete
 from linclass.messages import InputError, Message
-from linclass.present.table_sections import is_used
-from linclass.present.withheld import Withholding, condition_columns, has_private_condition
 from linclass.read import Source, Table, read_table
 from linclass.read.writing import quoted_cell
 
@@ -33,7 +32,7 @@ class Tables(NamedTuple):
 def to_write(given: Tables, dataset: Dataset, model: Model | None) -> Tables:
     """They are read again, since the script must not give other numbers. A test needs `model`."""
     table, test, settings = given
-    kept = {it.name for it in dataset.columns if is_used(it)}
+    kept = {it.name for it in dataset.columns if it.is_used}
     with suppress(InputError):
         again = dataset
         if isinstance(table, str | bytes):
@@ -136,7 +135,7 @@ def _text(table: Table, kept: set[str], new: Mapping[str, list[str]]) -> str:
 
 def _as_read(tables: Tables, dataset: Dataset, model: Model | None) -> list[Any]:
     """All that a fit and its scores take from them."""
-    targets, used = dataset.targets(), [it for it in dataset.columns if is_used(it)]
+    targets, used = dataset.targets(), [it for it in dataset.columns if it.is_used]
     read: list[Any] = [targets.rows, targets.y, targets.groups, dataset.test_rows]
     read += [str([(it.name, it.role, it.levels) for it in used]), *(it.values for it in used)]
     if tables.test is not None and model:

@@ -6,18 +6,16 @@ import io
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
-from linclass.experiment.statistics import Statistics
+from linclass.analyses import in_order
+from linclass.experiment.estimation import Estimation
 from linclass.export.latex import latex_table
 from linclass.jobs import Job
 from linclass.messages import InputError, Message, Note, series
 from linclass.present.sections import ResultTable, SectionItem, Text
-from linclass.present.statistics_answers import answering
 from linclass.read.cell_block import text_cells
 from linclass.read.writing import csv_lines, quoted_cell
 from linclass.text import printable
 
-PRINTED = ("results", "sample", "tests", "comparison", "effects", "fit", "elsewhere")
-"""The answers whose first table can be printed."""
 _AS_TEXT = ";mso-number-format:'\\@'"
 """Or Excel would take a name for a formula or a date."""
 
@@ -86,24 +84,25 @@ def table_format(path: str) -> str:
     return ending
 
 
-def printing_table(found: Statistics, name: str, format: str) -> Job[str]:
-    """The first table of an answer, with the sentences that explain it."""
-    items = (yield from answering(found, name)).items if name in PRINTED else ()
+def printing_table(fit: Estimation, name: str, format: str) -> Job[str]:
+    """The first table of an analysis, with the sentences that explain it."""
+    printed = {it.name: it for it in in_order() if it.is_printed}
+    items = (yield from printed[name].answering(fit)).items if name in printed else ()
     table = next((it for it in items if isinstance(it, ResultTable)), None)
     if table is None:
         raise InputError(
             Message(
                 "These statistics have no table {name!r}. Choose from {names}.",
                 name=name[:40],
-                names=series(it for it in PRINTED if it != name),
+                names=series(it for it in printed if it != name),
             )
         )
-    return WRITERS[format](table, footnotes(name, items))
+    return WRITERS[format](table, footnotes(items))
 
 
-def footnotes(name: str, items: Sequence[SectionItem]) -> list[Text]:
-    """The sentences of an answer that explain its first table."""
+def footnotes(items: Sequence[SectionItem]) -> list[Text]:
+    """The sentences of a section that explain its first table."""
     table = next((it for it in items if isinstance(it, ResultTable)), None)
-    if table is None or name not in PRINTED:
+    if table is None:
         return []
     return [it for it in items if not isinstance(it, ResultTable | Note) and it != table.name]

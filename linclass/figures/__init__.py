@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from linclass.experiment.evaluation import evaluating_run
+from linclass.analyses.effect_curves import tracing_effect
+from linclass.experiment.estimation import Estimation, estimating
+from linclass.experiment.evaluation import evaluating_rows
 from linclass.experiment.run import Run
 from linclass.figures import progress, regions, scores, weights
 from linclass.figures.forest import draw_forest
@@ -33,16 +35,13 @@ class Plot(NamedTuple):
     """What to say when it does not apply."""
 
 
-def _forest(sheet: Sheet, run: Run) -> None:
-    from linclass.experiment.statistics import statistics
-
-    draw_forest(sheet, statistics(run.prepared.dataset, run.settings))
+def _estimation(run: Run) -> Estimation:
+    return complete(estimating(run.prepared.dataset, run.settings))
 
 
 def _effect(sheet: Sheet, run: Run) -> None:
-    from linclass.experiment.statistics import statistics
-
-    draw_effect(sheet, statistics(run.prepared.dataset, run.settings).effect_curves())
+    curves = tracing_effect(_estimation(run), run.settings.effect, run.settings.by)
+    draw_effect(sheet, complete(curves))
 
 
 def _has_misread(run: Run) -> bool:
@@ -63,7 +62,11 @@ PLOTS = {
         regions.draw_regions,
     ),
     "loss": Plot(
-        Message("Loss"), Message("Loss: the mean loss at each iteration."), progress.draw_loss
+        Message("Loss"),
+        Message("Loss: the mean loss at each iteration."),
+        progress.draw_loss,
+        lambda run: run.training,
+        Message("This plot needs a training."),
     ),
     "confusion": Plot(
         Message("Confusion matrix"),
@@ -107,13 +110,13 @@ PLOTS = {
         Message("Choice of C"),
         Message("Choice of C: the cross-validated loss at each C."),
         progress.draw_choice,
-        lambda run: run.training.choice,
+        lambda run: run.choice,
         Message("This plot needs C to be chosen by cross-validation."),
     ),
     "forest": Plot(
         Message("Odds ratios"),
         Message("Odds ratios: each term's odds ratio with its 95% interval."),
-        _forest,
+        lambda sheet, run: draw_forest(sheet, _estimation(run)),
     ),
     "effect": Plot(
         Message("Effect"),
@@ -123,7 +126,9 @@ PLOTS = {
     "calibration": Plot(
         Message("Calibration"),
         Message("Calibration: the share of rows that have a class, against its probability."),
-        lambda sheet, run: draw_calibration(sheet, complete(evaluating_run(run))),
+        lambda sheet, run: draw_calibration(
+            sheet, complete(evaluating_rows(run.model, run.prepared))
+        ),
         lambda run: run.curves and run.model.rule.has_probabilities,
         Message("This plot needs probabilities, few classes, and rows of at least two of them."),
     ),

@@ -6,17 +6,17 @@ from itertools import pairwise
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from linclass.experiment.statistics import Statistics
-from linclass.experiment.statistics_ratios import OddsRatio
+from linclass.analyses.estimates import WHY_NO_ESTIMATE, equations, intervals, usual_classes
+from linclass.analyses.odds_ratios import REFERENCE, OddsRatio, gathering_ratios
+from linclass.experiment.estimation import Estimation
 from linclass.figures.empty import draw_reason
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Sheet, class_marker
+from linclass.jobs import complete
 from linclass.messages import Message, Plural, quote, sentences
+from linclass.present.band_charts import why_no_forest
 from linclass.present.forest import on_axis
 from linclass.present.formats import number
-from linclass.present.journal_tables import REFERENCE
-from linclass.present.statistics_plots import why_no_forest
-from linclass.present.statistics_sections import WHY_NO_ESTIMATE, intervals
 
 _TICK_SERIES = (
     *([1 + step * k for k in range(-9, 10)] for step in (1e-5, 1e-4, 1e-3, 0.005, 0.02, 0.1)),
@@ -27,12 +27,12 @@ _TICK_SERIES = (
 )
 
 
-def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
-    if reason := why_no_forest(statistics):
+def draw_forest(sheet: Sheet, fit: Estimation) -> None:
+    if reason := why_no_forest(fit):
         draw_reason(sheet, reason)
         return
-    ratios = statistics.odds_ratios
-    by_class = len(ratios) // len(statistics.modelled_classes)
+    ratios, usual = complete(fit.once(gathering_ratios)), usual_classes(fit)
+    by_class = len(ratios) // len(equations(fit))
     # A term's classes stand together, and share one line for a reference level.
     estimates = [
         it
@@ -49,9 +49,9 @@ def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
     )
     sheet.caption(
         sentences(
-            _comparison(statistics),
-            _method(statistics),
-            intervals(statistics),
+            _comparison(fit),
+            _method(fit),
+            intervals(fit),
             cut if len(estimates) > room else None,
         )
     )
@@ -65,7 +65,7 @@ def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
         if row.status == "reference":
             axes.plot([0], [place], "o", color=GREY, markerfacecolor="white")
         elif it.estimate is not None:
-            marker = class_marker(statistics.classes.index(row.class_name))
+            marker = class_marker(usual.index(row.class_name))
             interval = [it.estimate]
             if it.estimate_low is not None and it.estimate_high is not None:
                 interval = [it.estimate_low, it.estimate_high]
@@ -82,7 +82,7 @@ def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
         for it in estimates
     ]
     names = sheet.names(terms, 0.34)
-    if len(statistics.modelled_classes) > 1:
+    if len(equations(fit)) > 1:
         classes = sheet.names([it.class_name for it in estimates], 0.12)
         names = [
             term if it.status == "reference" else f"{term}: {name}"
@@ -99,9 +99,15 @@ def draw_forest(sheet: Sheet, statistics: Statistics) -> None:
         side.spines[["left", "right"]].set_visible(False)
 
 
-def _comparison(statistics: Statistics) -> Message:
-    label, reference = quote(statistics.label), quote(statistics.reference_class)
-    if len(statistics.modelled_classes) > 1:
+def _comparison(fit: Estimation) -> Message:
+    label, reference = quote(fit.label), quote(fit.prepared.classes[0])
+    if fit.family.shares_slopes:
+        return Message(
+            "Odds of a higher class of {label}, per unit or against the reference level, with 95% "
+            "intervals.",
+            label=label,
+        )
+    if len(equations(fit)) > 1:
         return Message(
             "Odds of {label} being each class against {reference}, per unit or against the "
             "reference level, with 95% intervals.",
@@ -112,22 +118,22 @@ def _comparison(statistics: Statistics) -> Message:
         "Odds of {label} being {modelled} against {reference}, per unit or against the "
         "reference level, with 95% intervals.",
         label=label,
-        modelled=quote(statistics.modelled_classes[0]),
+        modelled=quote(fit.prepared.classes[1]),
         reference=reference,
     )
 
 
-def _method(statistics: Statistics) -> Message:
-    if statistics.firth:
+def _method(fit: Estimation) -> Message:
+    if fit.settings.firth:
         return Plural(
             "By Firth's correction, on {count:,} complete row.",
             "By Firth's correction, on {count:,} complete rows.",
-            statistics.rows_used,
+            len(fit.cases.y),
         )
     return Plural(
         "By maximum likelihood, on {count:,} complete row.",
         "By maximum likelihood, on {count:,} complete rows.",
-        statistics.rows_used,
+        len(fit.cases.y),
     )
 
 

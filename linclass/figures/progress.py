@@ -13,7 +13,7 @@ _LARGEST_LOSS = 1e100
 
 
 def draw_loss(sheet: Sheet, run: Run) -> None:
-    curve = run.training.curve
+    curve = run.curve
     weighed = Message("The loss is a weighted mean.") if run.is_weighted else None
     sheet.caption(sentences(describe.method(run), weighed), describe.status(run))
     is_penalised = any(curve.penalty)
@@ -49,7 +49,7 @@ def draw_loss(sheet: Sheet, run: Run) -> None:
 
 
 def draw_choice(sheet: Sheet, run: Run) -> None:
-    choice = run.training.choice
+    choice = run.choice
     assert choice is not None
     sheet.caption(
         Message("Cross-validated on the training rows. A smaller C is a stronger penalty.")

@@ -8,12 +8,11 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 
 from linclass.experiment.run import Run
+from linclass.experiment.score_sections import as_observed, decision
 from linclass.figures.lettering import shortened, width_of
 from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, class_marker
 from linclass.messages import Message, Plural, quote, sentences
-from linclass.present.evaluation_sections import decision
 from linclass.present.palette import class_style
-from linclass.present.run_sections import as_observed
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", ACCENT])
 

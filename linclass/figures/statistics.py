@@ -1,9 +1,13 @@
 """The plots of the statistics' own model."""
 
+from dataclasses import replace
 from functools import partial
 
-from linclass.experiment.statistics import Statistics
-from linclass.experiment.statistics_checks import scoring_held_out, scoring_own_rows
+from linclass.analyses.effect_curves import tracing_effect
+from linclass.analyses.external_validation import scoring_test_rows
+from linclass.analyses.goodness_of_fit import scoring_own_rows
+from linclass.experiment.estimation import Estimation
+from linclass.experiment.run import Run
 from linclass.figures import PLOTS, find_plot, render
 from linclass.figures.forest import draw_forest
 from linclass.figures.output import produce
@@ -35,18 +39,20 @@ def check_statistics_plot(plot: str) -> None:
         )
 
 
-def render_statistics(found: Statistics, plot: str, format: str, size: FigureSize) -> bytes:
-    """The calibration is that of the test rows, if there are any."""
+def render_statistics(fit: Estimation, plot: str, format: str, size: FigureSize) -> bytes:
+    """Each plot is of the fitted rows, but the calibration is of any test rows."""
     check_statistics_plot(plot)
     if plot == "forest":
-        draw = partial(draw_forest, statistics=found)
+        draw = partial(draw_forest, fit=fit)
     elif plot == "effect":
-        draw = partial(draw_effect, found=found.effect_curves())
+        curves = complete(tracing_effect(fit, fit.settings.effect, fit.settings.by))
+        draw = partial(draw_effect, found=curves)
     elif plot == "calibration":
-        scored = found.outside or complete(found.fitted.once(scoring_held_out))
-        draw = partial(
-            draw_calibration, found=scored or complete(found.fitted.once(scoring_own_rows))
-        )
+        scored = complete(fit.once(scoring_test_rows)) or complete(fit.once(scoring_own_rows))
+        draw = partial(draw_calibration, found=scored)
     else:
-        return render(found.as_run(), plot, format, size.width, size.height, size.dpi)
+        run = Run.at_end(
+            fit.settings.for_statistics(), replace(fit, prepared=fit.prepared.untested())
+        )
+        return render(run, plot, format, size.width, size.height, size.dpi)
     return produce(draw, PLOTS[plot].title, format, size)

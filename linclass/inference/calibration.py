@@ -51,7 +51,9 @@ def calibrating(cases: Cases, is_class: Mask, log_odds: Floats) -> Job[Calibrati
     progress = Progress(Message("Checking the calibration"))
     groups = cases.groups if cases.groups is not None and np.ptp(cases.groups) else None
     try:
-        line = inferring(Logistic(), log_odds[:, None], is_class.astype(np.intp), weights, groups=groups)
+        line = inferring(
+            Logistic(), log_odds[:, None], is_class.astype(np.intp), weights, groups=groups
+        )
         constant, slope = (yield from reported(line, progress)).estimates[0]
     except InputError:
         constant = slope = nothing

@@ -1,9 +1,9 @@
 """Whether a covariance would give rows away.
 
-Its inverse holds X'WX, once for each part of the family's information. If a few cases have nearly all the information
-along some direction d, then X'WX d is a weighted mean of their rows, and of one case the row
-itself. That share is the largest eigenvalue of those cases' block of the hat matrix, so it is the
-same however the columns are coded.
+Its inverse holds X'WX, once for each part of the family's information. If a few cases have nearly
+all the information along some direction d, then X'WX d is a weighted mean of their rows, and of one
+case the row itself. That share is the largest eigenvalue of those cases' block of the hat matrix,
+so it is the same however the columns are coded.
 """
 
 from collections.abc import Iterable

@@ -9,9 +9,9 @@ import numpy as np
 
 from linclass.arrays import Floats, Mask
 from linclass.inference.distributions import chi_squared_tail, f_tail
-from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.infer import Inference
 from linclass.inference.maximise import approach, maximise
+from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.profile import SLACK
 from linclass.inference.roots import gram_root, invert
 from linclass.jobs import Working

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from linclass.arrays import Floats, Indices, Mask
-from linclass.inference.centring import CentredColumns, centre_columns
 from linclass.fit.families import LikelihoodFamily
-from linclass.inference.sandwich import Sandwich
+from linclass.inference.centring import CentredColumns, centre_columns
 from linclass.inference.likelihood import Likelihood
 from linclass.inference.maximum_likelihood import MaximumLikelihood, fitting
 from linclass.inference.profile import Profile
+from linclass.inference.sandwich import Sandwich
 from linclass.inference.separation import unbounded_terms
 from linclass.inference.significance import (
     Coefficients,
@@ -29,7 +29,7 @@ from linclass.messages import Fix, InputError, Message
 from linclass.products import combine
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inference:
     """Term 0 is the intercept and term j is X[:, j - 1]. Equation k goes with class k + 1."""
 
@@ -68,6 +68,11 @@ class Inference:
     def group_count(self) -> int | None:
         return self.sandwich.count if self.sandwich else None
 
+    @property
+    def unbounded_terms(self) -> list[int]:
+        """Those that are unbounded in at least one equation."""
+        return sorted({term for _, term in self.unbounded})
+
     def status(self, class_index: int, term: int) -> str:
         """Either "estimated", or why there is no estimate."""
         if term in self.redundant:
@@ -83,8 +88,10 @@ class Inference:
         table = np.stack([found.coef, found.std_errors, found.df], axis=2).tolist()
         return [
             [
-                term_estimate(*numbers, self.profiles.get((class_index, term)), has_ratios)
-                for term, numbers in enumerate(by_term)
+                term_estimate(
+                    estimate, error, df, self.profiles.get((class_index, term)), has_ratios
+                )
+                for term, (estimate, error, df) in enumerate(by_term)
             ]
             for class_index, by_term in enumerate(table, start=1)
         ]

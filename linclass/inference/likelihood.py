@@ -1,8 +1,8 @@
 """The log-likelihood, as the solvers' objective, and its information matrix.
 
-    log-likelihood   l = sum_i w_i log p_i(y_i)  =  -(total weight) * (the objective's mean loss)
-    information      I = sum_i w_i (row i's information on its logits) ⊗ x_i x_i'
-    covariance       V = inverse(I), along the directions in which the weights are free to move
+log-likelihood   l = sum_i w_i log p_i(y_i)  =  -(total weight) * (the objective's mean loss)
+information      I = sum_i w_i (row i's information on its logits) ⊗ x_i x_i'
+covariance       V = inverse(I), along the directions in which the weights are free to move
 """
 
 from collections.abc import Sequence

@@ -12,8 +12,8 @@ import numpy as np
 from linclass.arrays import Floats
 from linclass.fit.solvers.objective import Point
 from linclass.inference.distributions import critical_value, two_tails
-from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.maximise import Optimum, maximise
+from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.significance import Interval
 from linclass.jobs import Working
 from linclass.products import dot
@@ -69,7 +69,9 @@ class Profile:
             start = min(start, origin, key=lambda point: point.value)
         return (yield from self._maximise(start))
 
-    def _reach(self, side: int, goal: float, least: float, anchor: Optimum) -> Working[float | None]:
+    def _reach(
+        self, side: int, goal: float, least: float, anchor: Optimum
+    ) -> Working[float | None]:
         """How far from the estimate the root of D reaches `goal`. `anchor` is at distance `least`.
 
         That root is nearly linear in t, so Newton's method finds it, within a shrinking bracket.

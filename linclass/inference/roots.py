@@ -76,7 +76,7 @@ def gram_root(columns: Columns | Floats, row_weights: Floats | None = None) -> W
 
 
 def contrast_root(X: Columns, parts: Iterable[tuple[Floats, Floats]]) -> Working[Floats]:
-    """A root of the sum of (v v') ⊗ (X' diag(s) X), over pairs of a contrast v and row weights s."""
+    """A root of the sum of (v v') ⊗ (X' diag(s) X), over contrasts v with row weights s."""
     blocks = []
     for contrast, row_weights in parts:
         root = yield from gram_root(X, row_weights)

@@ -105,6 +105,8 @@ class Sandwich:
         X, count, sums = self.likelihood.X.of_rows(rows), int(groups.max()) + 1, []
         as_category = Codes(np.arange(count, dtype=np.intp), groups[rows], np.zeros(count))
         for of_equation in error[self.likelihood.equations, rows]:
-            sums.append(X.crossed_with(as_category, of_equation * self.likelihood.row_weights[rows]))
+            sums.append(
+                X.crossed_with(as_category, of_equation * self.likelihood.row_weights[rows])
+            )
             yield None
         return np.vstack(sums)

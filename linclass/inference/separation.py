@@ -2,7 +2,7 @@
 
 Each row has a margin over each rival class: its own class's score less the rival's. The data are
 separated when some direction of the weights lowers no margin and raises one. Along it the
-likelihood rises for ever, and each rival whose margin grows is ruled out for that row. The remaining
+likelihood rises for ever, and each rival whose margin grows is ruled out for that row. The other
 contests have an ordinary maximum, which fixes just those directions that move their margins.
 """
 

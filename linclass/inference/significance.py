@@ -80,7 +80,9 @@ def term_estimate(
     """An estimate with Wald's interval and p-value, unless the profile likelihood's are given."""
 
     def ratio(log: float | None) -> float | None:
-        return math.exp(log) if is_log_odds and log is not None and abs(log) < _LARGEST_LOG else None
+        return (
+            math.exp(log) if is_log_odds and log is not None and abs(log) < _LARGEST_LOG else None
+        )
 
     if not math.isfinite(estimate) or std_error in (0, math.inf):
         return TermEstimate()

@@ -1,19 +1,22 @@
 """95% intervals of predicted probabilities, by the delta method on each class's log-odds."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from linclass.arrays import Floats, distinct
+from linclass.fit import DecisionRule
+from linclass.fit.families import LikelihoodFamily
+from linclass.fit.families.logistic import sigmoid
 from linclass.inference.distributions import critical_value
 from linclass.matrix import Matrix
 from linclass.messages import Message
-from linclass.products import combine
 
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    """Of the coefficients of every class but the first, each class's intercept leading."""
+    """The covariance of the coefficients, one equation after another, each intercept leading."""
 
     root: Floats
     """`root @ root.T` is their covariance."""
@@ -24,29 +27,36 @@ class Uncertainty:
 
     @property
     def rows_per_step(self) -> int:
-        return max(16, min(50_000_000 // self.root.size, 2**20 // len(self.root) // self._outputs))
+        return max(
+            16, min(50_000_000 // self.root.size, 2**20 // len(self.root) // self._equations)
+        )
 
     @property
-    def _outputs(self) -> int:
+    def _equations(self) -> int:
         return len(self.root) // len(self.df)
 
-    def intervals(self, X: Matrix, log_probabilities: Floats) -> Floats:
-        """2 x rows x classes: the low ends and the high ends, with NaN for none."""
-        logs, ends = log_probabilities.T, np.empty((2, *log_probabilities.shape))
-        critical = self._critical_values(X)
+    def intervals(self, X: Matrix, logits: Floats, rule: DecisionRule) -> Floats:
+        """(2 x rows x classes): the probabilities' low ends and high ends, with NaN for none."""
         with np.errstate(all="ignore"):
-            by_class = self.root.reshape(self._outputs, len(self.df), -1)
-            moves = np.array([X.times(it[1:].T) + it[0][:, None] for it in by_class])
+            by_equation = self.root.reshape(self._equations, len(self.df), -1)
+            moves = np.array([X.times(it[1:].T) + it[0][:, None] for it in by_equation])
             covariances = np.einsum("kar,lar->klr", moves, moves)
-            for index in range(len(logs)):
-                others = np.where(np.arange(len(logs))[:, None] == index, -np.inf, logs)
+            critical = self._critical_values(X) * np.array([[-1], [1]])
+            if logits.shape[1] == 1:  # The logit's own interval, as in R.
+                reach = critical * np.sqrt(covariances[0, 0])
+                low, high = (rule.probabilities(logits + it[:, None]) for it in reach)
+                return np.array([np.minimum(low, high), np.maximum(low, high)])
+
+            family, classes = cast(LikelihoodFamily, rule.family), np.arange(rule.class_count)
+            logs, ends = rule.log_probabilities(logits).T, np.empty((2, len(X), len(classes)))
+            of_logs = family.log_probability_gradients(logits.T, classes.tolist(), len(classes))
+            of_logs = of_logs[:, -self._equations :]
+            for k in classes:
+                others = np.where(classes[:, None] == k, -np.inf, logs)
                 log_rest = np.logaddexp.reduce(others)
-                gradient = -np.exp(others - log_rest)
-                gradient[index] = 1
-                variance = (gradient[1:] * (covariances * gradient[1:]).sum(axis=1)).sum(axis=0)
-                reach = critical * np.sqrt(np.maximum(variance, 0))
-                log_odds = logs[index] - log_rest + np.array([-reach, reach])
-                ends[:, :, index] = np.exp(-np.logaddexp(0, -log_odds))
+                gradient = of_logs[k] - np.einsum("jr,jlr->lr", np.exp(others - log_rest), of_logs)
+                variance = (gradient * (covariances * gradient).sum(axis=1)).sum(axis=0)
+                ends[..., k] = sigmoid(logs[k] - log_rest + critical * np.sqrt(variance.clip(0)))
         return ends
 
     def _critical_values(self, X: Matrix) -> Floats:
@@ -58,9 +68,3 @@ class Uncertainty:
         values = distinct(least)
         critical = np.array([critical_value(it) if it else np.nan for it in values.tolist()])
         return critical[np.searchsorted(values, least)]
-
-
-def error_of(gradients: Floats, root: Floats) -> Floats:
-    """Of functions of the coefficients, from a row of gradients for each."""
-    errors: Floats = np.asarray(np.hypot.reduce(combine(gradients, root), axis=1, initial=0))
-    return errors

@@ -38,7 +38,7 @@ class Arithmetic:
 def arithmetic(run: Run) -> Arithmetic:
     part, step, settings, model = run.prepared.training, run.step, run.settings, run.model
     family, table = model.rule.family, run.prepared.dataset.table
-    worked = run.training.classifier.worked_step(part.X, part.y, step, part.weights)
+    worked = run.worked_step()
     first = worked.rows[: _rows_shown(len(worked.rows))]
     rows = [Message("row {number}", number=table.row_number(at)) for at in part.rows[first]]
     terms: list[Message | str] = [INTERCEPT, *model.terms[: _terms_shown(run) - 1]]
@@ -78,7 +78,7 @@ def arithmetic(run: Run) -> Arithmetic:
         shown(Message("Error"), family.error_formula, rows, worked.error),
     ]
     if run.is_weighted:
-        row_weights = run.training.row_weights(part)
+        row_weights = run.criterion.row_weights(part)
         total = Message("s: over all training rows, Σs = {sum}", sum=number(row_weights.sum(), 9))
         tables.append(shown(Message("Row weights"), total, rows, row_weights[first, None], ["s"]))
     gradient, penalty = _gradient_formulas(run, len(worked.rows))
@@ -114,7 +114,7 @@ def _gradient_formulas(run: Run, batch: int) -> tuple[str, str]:
     gradient = "G = Xᵀ (s ∘ E)" if run.is_weighted else "G = Xᵀ E"
     share, rows = settings.l1_ratio, len(part.y)
     pull = f"({share:g} sign(W) + {1 - share:g} W)" if share else "W"
-    if settings.gradient == "sum" and run.training.classifier.method_.is_descent:
+    if settings.gradient == "sum" and run.solver.is_descent:
         return gradient, f"R = {pull} / C" + (f" × {batch}/{rows}" if batch < rows else "")
     of_batch, of_all = str(batch), str(rows)
     if run.is_weighted:
@@ -124,7 +124,7 @@ def _gradient_formulas(run: Run, batch: int) -> tuple[str, str]:
 
 
 def _summary(run: Run, batch: int, has_update: bool) -> Message:
-    settings, solver = run.settings, run.training.classifier.method_
+    settings, solver = run.settings, run.solver
     said: list[Message] = [
         Plural(
             "At iteration {iteration:,}, the gradient comes from {count:,} row.",

@@ -16,7 +16,7 @@ def method(run: Run) -> Message:
     fitted = Message(
         "{model} by {solver}.",
         model=run.model.rule.family.title,
-        solver=run.training.classifier.method_.title,
+        solver=run.solver.title,
     )
     weighed = Message("The classes are weighted.") if run.settings.class_weight else None
     return sentences(fitted, weighed, penalty(run))
@@ -39,7 +39,7 @@ def penalty(run: Run) -> Message:
         given = Message(
             "The penalty is {name} with C = {C:g}, on unscaled numbers.", name=name, C=run.C
         )
-    return sentences(given, Message("Cross-validation chose C.") if run.training.choice else None)
+    return sentences(given, Message("Cross-validation chose C.") if run.choice else None)
 
 
 def objective(run: Run) -> Message:
@@ -94,7 +94,7 @@ def status(run: Run) -> Message:
 
 def short_label(run: Run) -> Message:
     """Enough to tell pinned runs apart."""
-    settings, solver = run.settings, run.training.classifier.method_
+    settings, solver = run.settings, run.solver
     parts: list[object] = [solver.name]
     if solver.is_descent and settings.schedule == "decay":
         parts.append(Message("rate {rate:g} decaying", rate=settings.learning_rate))

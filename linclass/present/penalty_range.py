@@ -74,7 +74,7 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
         flat = stacked(ends).reshape(len(ends), -1)
         losses = [Curve(name, strengths, []) for name, side in sides if len(side.y)]
         for (curve, (_, side)), step in product(zip(losses, sides, strict=False), ends):
-            curve.y.append((yield from training.loss_on(side, step)))
+            curve.y.append((yield from training.objective.loss(side, step)))
         weights = [Curve(names[at], strengths, flat[:, at].tolist()) for at in shown]
         return PenaltyPath(title, l1_ratio, weights, losses)
 

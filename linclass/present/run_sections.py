@@ -7,6 +7,7 @@ import numpy as np
 
 from linclass.arrays import Floats
 from linclass.experiment.run import Run
+from linclass.experiment.score_sections import confusion_items
 from linclass.experiment.validation import Choice, Validation
 from linclass.messages import Homonym, Message, Plural, quote, sentences, series
 from linclass.present import describe
@@ -15,8 +16,6 @@ from linclass.present.headline import headline
 from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.scoring.metrics import Scores
 from linclass.terms.naming import INTERCEPT
-
-_MOST_CLASSES_IN_MATRIX = 30
 
 
 def method_section(run: Run) -> Section:
@@ -166,33 +165,9 @@ def confusion_section(run: Run) -> Section:
     return Section(title, confusion_items(run.classes, run.holdout_scores or run.training_scores))
 
 
-def confusion_items(classes: tuple[str, ...], scores: Scores) -> list[SectionItem]:
-    return [_confusion_table(classes, scores.observed), *filter(None, [as_observed(scores)])]
-
-
-def as_observed(scores: Scores) -> Message | None:
-    if scores.observed == scores.confusion:
-        return None
-    return Message("Rows are counted as observed, though the scores follow their weights.")
-
-
-def _confusion_table(classes: tuple[str, ...], confusion: list[list[float]]) -> SectionItem:
-    if len(classes) > _MOST_CLASSES_IN_MATRIX:
-        return Message(
-            "With {count} classes the confusion matrix is too large to show.", count=len(classes)
-        )
-    return ResultTable(
-        [Message("True \\ predicted"), *classes],
-        [[name, *map(count, row)] for name, row in zip(classes, confusion, strict=True)],
-        name=Message("Confusion matrix"),
-        row_classes=range(len(classes)),
-        shades=[[cell / (sum(row) or 1) for cell in row] for row in confusion],
-    )
-
-
 def validation_sections(run: Run) -> list[Section]:
     sections = [cross_validation_section(run.validation)] if run.validation else []
-    return sections + ([_choice_section(run.training.choice)] if run.training.choice else [])
+    return sections + ([_choice_section(run.choice)] if run.choice else [])
 
 
 def cross_validation_section(validation: Validation) -> Section:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linclass.columns import Column, Dataset
+from linclass.columns import Dataset
 from linclass.messages import Message, Note, Plural, quote, sentences
 from linclass.present.formats import count
 from linclass.present.sections import ResultTable, Section, Text
@@ -33,10 +33,6 @@ _READ_AS = {
 }
 
 
-def is_used(column: Column) -> bool:
-    return column.role in ("label", "feature", "weight")
-
-
 def columns_section(dataset: Dataset, show_unused: bool = True) -> Section:
     """Without `show_unused`, no value is quoted from a group or an ignored column."""
     title, label = Message("Columns"), Message("No label was found.")
@@ -51,7 +47,7 @@ def columns_section(dataset: Dataset, show_unused: bool = True) -> Section:
     ]
     rows: list[list[Text]] = []
     for it in dataset.columns:
-        values = it.summary() if show_unused or is_used(it) else ""
+        values = it.summary() if show_unused or it.is_used else ""
         rows.append([it.name, KIND_NAMES[it.kind], ROLE_NAMES[it.role], count(it.missing), values])
     height, width = rows_and_columns(dataset)
     return Section(

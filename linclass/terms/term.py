@@ -42,6 +42,13 @@ class Term:
     def is_indicators(self) -> bool:
         return all(isinstance(factor, Category) for factor in self.factors)
 
+    @property
+    def title(self) -> str:
+        """As a table of results names the whole term."""
+        return ":".join(
+            it.column if it.kind in ("number", "category") else it.spelled() for it in self.factors
+        )
+
     def spelled(self) -> str:
         return ":".join(factor.spelled() for factor in self.factors)
 

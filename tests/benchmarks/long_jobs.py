@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import linclass
 from linclass.api import prepare, preparing
+from linclass.experiment.estimation import estimating
 from linclass.experiment.run import running
-from linclass.experiment.statistics import estimating
 from linclass.export.report import reporting
 from linclass.jobs import complete
 from tests.benchmarks.large_tables import mixed_columns, study

@@ -9,7 +9,7 @@ import pandas as pd
 import statsmodels.api as sm
 
 import linclass
-from linclass.present.statistics_sections import statistics_section
+from linclass.analyses.estimates import estimates_section
 from tests.benchmarks.fit import duration, print_table, times_faster
 from tests.benchmarks.fit_jobs import timed
 from tests.benchmarks.large_tables import study
@@ -26,7 +26,7 @@ TABLES = {
 
 def ours(text):
     found = linclass.stats(text, label="y", group="")
-    statistics_section(found)
+    estimates_section(found)
     return found.coefficients.coef, found.coefficients.std_errors
 
 

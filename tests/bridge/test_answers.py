@@ -55,14 +55,7 @@ def test_every_answer_is_pythons_and_every_panel_takes_the_reported_model(settin
     replies = {name: call(name)["value"] for name in (*PANELS, *QUESTIONS)}
     found = linclass.stats(as_csv(COUNTED), **ILL | settings)
     report = plain_report(found)
-    answers = [
-        *(replies["matter"][it] for it in ("tests", "comparison")),
-        *(replies["fit"][it] for it in ("fit", "checks")),
-        replies["effects"]["effects"],
-        replies["elsewhere"]["scores"],
-        replies["to_print"]["sample"],
-        replies["to_print"]["steps"]["results"],
-    ]
+    answers = [it for name in QUESTIONS for it in replies[name].get("answers", {}).values()]
     shown = [table for answer in answers for table in tables(answer)]
     assert len(shown) >= 8
     assert all("\t".join(row) in report for table in shown for row in table["rows"])
@@ -113,10 +106,10 @@ def test_the_fit_is_kept_until_what_it_rests_on_changes(monkeypatch):
 def test_a_bad_choice_spoils_only_its_own_answer():
     opened(against="age + nothing", per={"age": "ten", "dose": "2"}, effect="patient")
     matter, effects = call("matter")["value"], call("effects")["value"]
-    assert tables(matter["tests"])
-    assert "nothing" in matter["comparison"]["items"][0]["text"]
-    assert "ten" in effects["steps"]["results"]["items"][0]["text"]
-    assert effects["steps"]["columns"] == ["age"]
+    assert tables(matter["answers"]["tests"])
+    assert "nothing" in matter["answers"]["comparison"]["items"][0]["text"]
+    assert "ten" in effects["answers"]["results"]["items"][0]["text"]
+    assert effects["stepped"] == ["age"]
     assert effects["column"] == "age"
 
 

@@ -186,3 +186,20 @@ def test_the_live_update_goes_on_from_weights_typed_at_the_end():
     promised = call("formula", name="update")["value"]["lines"][1][-1]["parts"][-1]["text"]
     onward = weights_at(6, [{"iteration": 5, "typed": TYPED}])
     assert float(promised.replace("−", "-")) == pytest.approx(onward[1, -1], abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"model": "hinge"}, {"solver": "newton"}, {"solver": "lbfgs"}, {"solver": "adam"}]
+)
+def test_iterations_are_counted_on_one_by_one(settings):
+    fit(**settings, max_iter=30)
+    frame = frame_at(3, typed_at(2, 3))
+    assert frame["curve"]["iterations"] == list(range(frame["last"] + 1))
+    assert weights_at(3, typed_at(2, 3))[2, 1] == 3
+
+
+@pytest.mark.parametrize("seed", [2, 4, 5])
+def test_wavering_about_good_typed_weights_is_not_too_large_a_rate(seed):
+    fit(solver="sgd", max_iter=50, seed=seed)
+    same = typed_at(50, value=weights_at(None)[2, 1])
+    assert "too large" not in advice(frame_at(None, same))[0]

@@ -6,9 +6,11 @@ import math
 import numpy as np
 import pytest
 
+from linclass.analyses.statistics import Statistics
 from linclass.columns import type_columns
+from linclass.experiment.estimation import estimating
 from linclass.experiment.settings import Settings
-from linclass.experiment.statistics import statistics
+from linclass.jobs import complete
 from linclass.messages import InputError
 from linclass.read import read_table
 
@@ -25,7 +27,11 @@ def csv(**columns):
 def stats_json(source, **changes):
     settings = Settings(**changes)
     dataset = type_columns(read_table(source, settings.read_options()), settings.column_choices())
-    return json.loads(json.dumps(statistics(dataset, settings).to_json(), allow_nan=False))
+    return json.loads(
+        json.dumps(
+            Statistics.of(complete(estimating(dataset, settings))).to_json(), allow_nan=False
+        )
+    )
 
 
 def term(result, name):

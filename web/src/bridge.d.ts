@@ -183,18 +183,18 @@ export type DrawnFigure = {
 };
 
 export type EffectsPanel = {
+  answers: Record<string, Answer>;
   by: string;
   chart: BandChart | Note;
   column: string;
   columns: string[];
-  effects: Answer;
   short_names: Record<string, string>;
-  steps: Steps;
+  stepped: string[];
 };
 
 export type ElsewherePanel = {
+  answers: Record<string, Answer>;
   calibration: BandChart | null;
-  scores: Answer;
 };
 
 export type Entry = {
@@ -236,9 +236,8 @@ export type FigureChoices = {
 };
 
 export type FitPanel = {
+  answers: Record<string, Answer>;
   calibration: BandChart | null;
-  checks: Answer;
-  fit: Answer;
   rows: LinkedRow[];
 };
 
@@ -400,9 +399,8 @@ export type Math = {
 };
 
 export type MatterPanel = {
-  comparison: Answer;
+  answers: Record<string, Answer>;
   formula: string;
-  tests: Answer;
 };
 
 export type Methods = {
@@ -517,9 +515,8 @@ export type PreparedSummary = {
 };
 
 export type PrintPanel = {
-  methods: Answer;
-  sample: Answer;
-  steps: Steps;
+  answers: Record<string, Answer>;
+  stepped: string[];
 };
 
 export type Probe = {
@@ -690,13 +687,10 @@ export type StatisticsPanel = {
   comparisons: Comparison[];
   fit: ResultTable;
   method: string;
+  model: string;
+  models: [string, string][];
   notes: Note[];
   references: Reference[];
-};
-
-export type Steps = {
-  columns: string[];
-  results: Answer;
 };
 
 export type StyledClass = {

@@ -187,7 +187,7 @@ class Search:
                 if found := self.layouts(settings):
                     training = Training(self.prepared(settings), settings, most_steps=0)
                     yield from reported(training.work(), doing)
-                    run = Run(settings, training, training.history.steps[-1])
+                    run = Run.at_end(settings, training)
                     trials += [Trial(run, *it) for it in product(found, self.units(settings))]
         return trials
 

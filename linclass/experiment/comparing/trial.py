@@ -98,5 +98,4 @@ class Trial:
 
 
 def _gradient(run: Run) -> Floats:
-    part = run.prepared.training
-    return run.training.classifier.worked_step(part.X, part.y, run.step, part.weights).gradient
+    return run.worked_step().gradient

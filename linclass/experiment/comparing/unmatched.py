@@ -16,7 +16,7 @@ def nearest_of(usual: list[Trial]) -> Trial:
     def unlikeliness(trial: Trial) -> tuple[bool, bool, bool, float, float]:
         run = trial.run
         return (
-            run.training.classifier.method_.is_descent or bool(run.step.unbounded),
+            run.solver.is_descent or bool(run.step.unbounded),
             # Another program would not have held out the same rows.
             len(run.prepared.test.y) > 0,
             trial.units not in (OWN_UNITS, STANDARD_UNITS),

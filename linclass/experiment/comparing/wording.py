@@ -45,7 +45,7 @@ def _penalty(run: Run) -> Message:
 
 
 def _descent(run: Run) -> Message | None:
-    settings, method = run.settings, run.training.classifier.method_
+    settings, method = run.settings, run.solver
     if not method.is_descent:
         return None
     passes = Plural(

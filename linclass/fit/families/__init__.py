@@ -14,4 +14,13 @@ from linclass.fit.families.likelihood import LikelihoodFamily
 
 import_all(__name__, __path__)
 
-__all__ = ["FAMILIES", "MODEL_CHOICES", "Evaluation", "Family", "LikelihoodFamily", "RowFit", "register", "unregister"]
+__all__ = [
+    "FAMILIES",
+    "MODEL_CHOICES",
+    "Evaluation",
+    "Family",
+    "LikelihoodFamily",
+    "RowFit",
+    "register",
+    "unregister",
+]

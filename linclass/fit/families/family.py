@@ -141,6 +141,10 @@ class Family(ABC):
             numbers[:, 1:] = numbers[0, 1:]
         return numbers
 
+    def slopes(self, coef: Floats) -> Floats:
+        """The rows of `coef` (outputs x features) that are parameters. A shared row counts once."""
+        return coef[:1] if self.shares_slopes else coef
+
     def targets(self, class_indices: Indices, class_count: int) -> Floats:
         """One-hot targets: 1 for the row's own class, and 0 for the others."""
         if self.output_count(class_count) == 1:

@@ -5,7 +5,7 @@ probability that a row's class is above k, which for two classes is that of the 
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -35,9 +35,11 @@ class LikelihoodFamily(Family):
         """Each row's information times its change of logits. It is usually the Hessian."""
         return self.error_change(fit, logit_change)
 
-    def log_probability_gradients(self, logits: Floats, class_count: int) -> Floats:
+    def log_probability_gradients(
+        self, logits: Floats, classes: Sequence[int], class_count: int
+    ) -> Floats:
         """(classes x outputs x rows): d log p / d logit. A row's loss is -log p of its class."""
-        each = self.targets(np.arange(class_count), class_count).T[:, :, None]
+        each = self.targets(np.array(classes, np.intp), class_count).T[:, :, None]
         fits = (self.evaluate(logits, np.broadcast_to(it, logits.shape)) for it in each)
         return -np.array([it.error for it in fits])
 

@@ -5,7 +5,8 @@ For a row's logits z, one for each class, and its one-hot targets y:
     probabilities   p = exp(z) / sum(exp(z))
     loss            -sum(y log(p))  =  log(sum(exp(z))) - y . z
     gradient        d loss / dz = p - y
-    Hessian         d² loss / dz² = diag(p) - p p'  =  sum over j < k of p_j p_k (e_j - e_k)(e_j - e_k)'
+    Hessian         d² loss / dz² = diag(p) - p p'
+                                  = sum over j < k of p_j p_k (e_j - e_k)(e_j - e_k)'
 
 Arrays are (classes x rows). Statistics hold the first logit at 0, so the others are log-odds
 against that reference class.

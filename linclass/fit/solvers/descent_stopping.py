@@ -39,8 +39,9 @@ class DescentStopping:
         self.problem, self.mean, self.spread = problem, mean, spread
         self.tol = USUAL_TOL if options.tol is None else options.tol
         self.summed = options.summed
+        # From a start that is already good, some wavering is not the fault of the rate.
         # If no weights do better than zeros, a rise is no fault.
-        self.start = start if problem.loss_at_zero else HUGE / RUNAWAY
+        self.start = max(start, problem.loss_at_zero) if problem.loss_at_zero else HUGE / RUNAWAY
         self.optimum: Step | None = None
 
     def has_diverged(self, full: FullBatch) -> bool:

@@ -13,6 +13,7 @@ An L1 penalty is a hinge too: |w| = w + 2 max(0, -w). Each weight then counts as
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -206,7 +207,7 @@ def minimize_hinge(
 ) -> Iterator[Step | None]:
     zeros = np.zeros((problem.output_count, problem.X.shape[1]))
     first = start or Step(0, zeros, zeros[:, 0], problem.loss_at_zero)
-    yield first
+    yield replace(first, iteration=0)
     columns, centre, scale = yield from _scaling(problem)
     starts = np.column_stack([first.intercept + first.coef @ centre, first.coef * scale])
     starts = without_idle_terms(columns, starts)

@@ -53,8 +53,7 @@ def objective(run: Run, _row: int | None) -> WorkedFormula:
 
 def _next_update(run: Run) -> tuple[WorkedStep, Message]:
     """With the words that say which weight stands for the rest: the last output's first."""
-    part = run.prepared.training
-    step = run.training.classifier.worked_step(part.X, part.y, run.step, part.weights)
+    step = run.worked_step()
     term = weight_names(run.prepared, len(run.step.coef))[-len(run.terms)]
     if run.settings.standardize:
         return step, Message("w is the weight of {term}, standardised.", term=term)
@@ -76,7 +75,7 @@ def gradient(run: Run, _row: int | None) -> WorkedFormula:
 
 
 def update(run: Run, _row: int | None) -> WorkedFormula:
-    method = run.training.classifier.method_
+    method = run.solver
     if not method.is_descent:
         return worked(Message("This formula needs gradient descent, or a solver like it."))
     step, caption = _next_update(run)

@@ -91,16 +91,16 @@ def stacked(steps: list[Step]) -> Floats:
 
 def problem_of(run: Run) -> Problem:
     part = run.prepared.training
-    return make_problem(vars(run.training.classifier), part.X, part.y, part.weights)[0]
+    return make_problem(vars(run.criterion.classifier), part.X, part.y, part.weights)[0]
 
 
 def finding_optimum(run: Run) -> Job[Step | None]:
     """None if there is none, or if it would take long to find."""
-    last, part = run.training.history.steps[-1], run.prepared.training
+    last, part = Run.at_end(run.settings, run.fit).step, run.prepared.training
     if run.model.rule.family.counts_only_mistakes or last.unbounded:
         return None
     is_quick = len(part.y) * last.coef.size <= _QUICK_FIT
-    if last.ending == "converged" and not (is_quick and run.training.classifier.method_.is_descent):
+    if last.ending == "converged" and not (is_quick and run.solver.is_descent):
         return last
     if not is_quick:
         return None
@@ -112,11 +112,13 @@ def finding_optimum(run: Run) -> Job[Step | None]:
 
 
 def surveying(run: Run, optimum: Step | None, picked: tuple[int, int] | None) -> Job[Landscape]:
-    training, problem = run.training, problem_of(run)
-    steps = steps_to_draw(training)
+    problem = problem_of(run)
+    steps = (
+        steps_to_draw(run.training) if run.training else [Run.at_end(run.settings, run.fit).step]
+    )
     path = stacked(steps)
     lowest = min(
-        steps, key=lambda it: np.inf if it.loss is None else it.loss + training.penalty_at(it)
+        steps, key=lambda it: np.inf if it.loss is None else it.loss + run.criterion.penalty(it)
     )
     centre = stacked([optimum or lowest])[0]
     if problem.family.ignores_common_shift and not problem.l1:

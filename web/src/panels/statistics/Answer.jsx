@@ -71,6 +71,17 @@ export function Answer({ answer: { name, items, footnotes }, current, namesScore
   );
 }
 
+/** Any further analyses that Python has for a panel. @param {{answers: Record<string, Answered>, current: boolean}} props */
+export function Others({ answers, current }) {
+  return Object.values(answers)
+    .filter(({ items }) => items.length > 0)
+    .map((answer) => (
+      <Card key={answer.name} title={answer.title}>
+        <Answer answer={answer} current={current} />
+      </Card>
+    ));
+}
+
 /** @param {{table: Table, footnotes?: string[], file: string}} props */
 export function TakeAway({ table, footnotes = [], file }) {
   const copied = useSignal(/** @type {Table | null} */ (null));

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
 import { say } from "../../say.js";
+import { copyFrom } from "../../state/clipboard.js";
 import { ask } from "../../state/python.js";
 import { QuestionStatus } from "../../views/Asked.jsx";
 import { useWatched } from "../../views/hooks.js";
@@ -19,7 +20,11 @@ export function CalculatorLink() {
   const copied = useSignal("");
   const made = question.failure.value ? null : question.answer.value;
   const link = `${location.href.split("#")[0]}${made?.fragment}`;
-  const copy = () => navigator.clipboard.writeText(link).then(() => (copied.value = link), report);
+  /** @param {HTMLElement} button */
+  async function copy(button) {
+    copyFrom(button, { text: link });
+    copied.value = link;
+  }
   return (
     <>
       <QuestionStatus question={question} />
@@ -29,11 +34,13 @@ export function CalculatorLink() {
           <input id={id} readOnly value={link} onFocus={(event) => event.currentTarget.select()} />
           <p class="quiet">{made.contents}</p>
           <div class="buttons">
-            {navigator.clipboard && (
-              <button type="button" class="primary" onClick={copy}>
-                {copied.value === link ? say("Copied") : say("Copy the link")}
-              </button>
-            )}
+            <button
+              type="button"
+              class="primary"
+              onClick={(event) => copy(event.currentTarget).catch(report)}
+            >
+              {copied.value === link ? say("Copied") : say("Copy the link")}
+            </button>
             <a class="button" href={link} target="_blank" rel="noopener">
               {say("Open the calculator")}
             </a>

@@ -6,7 +6,7 @@ import { classes, settings } from "../../state/store.js";
 import { asChoices, SelectField } from "../../views/fields.jsx";
 import { Notes } from "../../views/Notes.jsx";
 import { Results } from "../../views/Results.jsx";
-import { Answer, Card } from "./Answer.jsx";
+import { Answer, Card, Others } from "./Answer.jsx";
 import { onTheFit } from "./asking.js";
 import { BandChart } from "./BandChart.jsx";
 import { OddsRatios } from "./OddsRatios.jsx";
@@ -21,11 +21,12 @@ function Effects() {
   const current = question.isCurrent.value;
   if (!found) return null;
   const { chart, columns, short_names } = found;
+  const { effects, results, ...others } = found.answers;
   const { effect, by: chosenBy } = settings.value;
   // A list keeps the user's choice while Python is still working on it.
   const column = (!current && effect) || found.column;
   const by = (current ? null : chosenBy) ?? found.by;
-  const others = asChoices(columns, short_names).filter(([name]) => name !== column);
+  const partners = asChoices(columns, short_names).filter(([name]) => name !== column);
   return (
     <div class="cards">
       <Card title={say("Effect plot")}>
@@ -37,12 +38,12 @@ function Effects() {
             choices={asChoices(columns, short_names)}
             onChoose={(effect) => changeForThisTable({ effect, by: null })}
           />
-          {others.length > 0 && (
+          {partners.length > 0 && (
             <SelectField
               label={controls.by.label}
               hint={say("The plot has a line for each level of this column.")}
               value={by}
-              choices={[["", say("none")], ...others]}
+              choices={[["", say("none")], ...partners]}
               onChoose={(by) => changeForThisTable({ effect: column, by })}
             />
           )}
@@ -56,9 +57,10 @@ function Effects() {
         </Results>
       </Card>
       <Card title={say("Average marginal effects")} isBroad={classes.value.length > 2}>
-        <Answer answer={found.effects} current={current} />
+        <Answer answer={effects} current={current} />
       </Card>
-      <OddsRatios steps={found.steps} current={current} />
+      <OddsRatios results={results} columns={found.stepped} current={current} />
+      <Others answers={others} current={current} />
     </div>
   );
 }

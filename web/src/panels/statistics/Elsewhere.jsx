@@ -8,6 +8,7 @@ import { openTestTable, testOn } from "../../state/test-table.js";
 import { FileButton } from "../../views/fields.jsx";
 import { TableBox } from "../../views/TableBox.jsx";
 import { WhichModel } from "../../views/WhichModel.jsx";
+import { Others } from "./Answer.jsx";
 import { onTheFit } from "./asking.js";
 import { EnteredText } from "./EnteredText.jsx";
 import { Scored } from "./Fit.jsx";
@@ -29,6 +30,8 @@ function keeping(condition) {
 
 function Elsewhere() {
   const found = question.answer.value;
+  const current = question.isCurrent.value;
+  const { elsewhere, ...others } = found?.answers ?? {};
   const test = testTable.value;
   const isChosen = Boolean(test || settings.value.test_where);
   const hasFailed = question.failure.value || !setup.value.table;
@@ -47,11 +50,12 @@ function Elsewhere() {
         )}
         <TestTable />
       </div>
-      {isChosen && !hasFailed && found && found.scores.items.length > 0 && (
+      {isChosen && !hasFailed && found && elsewhere.items.length > 0 && (
         <>
           <WhichModel besideStatistics />
           <div class="cards">
-            <Scored {...found} current={question.isCurrent.value} />
+            <Scored scores={elsewhere} calibration={found.calibration} current={current} />
+            <Others answers={others} current={current} />
           </div>
         </>
       )}

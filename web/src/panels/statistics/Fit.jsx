@@ -1,4 +1,4 @@
-/** @import {Answer as Answered, BandChart as Chart, FitPanel} from "../../bridge.js" */
+/** @import {Answer as Answered, BandChart as Chart, LinkedRow} from "../../bridge.js" */
 import { say } from "../../say.js";
 import { ask } from "../../state/python.js";
 import { classes } from "../../state/store.js";
@@ -6,7 +6,7 @@ import { pointedRow } from "../../views/plot/linked.js";
 import { Results } from "../../views/Results.jsx";
 import { SettingSlider } from "../../views/Setting.jsx";
 import { WhichModel } from "../../views/WhichModel.jsx";
-import { Answer, Card } from "./Answer.jsx";
+import { Answer, Card, Others } from "./Answer.jsx";
 import { onTheFit } from "./asking.js";
 import { BandChart } from "./BandChart.jsx";
 
@@ -19,12 +19,14 @@ function Fit() {
   const found = question.answer.value;
   const current = question.isCurrent.value;
   if (!found) return null;
+  const { fit, checks, ...others } = found.answers;
   return (
     <>
       <WhichModel besideStatistics />
       <div class="cards">
-        <Scored scores={found.fit} calibration={found.calibration} current={current} />
-        <Checks found={found} current={current} />
+        <Scored scores={fit} calibration={found.calibration} current={current} />
+        <Checks checks={checks} rows={found.rows} current={current} />
+        <Others answers={others} current={current} />
       </div>
     </>
   );
@@ -51,8 +53,8 @@ export function Scored({ scores, calibration, current }) {
   );
 }
 
-/** A row's number rings it in the plot, and shows its cells. @param {{found: FitPanel, current: boolean}} props */
-function Checks({ found: { checks, rows }, current }) {
+/** A row's number rings it in the plot, and shows its cells. @param {{checks: Answered, rows: LinkedRow[], current: boolean}} props */
+function Checks({ checks, rows, current }) {
   const pointed = rows.find(({ index }) => index === pointedRow.value);
   return (
     <Card title={checks.title}>

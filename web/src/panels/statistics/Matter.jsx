@@ -3,7 +3,7 @@ import { say } from "../../say.js";
 import { changeForThisTable } from "../../state/changes.js";
 import { ask } from "../../state/python.js";
 import { inputs, pins, settings } from "../../state/store.js";
-import { Answer, Card, report } from "./Answer.jsx";
+import { Answer, Card, Others, report } from "./Answer.jsx";
 import { onTheFit } from "./asking.js";
 import { EnteredText } from "./EnteredText.jsx";
 
@@ -16,14 +16,16 @@ function Matter() {
   const found = question.answer.value;
   const current = question.isCurrent.value;
   if (!found) return null;
+  const { tests, comparison, ...others } = found.answers;
   const { against } = settings.value;
   // A pin that came in a link has no terms, since they name the table's columns.
   const withTerms = pins.value.filter((pin) => "terms" in pin.settings);
   return (
     <div class="cards">
       <Card title={say("Tests of whole terms")}>
-        <Answer answer={found.tests} current={current} />
+        <Answer answer={tests} current={current} />
       </Card>
+      <Others answers={others} current={current} />
       <Card title={say("Is another model better?")}>
         <p class="quiet">
           {say("Pin this model and then change the terms, or type the other model's terms.")}
@@ -48,7 +50,7 @@ function Matter() {
             </button>
           )}
         </div>
-        <Answer answer={found.comparison} current={current} />
+        <Answer answer={comparison} current={current} />
       </Card>
     </div>
   );

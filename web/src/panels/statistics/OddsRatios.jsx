@@ -10,9 +10,9 @@ const MOST_STEPS_SHOWN = 4;
 
 /**
  * The results table, as a journal prints it, with the choices that shape it.
- * @param {{steps: import("../../bridge.js").Steps, current: boolean}} props
+ * @param {{results: import("../../bridge.js").Answer, columns: string[], current: boolean}} props
  */
-export function OddsRatios({ steps: { results, columns }, current }) {
+export function OddsRatios({ results, columns, current }) {
   const fields = columns.map((column) => <Step key={column} column={column} />);
   const caption = typeof results.items[0] === "string" ? results.items[0] : null;
   return (

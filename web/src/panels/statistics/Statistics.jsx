@@ -1,6 +1,6 @@
 /** @import {Reference} from "../../bridge.js" */
 import { say } from "../../say.js";
-import { change } from "../../state/changes.js";
+import { change, changeForThisTable } from "../../state/changes.js";
 import { ask } from "../../state/python.js";
 import { settings, setup } from "../../state/store.js";
 import { choosePositive } from "../../views/Columns.jsx";
@@ -52,6 +52,14 @@ function Statistics() {
           <h3>
             <Explained>{say("Reference levels and method")}</Explained>
           </h3>
+          {found && found.models.length > 1 && (
+            <SelectField
+              label={say("Statistical model")}
+              value={found.model}
+              choices={found.models}
+              onChoose={(model) => changeForThisTable({ model })}
+            />
+          )}
           {found?.references.map((reference) => (
             <ReferenceChoice key={reference.column} reference={reference} />
           ))}

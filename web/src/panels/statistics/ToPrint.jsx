@@ -7,7 +7,7 @@ import { inputs } from "../../state/store.js";
 import { DownloadStatus, QuestionStatus } from "../../views/Asked.jsx";
 import { useWatched } from "../../views/hooks.js";
 import { drawing, Figure } from "../figure/Figure.jsx";
-import { Answer, Card } from "./Answer.jsx";
+import { Answer, Card, Others } from "./Answer.jsx";
 import { canFit, onTheFit } from "./asking.js";
 import { CalculatorLink } from "./CalculatorLink.jsx";
 import { OddsRatios } from "./OddsRatios.jsx";
@@ -28,6 +28,7 @@ function ToPrint() {
   const found = question.answer.value;
   const current = question.isCurrent.value;
   if (!found) return null;
+  const { results, sample, methods, ...others } = found.answers;
   /** @param {"report" | "script" | "model"} what @param {string} words */
   const button = (what, words) => (
     <button
@@ -42,14 +43,15 @@ function ToPrint() {
   return (
     <>
       <div class="cards">
-        <OddsRatios steps={found.steps} current={current} />
-        <Card title={found.sample.title} isBroad>
-          <Answer answer={found.sample} current={current} />
+        <OddsRatios results={results} columns={found.stepped} current={current} />
+        <Card title={sample.title} isBroad>
+          <Answer answer={sample} current={current} />
         </Card>
+        <Others answers={others} current={current} />
       </div>
       <div>
-        <Fold title={found.methods.title}>
-          <Answer answer={found.methods} current={current} />
+        <Fold title={methods.title}>
+          <Answer answer={methods} current={current} />
         </Fold>
         <Fold title={say("Figures")}>
           <Figures />

@@ -11,7 +11,6 @@ from linclass.columns.condition import parse_condition
 from linclass.columns.groups import is_named_group
 from linclass.messages import Message, Note, excerpt, quote
 from linclass.present.sections import ResultTable, Section, SectionItem
-from linclass.present.table_sections import is_used
 from linclass.read.encodings import encoding_name
 
 WITHHELD = "…"
@@ -29,7 +28,7 @@ def has_private_condition(dataset: Dataset) -> bool:
     return any(
         it.role == "group" or it.reason in ("id", "id-number", "text") or is_named_group(it)
         for it in condition_columns(dataset)
-        if not is_used(it)
+        if not it.is_used
     )
 
 
@@ -38,7 +37,7 @@ class Withholding:
 
     def __init__(self, dataset: Dataset, terms: Iterable[str] = ()) -> None:
         self._table, form = dataset.table, dataset.table.form
-        self._used = {str(quote(it.name)) for it in dataset.columns if is_used(it)}
+        self._used = {str(quote(it.name)) for it in dataset.columns if it.is_used}
         condition = dataset.choices.test_where or ""
         is_private = has_private_condition(dataset)
         self._condition = {condition, excerpt(condition)} if is_private else set()

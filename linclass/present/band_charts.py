@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linclass.analyses.effect_curves import EffectCurves
+from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation
-from linclass.experiment.statistics import Statistics
-from linclass.experiment.statistics_curves import EffectCurves
+from linclass.experiment.score_sections import rows_scored
 from linclass.experiment.validation import MOST_CURVES
 from linclass.messages import Message, listed, quote, sentences
-from linclass.present.evaluation_sections import rows_scored
 from linclass.present.formats import fixed
 from linclass.present.palette import class_style
 from linclass.present.sections import Text
@@ -92,10 +92,15 @@ def calibration_chart(found: Evaluation) -> BandChart:
     return BandChart(calibration_caption(found), *axes, found.label, bands, True, [], top)
 
 
-def why_no_forest(found: Statistics) -> Message | None:
-    if any(it.estimate is not None for it in found.estimates if it.term != "intercept"):
+def why_no_forest(fit: Estimation) -> Message | None:
+    has_ratios = fit.family.has_odds_ratios
+    if has_ratios and any(
+        it.estimate is not None for row in fit.inference.estimates for it in row[1:]
+    ):
         return None
-    cause = Message("The classes are separated.") if found.separation else None
+    cause = (
+        Message("The classes are separated.") if has_ratios and fit.inference.separation else None
+    )
     return sentences(Message("There is nothing to draw: no term has an odds ratio."), cause)
 
 

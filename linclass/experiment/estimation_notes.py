@@ -1,4 +1,4 @@
-"""Sentences about a fit's statistics: separation, redundancy, and what the model ignores."""
+"""Notes on the statistics' fit: separation, collinear terms, groups and weights."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,33 +6,30 @@ from itertools import pairwise
 import numpy as np
 
 from linclass.arrays import Mask, distinct
-from linclass.columns import Column, Dataset
+from linclass.columns import Column
+from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
-from linclass.experiment.statistics_rows import CompleteRows, Variable
+from linclass.experiment.variables import Variable
 from linclass.inference.infer import Inference
 from linclass.messages import Fix, Message, Note, Plural, quote, quoted_list, sentences
 from linclass.terms.naming import quoted_terms
+from linclass.terms.references import exact_references
 
 
 def fit_notes(
-    rows: CompleteRows, terms: list[str], fit: Inference, settings: Settings, dataset: Dataset
+    settings: Settings, prepared: Prepared, features: list[Variable], fit: Inference
 ) -> Iterator[Note]:
-    label = rows.label
-    message: Message = Plural(
-        "The estimates are log-odds of {label} being {classes} rather than {reference}.",
-        "The estimates are log-odds of {label} being each of {classes} rather than {reference}.",
-        len(label.levels) - 1,
-        label=quote(label.name),
-        classes=quoted_list(label.levels[1:]),
-        reference=quote(label.levels[0]),
-    )
-    yield Note("modelled-class", message, label.name)
+    dataset, terms = prepared.dataset, ["intercept", *prepared.spec.names]
+    assert dataset.label is not None
+    label = Variable(dataset.label.name, prepared.training.y, prepared.classes)
+    yield Note("modelled-class", _what_is_modelled(label, fit), label.name)
     if settings.firth:
         finite = Message("It keeps them finite though the classes are separated.")
         corrected = Message("The estimates have Firth's correction.")
         yield Note("firth", sentences(corrected, finite if fit.separation else None))
     elif fit.separation:
-        yield _separation_note(rows, terms, fit)
+        references = exact_references(dataset, settings.reference)
+        yield _separation_note(label, features, terms, fit, references)
     if settings.profiles or settings.firth:
         yield _intervals_note(fit, settings)
     if dataset.group:
@@ -45,25 +42,50 @@ def fit_notes(
                 "The likelihood is too flat to fix some estimates: the rows that bear on them are "
                 "already predicted with near certainty, or other columns all but repeat them."
             ),
-            *_without_estimates(fit.flat, terms, label),
+            *_without_estimates(fit.flat, terms, label, fit),
         )
-        yield Note("flat", message, warning=True, offers=offer_firth(rows, settings.firth))
-    yield from _redundancy_notes(rows, terms, fit)
+        yield Note("flat", message, warning=True, offers=firth_offers(fit))
+    yield from _collinearity_notes(features, terms, fit)
     if dataset.is_sampled:
         message = Message(
             "The sampling weights are scaled to a mean of 1, and the errors are robust. "
             "They allow for no strata, and for clusters only if those are the group."
         )
         yield Note("robust-errors", message, settings.weight_column)
-    elif rows.weights is not None:
+    elif prepared.training.weights is not None:
         message = Message(
             "Each row counts as many times as its weight says, {total:,.10g} in all.",
-            total=float(rows.weights.sum()),
+            total=float(prepared.training.weights.sum()),
         )
         yield Note("frequency-weights", message, settings.weight_column)
     if settings.degree > 1 and not settings.terms:
         message = Message("Statistics take no degree. To estimate powers, write them as terms.")
         yield Note("no-powers", message)
+
+
+def _what_is_modelled(label: Variable, fit: Inference) -> Message:
+    family, name = fit.maximum.likelihood.family, quote(label.name)
+    if family.shares_slopes:
+        return Message(
+            "The estimates are log-odds of a higher class of {label}, from {lowest} to {highest}.",
+            label=name,
+            lowest=quote(label.levels[0]),
+            highest=quote(label.levels[-1]),
+        )
+    values = {"classes": quoted_list(label.levels[1:]), "reference": quote(label.levels[0])}
+    if not family.has_odds_ratios:
+        return Message(
+            "The estimates are for {label} being {classes} rather than {reference}.",
+            label=name,
+            **values,
+        )
+    return Plural(
+        "The estimates are log-odds of {label} being {classes} rather than {reference}.",
+        "The estimates are log-odds of {label} being each of {classes} rather than {reference}.",
+        len(label.levels) - 1,
+        label=name,
+        **values,
+    )
 
 
 def _intervals_note(fit: Inference, settings: Settings) -> Note:
@@ -110,9 +132,11 @@ def _untestable_note(terms: list[str], fit: Inference, group: Column | None) -> 
     return Note("few-groups", message, group.name, warning=True)
 
 
-def _redundancy_notes(rows: CompleteRows, terms: list[str], fit: Inference) -> Iterator[Note]:
-    columns = {term: each.name for each in reversed(rows.features) for term in each.terms}
-    constant = [each.name for each in rows.features if not each.terms]
+def _collinearity_notes(
+    features: list[Variable], terms: list[str], fit: Inference
+) -> Iterator[Note]:
+    columns = {term: each.name for each in reversed(features) for term in each.terms}
+    constant = [each.name for each in features if not each.terms]
     constant += [terms[term] for term, partners in fit.redundant.items() if not partners]
     if constant:
         message = Message(
@@ -138,25 +162,30 @@ def _redundancy_notes(rows: CompleteRows, terms: list[str], fit: Inference) -> I
         yield Note("nearly-redundant", message)
 
 
-def _separation_note(rows: CompleteRows, terms: list[str], fit: Inference) -> Note:
-    cause, column = _cause_of_separation(rows, terms, fit)
-    fixes = offer_firth(rows, in_use=False)
-    for name, level in _better_references(rows, fit):
+def _separation_note(
+    label: Variable,
+    features: list[Variable],
+    terms: list[str],
+    fit: Inference,
+    references: dict[str, str],
+) -> Note:
+    cause, column = _cause_of_separation(label, features, terms, fit)
+    fixes = firth_offers(fit)
+    for name, level in _better_references(label, features, fit):
         action = Message(
             "Make {level} the reference of {column}", level=quote(level), column=quote(name)
         )
-        fixes.append(Fix(action, {"reference": {**rows.references, name: level}}))
-    message = sentences(cause, *_without_estimates(fit.unbounded, terms, rows.label))
+        fixes.append(Fix(action, {"reference": {**references, name: level}}))
+    message = sentences(cause, *_without_estimates(fit.unbounded, terms, label, fit))
     return Note("separation", message, column, warning=True, offers=fixes)
 
 
 def _cause_of_separation(
-    rows: CompleteRows, terms: list[str], fit: Inference
+    label: Variable, features: list[Variable], terms: list[str], fit: Inference
 ) -> tuple[Message, str | None]:
     """A sentence, and the column to blame if one alone is."""
-    label = rows.label
     if fit.separation == "complete":
-        alone = next((each.name for each in rows.features if _separates(each, label)), None)
+        alone = next((each.name for each in features if _separates(each, label)), None)
         if alone is None:
             return Message("Together, the columns separate the classes completely."), None
         return Message("{column} separates the classes completely.", column=quote(alone)), alone
@@ -165,7 +194,7 @@ def _cause_of_separation(
             "The columns separate {classes} from the other classes.", classes=quoted_list(apart)
         ), None
     moved = {terms[term] for _, term in fit.unbounded}
-    involved = [each.name for each in rows.features if moved.intersection(each.terms)]
+    involved = [each.name for each in features if moved.intersection(each.terms)]
     counts = {"count": np.count_nonzero(fit.ruled_out.any(axis=0)), "rows": len(label.values)}
     if len(involved) != 1:
         return Message(
@@ -181,15 +210,18 @@ def _cause_of_separation(
     ), involved[0]
 
 
-def offer_firth(rows: CompleteRows, in_use: bool) -> list[Fix]:
-    offered = len(rows.label.levels) == 2 and not in_use
-    return [Fix(Message("Use Firth's correction"), {"firth": True})] if offered else []
+def firth_offers(fit: Inference) -> list[Fix]:
+    is_offered = fit.maximum.likelihood.family.takes_firth and not fit.maximum.is_firth
+    return [Fix(Message("Use Firth's correction"), {"firth": True})] * is_offered
 
 
 def _without_estimates(
-    pairs: list[tuple[int, int]], terms: list[str], label: Variable
+    pairs: list[tuple[int, int]], terms: list[str], label: Variable, fit: Inference
 ) -> Iterator[Message]:
     """A sentence for each set of terms, with its classes where there are several to choose from."""
+    is_single = len(label.levels) == 2 or fit.maximum.likelihood.family.shares_slopes
+    if is_single:
+        pairs = sorted({(1, term) for _, term in pairs})
     by_class: dict[int, list[int]] = {}
     for class_index, term in pairs:
         by_class.setdefault(class_index, []).append(term)
@@ -197,7 +229,7 @@ def _without_estimates(
     for class_index, places in by_class.items():
         classes_by_terms.setdefault(tuple(places), []).append(label.levels[class_index])
     for lacking, classes in classes_by_terms.items():
-        if len(label.levels) == 2:
+        if is_single:
             yield Message(
                 "There is no estimate, standard error or p-value for {terms}.",
                 terms=quoted_terms(terms, lacking),
@@ -234,14 +266,16 @@ def _classes_apart(label: Variable, fit: Inference) -> Mask:
     return np.asarray(np.where(own, certain, fit.ruled_out).all(axis=1))
 
 
-def _better_references(rows: CompleteRows, fit: Inference) -> Iterator[tuple[str, str]]:
+def _better_references(
+    label: Variable, features: list[Variable], fit: Inference
+) -> Iterator[tuple[str, str]]:
     """A separated reference makes every comparison with it unbounded; another may not."""
-    apart = _classes_apart(rows.label, fit)
-    if apart[0] and not apart.all():
-        sizes = np.bincount(rows.label.values.astype(np.intp))
-        yield rows.label.name, rows.label.levels[int((sizes * ~apart).argmax())]
+    apart = _classes_apart(label, fit)
+    if apart[0] and not apart.all() and not fit.maximum.likelihood.family.shares_slopes:
+        sizes = np.bincount(label.values.astype(np.intp))
+        yield label.name, label.levels[int((sizes * ~apart).argmax())]
     untouched = ~fit.ruled_out.any(axis=0)
-    for feature in rows.features:
+    for feature in features:
         if len(feature.levels) > 2 and feature.has_reference and untouched.any():
             sizes = np.bincount(feature.values[untouched].astype(np.intp))
             if sizes[0] == 0 and np.count_nonzero(sizes) > 1:
