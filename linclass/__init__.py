@@ -15,12 +15,12 @@ from linclass.api import (
     stats,
     train,
 )
-from linclass.experiment.model import Model
+from linclass.core.messages import InputError
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.fit import ConvergenceWarning, LinearClassifier
 from linclass.locale import use_language
-from linclass.messages import InputError
+from linclass.model.fitted_model import FittedModel as Model
 
 __all__ = [
     "ConvergenceWarning",

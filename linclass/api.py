@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linclass.columns import Dataset
+from linclass.core.files import write_whole
+from linclass.core.jobs import Job, complete
+from linclass.core.messages import Fix, InputError, Message, Note, sentences
 from linclass.examples import find_example
-from linclass.experiment.files import write_whole
-from linclass.experiment.model import Model
 from linclass.experiment.run import SHOW_TRAINED, Run, running
 from linclass.experiment.settings import OPTIONS, STAGE_OF, STATISTICS_MODEL, Settings
-from linclass.experiment.sources import as_source, reading_dataset
+from linclass.experiment.sources import reading_dataset
 from linclass.fit import ConvergenceWarning
-from linclass.jobs import Job, complete
-from linclass.messages import Fix, InputError, Message, Note, sentences
 from linclass.migrations.lessons import following_older_rules
+from linclass.model.fitted_model import FittedModel
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
-from linclass.read import Source
+from linclass.read import Source, as_source
 from linclass.read.source import file_bytes
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def stats(
 
 
 def evaluate(
-    model: "Model | Run | Statistics | FilePath", table: Source, **settings: Any
+    model: "FittedModel | Run | Statistics | FilePath", table: Source, **settings: Any
 ) -> "Evaluation":
     """Scores a model, or a saved one, on a labelled table."""
     found = complete(evaluating(model, table, settings))
@@ -101,7 +101,7 @@ def compare(
 
 
 def evaluating(
-    model: "Model | Run | Statistics | FilePath", table: Source, changes: Mapping[str, Any]
+    model: "FittedModel | Run | Statistics | FilePath", table: Source, changes: Mapping[str, Any]
 ) -> "Job[Evaluation]":
     from linclass.experiment import evaluation
 
@@ -109,7 +109,7 @@ def evaluating(
     settings = Settings().updated(changes)
     if isinstance(model, str | os.PathLike):
         model = load(model)
-    chosen = model if isinstance(model, Model) else model.model
+    chosen = model if isinstance(model, FittedModel) else model.model
     if "threshold" in changes:
         chosen = replace(chosen, threshold=settings.threshold)
     return evaluation.evaluating(chosen, as_source(table), settings)
@@ -128,9 +128,9 @@ def _as_test(table: Source | None) -> Source | None:
     return None if table is None else as_source(table)
 
 
-def load(path: FilePath) -> Model:
+def load(path: FilePath) -> FittedModel:
     """Opens a model that the page, the command line or `run.save` saved."""
-    return Model.from_text(file_bytes(Path(path), factor=4))
+    return FittedModel.from_text(file_bytes(Path(path), factor=4))
 
 
 def save_figure(
@@ -144,7 +144,7 @@ def save_figure(
 ) -> None:
     """The path's ending chooses SVG, PNG or PDF. The size is in inches."""
     from linclass.figures import render
-    from linclass.figures.statistics import render_statistics
+    from linclass.figures.statistics_plots import render_statistics
 
     format = figure_format(path)
     if isinstance(run, Run):

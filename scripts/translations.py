@@ -16,11 +16,12 @@ from babel.messages import Message as Entry
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import write_po
 
+from linclass.core.messages import ENGLISH, IN_CONTEXT, Message
 from linclass.examples import examples
 from linclass.examples.lessons import lessons
-from linclass.locale import FOLDER, languages
+from linclass.locale import languages
 from linclass.locale.catalogues import HELP, as_forms, read_catalogue
-from linclass.messages import ENGLISH, IN_CONTEXT, Message
+from linclass.locale.compiled import FOLDER
 from linclass.site.manual import PAGES, paragraphs
 
 ROOT = Path(__file__).resolve().parents[1]

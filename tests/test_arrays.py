@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from linclass import arrays
+from linclass.core import arrays
 from linclass.read import byte_flags
 
 

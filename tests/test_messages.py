@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 import linclass
 from linclass.cli import main
+from linclass.core.messages import speaking
 from linclass.examples import WORDED, examples
-from linclass.messages import speaking
 from tests.awkward import picture_table
 from tests.export.test_report import Page
 from tests.unreadable import Unreadable, assert_no_english, untidy_table

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linclass.names import told_apart
+from linclass.core.names import told_apart
 
 QUESTIONS = [
     f"How satisfied are you with the {what} of our service" for what in ("price", "speed", "staff")

@@ -9,9 +9,9 @@ from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 
 import linclass
+from linclass.core.messages import speaking
 from linclass.locale import languages
 from linclass.locale.catalogues import HELP, as_forms, compiled, read_catalogue
-from linclass.messages import speaking
 from scripts.translations import faults, in_javascript, in_python, template
 
 ROWS = ("A row is blank.", "{count:,} rows are blank.")

@@ -1,7 +1,7 @@
 """The questions that the statistics answer. Each file computes one answer, and words it."""
 
 from linclass.analyses.analysis import ANALYSES, Analysis, in_order
-from linclass.discovery import import_all
+from linclass.core.discovery import import_all
 
 import_all(__name__, __path__)
 

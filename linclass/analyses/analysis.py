@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message
+from linclass.core.sections import Section, SectionItem
 from linclass.experiment.estimation import Estimation
-from linclass.jobs import Job
-from linclass.messages import InputError, Message
-from linclass.present.sections import Section, SectionItem
 
 T = TypeVar("T")
 Items = list[SectionItem]
-Panel = Literal["matter", "effects", "fit", "elsewhere", "print"]
+Panel = Literal["tests", "effects", "fit", "validation", "print"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,12 @@ from functools import partial
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.arrays import Indices, distinct
 from linclass.columns import typing_columns
+from linclass.core.arrays import Indices, distinct
+from linclass.core.formats import fixed, p_value
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import Fix, InputError, Message, sentences, series
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation, estimating
 from linclass.experiment.sources import column_choices
 from linclass.inference.centring import centre_columns
@@ -19,10 +23,6 @@ from linclass.inference.hypotheses import (
     joint_test,
 )
 from linclass.inference.infer import inferring
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import Fix, InputError, Message, sentences, series
-from linclass.present.formats import fixed, p_value
-from linclass.present.sections import ResultTable, Text
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ register(
         place=5,
         compute=comparing_against,
         describe=_section,
-        panels=["matter"],
+        panels=["tests"],
         key="comparison",
         is_asked=lambda fit: fit.settings.against,
     )

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import UNDEFINED, count, fixed, number
+from linclass.core.jobs import Job, Progress, Working, reported
+from linclass.core.messages import Message, quote
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
 from linclass.fit.families import RowFit
 from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.roots import gram_root, invert
-from linclass.jobs import Job, Progress, Working, reported
-from linclass.messages import Message, quote
-from linclass.present.formats import UNDEFINED, count, fixed, number
-from linclass.present.sections import ResultTable, Text
 
 _NUMBERS_AT_A_TIME = 2**19
 MOST_INFLUENTIAL = 5
@@ -109,7 +109,9 @@ def _influence(maximum: MaximumLikelihood) -> Working[tuple[Floats, Floats]]:
         is_alone = leverages[rows] > 1 - 1e-9
         is_alone[is_alone] = np.abs(np.linalg.det(left[is_alone])) < 1e-9
         left[is_alone] = np.eye(count)
-        gradient = likelihood.family.error(point.logits[:, rows], likelihood.targets[:, rows])[own]
+        gradient = likelihood.family.gradient(point.logits[:, rows], likelihood.targets[:, rows])[
+            own
+        ]
         u = np.linalg.solve(left, case * gradient.T[:, :, None])
         distances[rows] = np.where(is_alone, np.inf, (u * (M @ u)).sum(axis=(1, 2)) / root.shape[1])
         yield None

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, distinct
 from linclass.columns import ColumnSpec
+from linclass.core.arrays import Floats, distinct
+from linclass.core.descriptive import quantiles
+from linclass.core.jobs import Job, Progress
+from linclass.core.matrix import logits_of
+from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.estimation_notes import firth_offers
-from linclass.jobs import Job, Progress
-from linclass.matrix import logits_of
-from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
-from linclass.summaries import quantiles
 from linclass.terms.naming import quoted_terms
 from linclass.terms.references import find_level
 
@@ -84,7 +84,7 @@ def tracing_effect(fit: Estimation, column: str | None, by: str | None) -> Job[E
             values[:, spec.columns.index(second)], level = line, _text(second, line)
         X = spec.encode(values)
         logits = logits_of(X, fit.weights[:, 1:], fit.weights[:, 0])
-        ends = fit.uncertainty.intervals(X, logits, fit.rule)
+        ends = fit.limiting_covariance.intervals(X, logits, fit.rule)
         numbers = np.array([fit.rule.probabilities(logits), *ends])
         numbers[:, np.flatnonzero(X.dense()[:, unknown[1:]].any(axis=1) | unknown[0])] = np.nan
         for index in range(len(fit.prepared.classes))[fit.shown_classes]:

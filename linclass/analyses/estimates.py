@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from linclass.core.formats import UNDEFINED, count, fixed, number, odds_ratio, p_value
+from linclass.core.messages import Message, Plural, quote, sentences, series
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
 from linclass.experiment.estimation import Estimation
 from linclass.inference.significance import Interval, TermEstimate, term_estimate
-from linclass.messages import Message, Plural, quote, sentences, series
-from linclass.present.formats import UNDEFINED, count, fixed, number, odds_ratio, p_value
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.terms.naming import INTERCEPT
 
 WHY_NO_ESTIMATE = {

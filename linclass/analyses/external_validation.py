@@ -1,13 +1,13 @@
 """Does it hold elsewhere? External validation, on a second table or on rows held out."""
 
 from linclass.analyses.analysis import Analysis, Items, register
+from linclass.core.jobs import Job
+from linclass.core.messages import Message
 from linclass.experiment.chosen_test import parted_group_notes
 from linclass.experiment.estimation import Estimation, modelling
 from linclass.experiment.evaluation import Evaluation, scoring
 from linclass.experiment.score_sections import evaluation_section
-from linclass.jobs import Job
-from linclass.messages import Message
-from linclass.terms.notes import filling_notes
+from linclass.terms.notes import imputation_notes
 
 
 def scoring_test_rows(fit: Estimation) -> Job[Evaluation | None]:
@@ -17,7 +17,7 @@ def scoring_test_rows(fit: Estimation) -> Job[Evaluation | None]:
     model, notes = (yield from fit.once(modelling)), prepared.outside_notes
     if notes is None:
         notes = parted_group_notes(fit.dataset, prepared.targets)
-        notes += filling_notes(fit.spec, fit.dataset, test.rows)
+        notes += imputation_notes(fit.spec, fit.dataset, test.rows)
     return (
         yield from scoring(
             test, model.logits(test.X), model.rule, model.label, model.classes, notes
@@ -36,7 +36,7 @@ register(
         place=9,
         compute=scoring_test_rows,
         describe=_section,
-        panels=["elsewhere"],
+        panels=["validation"],
         key="test_scores",
         plots=["calibration"],
         is_asked=lambda fit: fit.prepared.is_test_chosen,

@@ -1,11 +1,11 @@
 """Does it fit? Discrimination and calibration on the rows that were fitted: the apparent scores."""
 
 from linclass.analyses.analysis import Analysis, register
+from linclass.core.jobs import Job
+from linclass.core.messages import Message
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation, scoring
 from linclass.experiment.score_sections import evaluation_section
-from linclass.jobs import Job
-from linclass.messages import Message
 
 
 def scoring_own_rows(fit: Estimation) -> Job[Evaluation]:

@@ -13,17 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.arrays import Floats, Indices
 from linclass.columns import ColumnSpec
+from linclass.core.arrays import Floats, Indices
+from linclass.core.formats import number, p_value
+from linclass.core.jobs import Job, Progress
+from linclass.core.matrix import Matrix
+from linclass.core.messages import Message, quote, sentences
+from linclass.core.products import matmul
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.variables import terms_by_column
 from linclass.inference.significance import term_estimate
-from linclass.jobs import Job, Progress
-from linclass.matrix import Matrix
-from linclass.messages import Message, quote, sentences
-from linclass.present.formats import number, p_value
-from linclass.present.sections import ResultTable, Text
-from linclass.products import combine
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Number
 from linclass.terms.factors.log import Log
@@ -59,7 +59,7 @@ class _Sums(NamedTuple):
 
 def averaging_effects(fit: Estimation) -> Job[list[Effect]]:
     using = terms_by_column(fit.spec)
-    columns = [_Column(fit, it, using[it.name]) for it in fit.spec.columns]
+    columns = [_Effects(fit, it, using[it.name]) for it in fit.spec.columns]
     columns = [column for column in columns if len(column.places)]
     count, own = len(fit.prepared.classes), fit.inference.maximum.likelihood.equations
     # A plain number's effect is a mixture of those of a unit slope in each equation, which are few.
@@ -104,7 +104,7 @@ class _Piece:
     def __init__(self, fit: Estimation, rows: slice) -> None:
         self.fit, self.rows, self.X = fit, rows, fit.cases.X.take(rows)
         self.likelihood = fit.inference.maximum.likelihood
-        self.shares = self.likelihood.shares[rows]
+        self.normalised_weights = self.likelihood.normalised_weights[rows]
         self.logits = self.X.times(fit.weights[:, 1:]) + fit.weights[:, :1]
 
     def in_the_limit(self, logits: Floats) -> Floats:
@@ -133,7 +133,7 @@ class _Piece:
     def _jacobian(self, logits: Floats) -> tuple[Floats, Floats]:
         """p and J (shown classes x equations x rows), both times the rows' shares."""
         fit = self.fit
-        p = fit.rule.probabilities(logits.T).T[fit.shown_classes] * self.shares
+        p = fit.rule.probabilities(logits.T).T[fit.shown_classes] * self.normalised_weights
         classes = range(fit.rule.class_count)[fit.shown_classes]
         of_logs = fit.family.log_probability_gradients(logits, classes, fit.rule.class_count)
         return p, p[:, None] * of_logs[:, self.likelihood.equations]
@@ -144,10 +144,12 @@ class _Piece:
 
 
 def _by_slopes(X: Matrix, by_logits: Floats) -> Floats:
-    return X.correlate(by_logits.reshape(-1, len(X))).reshape(*by_logits.shape[:2], X.shape[1])
+    return X.transpose_times(by_logits.reshape(-1, len(X))).reshape(
+        *by_logits.shape[:2], X.shape[1]
+    )
 
 
-class _Column:
+class _Effects:
     def __init__(self, fit: Estimation, spec: ColumnSpec, terms: list[Term]) -> None:
         self.fit, self.spec, self.terms = fit, spec, terms
         self.places = fit.places(terms)
@@ -201,7 +203,7 @@ class _Column:
 
     def effects(self, heading: tuple[str, float], sums: _Sums) -> Iterator[Effect]:
         (term, df), fit = heading, self.fit
-        spreads = combine(sums.gradients.reshape(len(sums.values), -1), fit.uncertainty.root)
+        spreads = matmul(sums.gradients.reshape(len(sums.values), -1), fit.limiting_covariance.root)
         errors = np.hypot.reduce(spreads, axis=1, initial=0)
         classes = fit.prepared.classes[fit.shown_classes]
         for name, value, error in zip(classes, sums.values.tolist(), errors.tolist(), strict=True):
@@ -228,7 +230,7 @@ class _Column:
 
     @cached_property
     def _df(self) -> Floats:
-        return np.where(self.unknown, -1, self.fit.uncertainty.df[self.places + 1])
+        return np.where(self.unknown, -1, self.fit.limiting_covariance.df[self.places + 1])
 
     def _step(self, values: Floats) -> Floats:
         """Small beside the column's range, and beside the distance to where a log ends."""

@@ -9,14 +9,14 @@ from linclass.analyses.estimates import references, total_weight
 from linclass.analyses.external_validation import scoring_test_rows
 from linclass.analyses.term_tests import TermTest, has_few_groups, testing_terms
 from linclass.columns import Dataset
+from linclass.core.formats import count, number
+from linclass.core.jobs import Job
+from linclass.core.messages import Message, Note, Plural, quote, sentences, series
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.steps_of_ratios import chosen_steps
 from linclass.experiment.validation import MOST_CURVES
 from linclass.experiment.withholding import Withholding
-from linclass.jobs import Job
-from linclass.messages import Message, Note, Plural, quote, sentences, series
-from linclass.present.formats import count, number
 from linclass.terms.factors.spline import Spline
 from linclass.terms.naming import INTERCEPT
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
 from linclass.analyses.estimates import WHY_NO_ESTIMATE, equations, intervals
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import UNDEFINED, count, fixed, number, odds_ratio
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import InputError, Message, sentences
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.steps_of_ratios import chosen_steps
 from linclass.inference.significance import Interval, TermEstimate, term_estimate
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import InputError, Message, sentences
-from linclass.present.formats import UNDEFINED, count, fixed, number, odds_ratio
-from linclass.present.sections import ResultTable, Text
 from linclass.terms.factors import Category, Number
 from linclass.terms.term import Term
 
@@ -116,7 +116,7 @@ def _counts(fit: Estimation) -> Job[tuple[Floats, Floats]]:
     for rows in fit.pieces(len(classes)):
         yield Progress(Message("Counting the events"), rows.start / len(X))
         own = (fit.cases.y[rows] == classes) * cases[rows]
-        sums += X.take(rows).correlate(own)
+        sums += X.take(rows).transpose_times(own)
     return sums, np.bincount(fit.cases.y, cases).astype(float)
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
 from linclass.analyses.term_tests import TermTest, kind_of_tests, tests_table
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import InputError, Message, sentences
 from linclass.experiment.estimation import Estimation
 from linclass.inference.hypotheses import Evidence, joint_test, wald_test
 from linclass.inference.infer import Inference
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import InputError, Message, sentences
 
 _CROSSED = 0.01
 """How far a class's probability may fall below 0, on any row, before a fit is no model at all."""
@@ -76,7 +76,7 @@ register(
         place=4.5,
         compute=testing_proportional_odds,
         describe=_section,
-        panels=["matter"],
+        panels=["tests"],
         key="proportional_odds",
         is_asked=lambda fit: fit.family.shares_slopes,
     )

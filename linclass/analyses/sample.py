@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.descriptive import center_and_scale, quantiles, standard_deviation
+from linclass.core.formats import count, fixed, percent
+from linclass.core.jobs import Job, Progress
+from linclass.core.messages import Message
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
-from linclass.jobs import Job, Progress
-from linclass.messages import Message
-from linclass.present.formats import count, fixed, percent
-from linclass.present.sections import ResultTable, Text
-from linclass.summaries import center_and_scale, quantiles, standard_deviation
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from linclass.analyses import estimates
 from linclass.analyses.analysis import ANALYSES, in_order
 from linclass.analyses.comparison import ModelComparison, comparing
 from linclass.analyses.effect_curves import EffectCurves, tracing_effect
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, complete
+from linclass.core.messages import InputError
 from linclass.experiment.estimation import Estimation
-from linclass.experiment.model import Rows
-from linclass.jobs import Job, complete
-from linclass.messages import InputError
+from linclass.model.fitted_model import Rows
 
 
 class Statistics(Estimation):

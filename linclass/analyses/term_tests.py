@@ -7,6 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
+from linclass.core.formats import fixed, p_value
+from linclass.core.jobs import Job, Progress, Working, reported
+from linclass.core.messages import InputError, Message, sentences
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
 from linclass.inference.centring import centre_columns
 from linclass.inference.hypotheses import (
@@ -19,10 +23,6 @@ from linclass.inference.hypotheses import (
 from linclass.inference.infer import Inference
 from linclass.inference.likelihood import Likelihood
 from linclass.inference.maximum_likelihood import fitting
-from linclass.jobs import Job, Progress, Working, reported
-from linclass.messages import InputError, Message, sentences
-from linclass.present.formats import fixed, p_value
-from linclass.present.sections import ResultTable, Text
 from linclass.terms.term import Term
 
 MOST_WORK = 1e9
@@ -129,7 +129,7 @@ register(
         place=4,
         compute=testing_terms,
         describe=_section,
-        panels=["matter"],
+        panels=["tests"],
         key="tests",
     )
 )

@@ -10,9 +10,9 @@ from typing import Any
 
 from linclass.bridge.session import Session
 from linclass.bridge.slices import Working
-from linclass.bridge.summaries import Failure
+from linclass.bridge.table_replies import Failure
 from linclass.bridge.wire import pack
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 
 METHODS = {
     "speak": "language:speak",
@@ -44,15 +44,15 @@ METHODS = {
     "one_class": "lecture:one_class",
     "penalties": "lecture:penalties",
     "compare": "comparing:compare",
-    "statistics": "statistics:statistics",
-    "matter": "answers:matter",
-    "pinned_terms": "answers:pinned_terms",
-    "effects": "answers:effects",
-    "fit": "answers:fit",
-    "elsewhere": "answers:elsewhere",
-    "to_print": "answers:to_print",
-    "table_file": "answers:table_file",
-    "copy_table": "answers:copy_table",
+    "statistics": "statistics_panel:statistics",
+    "term_tests": "analysis_panels:term_tests",
+    "pinned_terms": "analysis_panels:pinned_terms",
+    "effects": "analysis_panels:effects",
+    "fit": "analysis_panels:fit",
+    "external_validation": "analysis_panels:external_validation",
+    "to_print": "analysis_panels:to_print",
+    "table_file": "analysis_panels:table_file",
+    "copy_table": "analysis_panels:copy_table",
     "calculator_link": "calculator:calculator_link",
     "calculate": "calculator:calculate",
     "predict_row": "predicting:predict_row",

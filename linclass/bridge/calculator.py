@@ -7,16 +7,17 @@ from typing import cast
 import numpy as np
 
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import StyledClass, short_names, styled_classes, typical_cell
+from linclass.bridge.table_replies import StyledClass, short_names, styled_classes, typical_cell
 from linclass.bridge.wire import reply
 from linclass.columns import ColumnSpec
 from linclass.columns.flags import Flag
-from linclass.experiment.model import Predictions
+from linclass.core.formats import count, interval, percent
+from linclass.core.jobs import Job
+from linclass.core.messages import Message, Note, quote
 from linclass.export.calculator import Calculator, CalculatorLink, linking, open_calculator
 from linclass.fit.families import LikelihoodFamily
-from linclass.jobs import Job
-from linclass.messages import Message, Note, quote
-from linclass.present.formats import count, interval, percent
+from linclass.model.fitted_model import FittedModel
+from linclass.model.predictions import Predictions
 
 _opened = lru_cache(maxsize=1)(open_calculator)
 _NO_VALUE = ("filled", "stray-word", "outside-term")
@@ -80,7 +81,7 @@ def calculate(session: Session, link: str, typed: list[tuple[str, str]]) -> Calc
     return CalculatorForm(
         title=Message("Calculator for {label}", label=model.label),
         fields=fields,
-        chances=[] if lacking else _chances(found),
+        chances=[] if lacking else _chances(model, found),
         notes=notes,
         basis=Message(
             "By {regression} on {cases} cases. The interval shows how well those fix "
@@ -110,8 +111,8 @@ def _field(
     return FormField(spec.name, text, (), {}, interval(low, high), doubt)
 
 
-def _chances(found: Predictions) -> list[Chance]:
-    model, chances = found.model, []
+def _chances(model: FittedModel, found: Predictions) -> list[Chance]:
+    chances = []
     assert found.intervals is not None
     for at, style in list(enumerate(styled_classes(model.classes)))[len(model.classes) == 2 :]:
         p, (low, high) = float(found.probabilities[0, at]), found.intervals[:, 0, at].tolist()

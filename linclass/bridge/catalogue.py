@@ -11,6 +11,9 @@ from linclass.bridge.scores import ScoresPanel, scores
 from linclass.bridge.session import Session, Setup
 from linclass.bridge.validation import Validated, cross_validate
 from linclass.bridge.wire import pack, reply
+from linclass.core.jobs import complete
+from linclass.core.messages import Fix, Message
+from linclass.core.options import Condition, ValueType
 from linclass.examples import Example, examples
 from linclass.experiment.settings import (
     OPTIONS,
@@ -22,9 +25,6 @@ from linclass.experiment.settings import (
     needs_refit,
 )
 from linclass.fit.parameters import automatic_descent
-from linclass.jobs import complete
-from linclass.messages import Fix, Message
-from linclass.options import Condition, ValueType
 from linclass.present.figure_size import FORMATS, SIZE_OPTIONS, USUAL_PLOT, FigureSize
 from linclass.present.formulas import FORMULAS
 from linclass.present.glossary import Entry, glossary
@@ -94,7 +94,7 @@ class FigureChoices:
 
 
 @reply
-class Catalogue:
+class PageCatalogue:
     """The settings, the examples and lessons, and the first example's result."""
 
     controls: dict[str, Control]
@@ -121,17 +121,17 @@ class Catalogue:
     scores: ScoresPanel
 
 
-def as_json(first_screen: Catalogue) -> str:
+def as_json(first_screen: PageCatalogue) -> str:
     answer, data = pack("value", first_screen)
     return json.dumps({"answer": json.loads(answer), "data": base64.b64encode(data).decode()})
 
 
-def catalogue() -> Catalogue:
+def catalogue() -> PageCatalogue:
     first, session = next(iter(examples().values())), Session()
     session.open("example", first.id)
     setup = complete(session.configure(first.settings.to_json()))
     complete(session.advance())
-    return Catalogue(
+    return PageCatalogue(
         controls={name: _control(name) for name in OPTIONS},
         defaults=Settings(),
         automatic_descent={it: automatic_descent(it) for it in OPTIONS["model"].choices},

@@ -1,8 +1,8 @@
 """The call behind "Why do my numbers differ?"."""
 
 from linclass.bridge.session import Session
+from linclass.core.jobs import Job
 from linclass.experiment.comparing import Explanation, comparing
-from linclass.jobs import Job
 
 
 def compare(session: Session, weights: str) -> Job[Explanation]:

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linclass.bridge import METHODS, find_method
-from linclass.bridge.catalogue import Catalogue
+from linclass.bridge.catalogue import PageCatalogue
 from linclass.bridge.slices import Working
 from linclass.bridge.wire import WIRE_TYPES, field_names
+from linclass.core.messages import Message
 from linclass.experiment.settings import Settings
-from linclass.messages import Message
 
 COMMAND = "python -m linclass.bridge.declarations > web/src/bridge.d.ts"
 _SIMPLE = {
@@ -92,7 +92,7 @@ class Declarations:
 def declarations() -> str:
     found = Declarations()
     found.lines["Methods"] = [found.method(name) for name in METHODS]
-    for record in (Catalogue, Working):
+    for record in (PageCatalogue, Working):
         found.type_of(record)
     types = [
         "\n  ".join([f"export type {name} = {{", *lines]) + "\n};\n"

@@ -8,13 +8,13 @@ import numpy as np
 from linclass.bridge.rewriting import values_at
 from linclass.bridge.session import Session
 from linclass.columns import Dataset
+from linclass.core.jobs import Job, complete
+from linclass.core.messages import InputError
 from linclass.experiment.prepared import Prepared, preparing_split
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
 from linclass.fit import Step
-from linclass.jobs import Job, complete
-from linclass.messages import InputError
 from linclass.present.regions import Extent
 from linclass.present.scene import ROUGH, Scene, make_scene
 from linclass.scoring.cases import Cases

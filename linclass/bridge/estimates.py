@@ -5,10 +5,10 @@ from functools import partial
 
 from linclass.bridge.slices import SharedJob
 from linclass.columns import Dataset
+from linclass.core.jobs import Job
 from linclass.experiment.estimation import Estimation, estimating, testing_on
 from linclass.experiment.settings import Settings
 from linclass.experiment.steps_of_ratios import columns_with_steps
-from linclass.jobs import Job
 from linclass.read import Source
 
 _STAGES = ("example", "reading", "columns", "statistics", "view")

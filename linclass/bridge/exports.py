@@ -9,12 +9,12 @@ from typing import Literal
 from linclass.analyses.odds_ratios import gathering_ratios
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message, Note
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF, Settings
 from linclass.export.script import script
-from linclass.jobs import Job
-from linclass.messages import InputError, Message, Note
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
 
 _TRAINING = ("split", "matrix", "fit", "scores")
@@ -50,7 +50,7 @@ def figure(
     # Imported on use, so that saving a model or a script does not fetch Matplotlib.
     from linclass import figures
     from linclass.figures.fonts import NoFontError
-    from linclass.figures.statistics import STATISTICS_PLOTS, render_statistics
+    from linclass.figures.statistics_plots import STATISTICS_PLOTS, render_statistics
 
     if of_statistics:
         plots = {name: str(figures.PLOTS[name].title) for name in STATISTICS_PLOTS}
@@ -82,7 +82,7 @@ def figure(
 def export(
     session: Session, what: Literal["report", "model", "script"], of_statistics: bool = False
 ) -> Job[Download]:
-    is_reported = bool(session.shown and session.run.model.uncertainty)
+    is_reported = bool(session.shown and session.run.model.covariance)
     # Only a run has a cross-validation.
     is_validated = is_reported and session.validation and what != "model"
     result: Run | Estimation

@@ -2,8 +2,8 @@
 
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
-from linclass.jobs import Job
-from linclass.messages import Message
+from linclass.core.jobs import Job
+from linclass.core.messages import Message
 from linclass.present import describe
 from linclass.present.one_class import BinaryProblem, binary_problem, has_binary_problems
 from linclass.present.penalty_range import PenaltyRange, penalty_range

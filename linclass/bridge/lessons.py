@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from linclass.bridge.detours import TypedWeight, about_to_go_on
 from linclass.bridge.session import Session
+from linclass.bridge.typed_weights import TypedWeight, about_to_go_on
 from linclass.bridge.wire import reply
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError, Message
 from linclass.examples import Example
-from linclass.examples.lessons import Step, lessons
+from linclass.examples.lessons import LessonStep, lessons
 from linclass.experiment.settings import Settings
-from linclass.jobs import complete
-from linclass.messages import InputError, Message
 from linclass.migrations.lessons import migrated
 from linclass.present import describe
 from linclass.present.formulas import FORMULAS, WorkedFormula
@@ -60,7 +60,7 @@ def listed_lessons() -> list[ListedLesson]:
     ]
 
 
-def _listed(step: Step, example: Example) -> ListedStep:
+def _listed(step: LessonStep, example: Example) -> ListedStep:
     return ListedStep(
         text=step.text,
         task=step.task,

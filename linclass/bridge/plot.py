@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.bridge.detours import TypedWeight, with_typed
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import Failure
+from linclass.bridge.table_replies import Failure
+from linclass.bridge.typed_weights import TypedWeight, with_typed
 from linclass.bridge.wire import reply
+from linclass.core.formats import number, percent
+from linclass.core.jobs import Job, Progress, Working, reported
+from linclass.core.messages import Message, Note, quote, series
 from linclass.experiment.headline import fold_count
 from linclass.experiment.run import Run, divergence
 from linclass.experiment.training import LossCurve
-from linclass.jobs import Job, Progress, Working, reported
-from linclass.messages import Message, Note, quote, series
 from linclass.present import describe
-from linclass.present.formats import number, percent
 from linclass.present.headline import Headline, headline
 from linclass.present.regions import Extent
 from linclass.present.scene import FINE, ROUGH, Scene, make_scene, view_of

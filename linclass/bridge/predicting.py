@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import (
+from linclass.bridge.table_replies import (
     ModelColumn,
     StyledClass,
     model_columns,
@@ -13,16 +13,16 @@ from linclass.bridge.summaries import (
     typical_cell,
 )
 from linclass.bridge.wire import reply
-from linclass.experiment.model import Model
+from linclass.core.jobs import Job
+from linclass.core.messages import Message, Note, Plural
+from linclass.core.sections import ResultTable
 from linclass.experiment.settings import Settings
-from linclass.jobs import Job
-from linclass.messages import Message, Note, Plural
+from linclass.model.fitted_model import FittedModel
 from linclass.present.prediction_tables import one_row_table, predictions_table
-from linclass.present.sections import ResultTable
 from linclass.read import reading_table
 
 _PREVIEW_ROWS, _PREVIEW_INPUT_COLUMNS = 50, 30
-_saved_model = lru_cache(maxsize=1)(Model.from_text)
+_saved_model = lru_cache(maxsize=1)(FittedModel.from_text)
 
 
 @reply

@@ -8,7 +8,7 @@ import numpy as np
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
 from linclass.columns import Dataset
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.read import AppendRow, Change, DeleteRow, SetCells, edit_rows
 
 

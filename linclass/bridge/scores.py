@@ -2,12 +2,12 @@
 
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
+from linclass.core.formats import fixed, number
+from linclass.core.messages import Message
+from linclass.core.sections import Section
 from linclass.experiment.run import Run
 from linclass.experiment.validation import Choice
-from linclass.messages import Message
-from linclass.present.formats import fixed, number
 from linclass.present.run_sections import by_class_section, confusion_section, scores_section
-from linclass.present.sections import Section
 
 
 @reply

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message, Note, sentences
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
-from linclass.jobs import Job
-from linclass.messages import InputError, Message, Note, sentences
 
 
 class TestTable(NamedTuple):

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, cast
 
-from linclass.bridge.detours import Detour, Leg, following
 from linclass.bridge.renaming import (
     KnownColumn,
     following_names,
@@ -14,15 +13,18 @@ from linclass.bridge.renaming import (
 )
 from linclass.bridge.second_table import TestTable, preparing_with_test
 from linclass.bridge.slices import RunningJobs, SharedJob
-from linclass.bridge.summaries import (
+from linclass.bridge.table_replies import (
     Failure,
     PreparedSummary,
     TableSummary,
     prepared_summary,
     table_summary,
 )
+from linclass.bridge.typed_weights import Restart, Segment, following
 from linclass.bridge.wire import reply
 from linclass.columns import Dataset, typing_columns
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message
 from linclass.examples import Example, find_example
 from linclass.experiment.headline import fold_count, validating
 from linclass.experiment.prepared import Prepared, preparing_rows
@@ -31,8 +33,6 @@ from linclass.experiment.settings import OPTIONS, STAGE_OF, STAGES, Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation
-from linclass.jobs import Job
-from linclass.messages import InputError, Message
 from linclass.migrations.lessons import following_older_rules
 from linclass.present.views import View, within_reach
 from linclass.read import Form, ReadOptions, SheetError, Table, read_table, reading_table
@@ -40,7 +40,7 @@ from linclass.terms.formula import FormulaError
 
 if TYPE_CHECKING:
     from linclass.bridge.estimates import KeptEstimates
-    from linclass.bridge.surface import KeptSurface
+    from linclass.bridge.kept_surface import KeptSurface
     from linclass.experiment.estimation import Estimation
 
 T = TypeVar("T")
@@ -235,20 +235,22 @@ class Session:
         del ahead
         return (yield from reading_table(source, options))
 
-    def advance(self, iteration: int | None = None, detours: Sequence[Detour] = ()) -> Job[Trained]:
+    def advance(
+        self, iteration: int | None = None, detours: Sequence[Restart] = ()
+    ) -> Job[Trained]:
         """Trains as far as this iteration, or to the end."""
         if not isinstance(self.fit, Training):
             return Trained(True, 0)
-        legs = self._fitting(self.fit.prepared)
+        segments = self._fitting(self.fit.prepared)
         try:
-            leg = yield from following(legs, detours, self.settings)
-            self.fit = leg.training
-            yield from leg.reaching(iteration)
+            segment = yield from following(segments, detours, self.settings)
+            self.fit = segment.training
+            yield from segment.reaching(iteration)
         except Exception:
             # A generator that has raised cannot go on, so the next attempt must start afresh.
             self._cache.forget("fit")
             raise
-        return Trained(leg.training.finished, self.last_iteration)
+        return Trained(segment.training.finished, self.last_iteration)
 
     @property
     def last_iteration(self) -> int | None:
@@ -276,14 +278,14 @@ class Session:
         """The run as far as the fit has got."""
         return Run.at_end(self.settings, cast("Training | Estimation", self.fit))
 
-    def _fitting(self, prepared: Prepared) -> list[Leg]:
-        def begin() -> list[Leg]:
+    def _fitting(self, prepared: Prepared) -> list[Segment]:
+        def begin() -> list[Segment]:
             training = Training(prepared, self.settings)
-            return [Leg(training, training.work())]
+            return [Segment(training, training.work())]
 
-        legs = self._cache.get("fit", self.settings, begin)
-        self.fit = legs[0].training
-        return legs
+        segments = self._cache.get("fit", self.settings, begin)
+        self.fit = segments[0].training
+        return segments
 
     def _let_go(self) -> None:
         """Of all that rests on the old table or settings. The cache keeps what still holds."""

@@ -6,8 +6,8 @@ from itertools import count
 from typing import Generic, cast
 
 from linclass.bridge.wire import reply
-from linclass.jobs import Job, Result
-from linclass.messages import Message
+from linclass.core.jobs import Job, Result
+from linclass.core.messages import Message
 
 SLICE_SECONDS = 0.03
 

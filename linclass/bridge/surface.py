@@ -1,28 +1,27 @@
-"""The Surface panel's calls. The ground is kept while a user tries other starts on it."""
+"""The Surface panel's calls."""
 
 import json
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import cast
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.bridge.detours import Detour, Leg, following
+from linclass.bridge.kept_surface import KeptSurface, PinnedPath
 from linclass.bridge.session import Session
+from linclass.bridge.typed_weights import Restart, Segment, following
 from linclass.bridge.wire import reply
-from linclass.experiment.prepared import Prepared, preparing_rows
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, reported
+from linclass.core.messages import InputError, Message
+from linclass.experiment.prepared import preparing_rows
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF
 from linclass.experiment.starting import as_setting
 from linclass.experiment.training import Training
-from linclass.jobs import Job, reported
-from linclass.messages import InputError, Message
 from linclass.present.surface import landscape as surfaces
-from linclass.present.surface.landscape import Ground, Landscape, Trail
+from linclass.present.surface.landscape import Ground, Trail
 
-PinnedPath = tuple[list[int], Floats] | None
 _REFITTED = ("split", "matrix", "fit")
 
 
@@ -40,20 +39,6 @@ class SurfacePanel:
     weights: list[Message | str]
     """Those that may be picked for the axes."""
     picked: list[int]
-
-
-@dataclass
-class KeptSurface:
-    prepared: weakref.ref[Prepared]
-    objective: object
-    """What the ground depends on, besides the rows."""
-    picked: tuple[int, int] | None
-    path: object
-    """What its plane and extent were chosen by."""
-    landscape: Landscape
-    pinned: dict[str, PinnedPath] = field(default_factory=dict)
-    clicked: str | None = None
-    """The start that was picked on it. The ground must not move from under that click."""
 
 
 def surface(
@@ -101,7 +86,7 @@ def _kept(session: Session, run: Run, picked: tuple[int, int] | None) -> Job[Kep
             return kept
         pinned, optimum = kept.pinned, kept.landscape.optimum
     optimum = optimum or (yield from surfaces.finding_optimum(run))
-    landscape = yield from surfaces.surveying(run, optimum, picked)
+    landscape = yield from surfaces.making_landscape(run, optimum, picked)
     rows = weakref.ref(run.prepared)
     session.surface = KeptSurface(rows, objective, picked, path, landscape, pinned)
     return session.surface
@@ -121,13 +106,13 @@ def _retracing(run: Run, pin: dict[str, object]) -> Job[PinnedPath]:
         if prepared.spec.names != run.terms:
             return None
         training = Training(prepared, settings)
-        detours = cast(list[Detour], pin.get("detours", []))
-        legs = [Leg(training, training.work())]
-        leg = yield from reported(following(legs, detours, settings), surfaces.DRAWING)
-        yield from reported(leg.reaching(None), surfaces.DRAWING)
+        detours = cast(list[Restart], pin.get("detours", []))
+        segments = [Segment(training, training.work())]
+        segment = yield from reported(following(segments, detours, settings), surfaces.DRAWING)
+        yield from reported(segment.reaching(None), surfaces.DRAWING)
     except InputError:
         return None
-    steps = surfaces.steps_to_draw(leg.training)
+    steps = surfaces.steps_to_draw(segment.training)
     if steps[0].coef.shape != run.step.coef.shape:
         return None
     theirs = surfaces.stacked(steps)

@@ -2,10 +2,10 @@
 
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
-from linclass.jobs import Job
+from linclass.core.jobs import Job
+from linclass.core.sections import Section
 from linclass.present.headline import Headline, headline
 from linclass.present.run_sections import cross_validation_section
-from linclass.present.sections import Section
 
 
 @reply

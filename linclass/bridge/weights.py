@@ -4,11 +4,11 @@ import math
 
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
-from linclass.messages import Message
-from linclass.present.formats import aligned
+from linclass.core.formats import aligned
+from linclass.core.messages import Message
+from linclass.core.sections import ResultTable
 from linclass.present.pictures import Pictures, make_pictures
 from linclass.present.run_sections import weights_caption, weights_table
-from linclass.present.sections import ResultTable
 
 _CELLS_PER_PAGE = 400
 

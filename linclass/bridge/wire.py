@@ -8,8 +8,8 @@ from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
 
+from linclass.core.messages import Message
 from linclass.experiment.settings import Settings
-from linclass.messages import Message
 
 Path = tuple[str | int, ...]
 WIRE_TYPES = {"b": "uint8", "u": "uint8", "i": "uint32", "f": "float64"}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.bridge.detours import about_to_go_on
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import StyledClass, styled_classes
+from linclass.bridge.table_replies import StyledClass, styled_classes
+from linclass.bridge.typed_weights import about_to_go_on
 from linclass.bridge.wire import reply
-from linclass.messages import Message
+from linclass.core.formats import aligned, fixed
+from linclass.core.messages import Message
+from linclass.core.sections import ResultTable, Text
 from linclass.present.arithmetic import arithmetic
 from linclass.present.explorer import CLASSES, Exploration, explore
-from linclass.present.formats import aligned, fixed
-from linclass.present.sections import ResultTable, Text
 
 
 @reply

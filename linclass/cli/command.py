@@ -13,7 +13,7 @@ from linclass.cli.language import speaking_for
 from linclass.cli.streams import whole_output
 from linclass.cli.terminal import complain
 from linclass.cli.usage import Misuse, suggestion
-from linclass.messages import InputError, Message, cause_of, quote, quoted_list, sentences
+from linclass.core.messages import InputError, Message, cause_of, quote, quoted_list, sentences
 
 CLOSED_PIPE, INTERRUPTED, BAD_INPUT = 1, 1, 2
 

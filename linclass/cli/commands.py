@@ -11,28 +11,28 @@ from linclass import api
 from linclass.cli import terminal
 from linclass.cli.command import Program
 from linclass.cli.flags import as_flags, given_settings, setting_flags
-from linclass.cli.help import Flag
+from linclass.cli.help import CommandFlag
 from linclass.cli.outputs import FigureFile, size_flags
 from linclass.cli.paths import check_outputs, source_of
-from linclass.cli.statistics import (
+from linclass.cli.stats_command import (
     shown_sections,
     source_to_test,
     statistics_flags,
     table_files,
     with_calculator,
 )
+from linclass.core.files import write_whole
+from linclass.core.jobs import Job, Progress, complete
+from linclass.core.messages import InputError, Message, Note
+from linclass.core.sections import ResultTable, Section
+from linclass.core.text import printable
 from linclass.examples import examples, find_example
-from linclass.experiment.files import write_whole
 from linclass.experiment.run import Run, running
 from linclass.experiment.settings import Settings
-from linclass.jobs import Job, Progress, complete
-from linclass.messages import InputError, Message, Note
 from linclass.present import run_sections
 from linclass.present.figure_size import FORMATS, USUAL_PLOT
-from linclass.present.sections import ResultTable, Section
 from linclass.present.table_sections import columns_section, notes_section, preview_section
 from linclass.read import reading_table
-from linclass.text import printable
 
 if TYPE_CHECKING:
     from linclass.analyses.statistics import Statistics
@@ -53,7 +53,7 @@ _FIGURE = "OUT." + "|".join(FORMATS)
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(
-    package_name="linclass", cls=Flag, about=Message("Show the version and exit.")
+    package_name="linclass", cls=CommandFlag, about=Message("Show the version and exit.")
 )
 def main() -> None:
     context = click.get_current_context()
@@ -61,27 +61,31 @@ def main() -> None:
         raise click.exceptions.NoArgsIsHelpError(context)
 
 
-def _json_flag() -> Flag:
-    return Flag(["--json", "as_json"], Message("Print JSON."), is_flag=True)
+def _json_flag() -> CommandFlag:
+    return CommandFlag(["--json", "as_json"], Message("Print JSON."), is_flag=True)
 
 
-def _result_flags() -> list[Flag]:
+def _result_flags() -> list[CommandFlag]:
     return [
-        Flag(["--test"], Message("Test on the rows of this other table."), metavar="FILE"),
-        Flag(["--save"], Message("Save the model."), metavar="MODEL.json"),
-        Flag(["--report"], Message("Save a self-contained report."), metavar="OUT.html"),
-        Flag(["--script"], Message("Save a Python script that repeats the run."), metavar="OUT.py"),
-        Flag(["--figure"], Message("Save a figure."), metavar=_FIGURE, multiple=True),
+        CommandFlag(["--test"], Message("Test on the rows of this other table."), metavar="FILE"),
+        CommandFlag(["--save"], Message("Save the model."), metavar="MODEL.json"),
+        CommandFlag(["--report"], Message("Save a self-contained report."), metavar="OUT.html"),
+        CommandFlag(
+            ["--script"], Message("Save a Python script that repeats the run."), metavar="OUT.py"
+        ),
+        CommandFlag(["--figure"], Message("Save a figure."), metavar=_FIGURE, multiple=True),
     ]
 
 
 def _table_command(
-    about: Message, settings: Sequence[str] = (), flags: Sequence[Flag] = ()
+    about: Message, settings: Sequence[str] = (), flags: Sequence[CommandFlag] = ()
 ) -> Callable[[Callable[..., None]], click.Command]:
     """A command that reads FILE or an example, and takes these settings as flags too."""
     params = [
         click.Argument(["file"], required=False),
-        Flag(["--example"], Message("Use a built-in example instead of FILE."), metavar="ID"),
+        CommandFlag(
+            ["--example"], Message("Use a built-in example instead of FILE."), metavar="ID"
+        ),
         _json_flag(),
         *setting_flags(*api.TABLE_SETTINGS, *settings),
         *flags,
@@ -102,16 +106,16 @@ def inspect(file: str | None, example: str | None, as_json: bool, **given: Any) 
     Message("Fit a classifier and score it on rows held out."),
     ["split", "matrix", "fit", "scores", "statistics", "view"],
     [
-        Flag(
+        CommandFlag(
             ["--decimals"], Message("Decimals in weights."), type=click.IntRange(0, 17), metavar="N"
         ),
-        Flag(
+        CommandFlag(
             ["--all-weights"],
             Message("Print all terms, not the {count} largest.", count=_TERMS_SHOWN),
             is_flag=True,
         ),
         *_result_flags(),
-        Flag(
+        CommandFlag(
             ["--plot"],
             Message(
                 "What each --figure shows: regions (the default), loss, confusion, roc, "
@@ -197,7 +201,7 @@ def stats(file: str | None, example: str | None, as_json: bool, **given: Any) ->
 
     changes, figures = given_settings(), FigureFile.all_from(given, "forest")
     for figure in figures:
-        from linclass.figures.statistics import check_statistics_plot
+        from linclass.figures.statistics_plots import check_statistics_plot
 
         check_statistics_plot(figure.plot)
     tables = table_files(given)
@@ -244,7 +248,11 @@ def evaluate(model_file: str, file: str, as_json: bool, **given: Any) -> None:
 @_table_command(
     Message("Find the conventions that give the weights which a book or a program printed."),
     api.COMPARISON_SETTINGS,
-    [Flag(["--weights"], Message("The weights, as printed."), metavar="TEXT", required=True)],
+    [
+        CommandFlag(
+            ["--weights"], Message("The weights, as printed."), metavar="TEXT", required=True
+        )
+    ],
 )
 def compare(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:
     from linclass.cli.comparing import comparison_sections
@@ -317,7 +325,7 @@ def list_examples(example: str | None, as_json: bool) -> None:
 @main.command(about=[Message("Build the page and serve it on this machine.")])
 @click.option(
     "--port",
-    cls=Flag,
+    cls=CommandFlag,
     about=Message("By default 8000, or a free port if that is busy."),
     type=click.IntRange(0, 65535),
     metavar="N",

@@ -1,9 +1,9 @@
 """What `linclass compare` prints."""
 
 from linclass.cli.flags import as_flags
+from linclass.core.messages import Message
+from linclass.core.sections import Section
 from linclass.experiment.comparing import Explanation
-from linclass.messages import Message
-from linclass.present.sections import Section
 
 
 def comparison_sections(found: Explanation) -> list[Section]:

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from linclass.cli.help import Flag, with_default
+from linclass.cli.help import CommandFlag, with_default
+from linclass.core.messages import Homonym, InputError, Message
+from linclass.core.options import Option
 from linclass.experiment.settings import OPTIONS, STAGE_OF, TEXTBOOK_SWITCH, Settings
-from linclass.messages import Homonym, InputError, Message
-from linclass.options import Option
 from linclass.read.writing import quoted_cell
 
 _HEADINGS = {
@@ -43,7 +43,7 @@ def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-class SettingFlag(Flag):
+class SettingFlag(CommandFlag):
     def __init__(self, setting: str, option: Option, stage: str) -> None:
         self.setting, self.option = setting, option
         kind, flag, choices = self.option.type, flag_of(setting), self.option.choices

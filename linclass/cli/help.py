@@ -9,14 +9,14 @@ import click
 from linclass.cli import language
 from linclass.cli.usage import Misuse, reworded
 from linclass.cli.wrapping import wrapped
+from linclass.core.messages import Message
 from linclass.locale import languages
-from linclass.messages import Message
 
 _OPTIONS = Message("Options")
 _INDENT, _WIDEST_NAME = "  ", 24
 
 
-class Flag(click.Option):
+class CommandFlag(click.Option):
     def __init__(
         self, names: Sequence[str], about: Message, heading: Message = _OPTIONS, **more: Any
     ) -> None:
@@ -45,7 +45,7 @@ class Described(click.Command):
         super().__init__(*arguments, **more)
         self.about = about
         self.params.append(
-            Flag(
+            CommandFlag(
                 [language.FLAG],
                 Message("The language to speak; by default the locale's."),
                 type=click.Choice(languages()),
@@ -90,7 +90,7 @@ class Described(click.Command):
         groups: dict[Message, list[tuple[str, str]]] = defaultdict(list, {_OPTIONS: []})
         for flag in self.get_params(context):
             if isinstance(flag, click.Option) and (record := flag.get_help_record(context)):
-                groups[flag.heading if isinstance(flag, Flag) else _OPTIONS].append(record)
+                groups[flag.heading if isinstance(flag, CommandFlag) else _OPTIONS].append(record)
         return groups
 
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise, takewhile
 
+from linclass.core.messages import speaking
 from linclass.locale import languages, translation
-from linclass.messages import speaking
 
 FLAG = "--language"
 _VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")

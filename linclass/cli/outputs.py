@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from linclass.api import figure_format
-from linclass.cli.help import Flag, with_default
-from linclass.messages import InputError, Message
+from linclass.cli.help import CommandFlag, with_default
+from linclass.core.messages import InputError, Message
 from linclass.present.figure_size import SIZE_OPTIONS, FigureSize
 
 
-def size_flags() -> list[Flag]:
+def size_flags() -> list[CommandFlag]:
     defaults = vars(FigureSize())
     return [
-        Flag(
+        CommandFlag(
             [f"--{name}"],
             with_default(it.help, defaults[name]),
             type=str,

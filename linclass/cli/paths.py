@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from linclass.experiment.files import check_output, over_table, protect
-from linclass.messages import InputError, Message, cause_of
+from linclass.core.files import check_output, over_table, protect
+from linclass.core.messages import InputError, Message, cause_of
 from linclass.read.limits import BYTES
 
 STDIN = "-"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 
 _LINE_BUFFERED = 1
 

@@ -11,10 +11,10 @@ from rich.cells import cell_len, set_cell_size
 
 from linclass.cli.flags import SettingFlag, as_flags
 from linclass.cli.wrapping import wrapped
-from linclass.jobs import Progress
-from linclass.messages import Fix, InputError, Message, Note
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
-from linclass.text import printable
+from linclass.core.jobs import Progress
+from linclass.core.messages import Fix, InputError, Message, Note
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
+from linclass.core.text import printable
 
 _INDENT, _GAP = "  ", "  "
 _WIDEST_PROSE, _WIDEST_NAME = 100, 60

@@ -4,8 +4,8 @@ from typing import IO, Any
 
 import click
 
-from linclass.messages import Message, listed, sentences, series
-from linclass.text import printable
+from linclass.core.messages import Message, listed, sentences, series
+from linclass.core.text import printable
 
 
 class Misuse(click.UsageError):

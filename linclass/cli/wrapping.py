@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from linclass.text import LINE_BREAK
+from linclass.core.text import LINE_BREAK
 
 
 def wrapped(text: str, width: int, hang: str = "") -> list[str]:

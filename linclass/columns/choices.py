@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from linclass.columns.column import Kind
-from linclass.messages import Fix, InputError, Message, quote
-from linclass.options import WITHOUT_TERMS, Names, option
+from linclass.core.messages import Fix, InputError, Message, quote
+from linclass.core.options import WITHOUT_TERMS, Names, option
 from linclass.read.table import Table
 
 AT_RANDOM = Fix(Message("Hold rows out at random"), {"test_where": None})

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from linclass.arrays import Indices
 from linclass.columns.dataset import Dataset
+from linclass.core.arrays import Indices
 
 
 class ChosenRows(NamedTuple):

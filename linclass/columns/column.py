@@ -6,9 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, distinct, tallied
-from linclass.messages import Message, Note, Plural, listed
-from linclass.names import told_apart
+from linclass.core.arrays import Indices, distinct, tallied
+from linclass.core.messages import Message, Note, Plural, listed
+from linclass.core.names import told_apart
 
 Kind = Literal["number", "category", "date", "text"]
 Role = Literal["feature", "label", "weight", "group", "split", "ignored"]

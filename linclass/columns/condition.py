@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
 from linclass.columns.choices import AT_RANDOM
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels
 from linclass.columns.order import are_amounts
-from linclass.messages import InputError, Message, quote, quoted_list, sentences
+from linclass.core.arrays import Floats, Mask
+from linclass.core.messages import InputError, Message, quote, quoted_list, sentences
 from linclass.read.table import Table
 
 _LONGEST = 2000
@@ -41,7 +41,7 @@ class Comparison(NamedTuple):
     """Several for `in`, whose sign is `==`."""
 
 
-class Condition(NamedTuple):
+class RowCondition(NamedTuple):
     alternatives: list[list[Comparison]]
     """It holds where all the comparisons of any one list do."""
 
@@ -55,7 +55,7 @@ class Condition(NamedTuple):
         return np.asarray(np.any([np.all(each, axis=0) for each in met], axis=0))
 
 
-def parse_condition(text: str, table: Table) -> Condition:
+def parse_condition(text: str, table: Table) -> RowCondition:
     tokens = _tokens(text) if len(text) <= _LONGEST else []
     condition: list[list[Comparison]] = [[]]
     while True:
@@ -78,7 +78,7 @@ def parse_condition(text: str, table: Table) -> Condition:
         except InputError as error:
             raise InputError(error.text, AT_RANDOM) from None
         if not tokens:
-            return Condition(condition)
+            return RowCondition(condition)
         (joint, _), *tokens = tokens
         if joint not in ("and", "or"):
             raise _unreadable(text)

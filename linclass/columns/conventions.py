@@ -10,7 +10,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Mask
 from linclass.columns import names
 from linclass.columns.column import Column, Kind
 from linclass.columns.kinds import (
@@ -23,7 +22,8 @@ from linclass.columns.kinds import (
 from linclass.columns.levels import BLANK, TRUTH, means_yes
 from linclass.columns.missing import SPREADSHEET_ERROR, codes_among, markers_among, without_codes
 from linclass.columns.remarks import taken_as_missing
-from linclass.messages import Fix, Message, Note, quote, quoted_list
+from linclass.core.arrays import Mask
+from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 from linclass.read.cells import Cells
 from linclass.read.spelling import MISSING, is_missing_number, spelled_number
 from linclass.read.table import Table

@@ -2,13 +2,13 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from linclass.arrays import Mask
 from linclass.columns.choices import ColumnChoices, added_to
 from linclass.columns.column import Column
 from linclass.columns.counts import SAMPLING
 from linclass.columns.targets import Targets, find_targets
 from linclass.columns.unused import left_out_text, use_columns
-from linclass.messages import InputError, Message, Note, quote, sentences
+from linclass.core.arrays import Mask
+from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.read.table import Table
 
 

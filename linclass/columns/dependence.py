@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats, tallied
 from linclass.columns.column import Column
+from linclass.core.arrays import Floats, tallied
 
 _MOST_ROWS = 1000
 _MOST_COLUMNS = 60

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from linclass.arrays import Indices
-from linclass.messages import Message, Note, excerpt, quote, quote_as_is, row_list, sentences
+from linclass.core.arrays import Indices
+from linclass.core.messages import Message, Note, excerpt, quote, quote_as_is, row_list, sentences
 from linclass.read.table import Table
 
 _GAP = "\0"

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Indices, distinct
 from linclass.columns.column import Column
 from linclass.columns.names import (
     is_ambiguous_subject,
@@ -16,7 +15,8 @@ from linclass.columns.names import (
     is_sort_name,
     is_subject_name,
 )
-from linclass.messages import Fix, Message, Note, quote
+from linclass.core.arrays import Indices, distinct
+from linclass.core.messages import Fix, Message, Note, quote
 from linclass.read.table import Table
 
 _FEWEST_SUBJECTS = 5

@@ -7,7 +7,6 @@ from itertools import compress
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
 from linclass.columns.column import Column, Kind
 from linclass.columns.levels import find_levels, level_text, missing_levels, spellings
 from linclass.columns.missing import without_codes
@@ -20,6 +19,7 @@ from linclass.columns.remarks import (
     stray_notes,
     unit_notes,
 )
+from linclass.core.arrays import Floats, Indices, distinct
 from linclass.read.cells import Cells
 from linclass.read.dates import days_from_numbers, is_date, read_dates
 from linclass.read.spelling import MISSING, are_few

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.core.arrays import Indices
 from linclass.read.cells import Cells
 from linclass.read.spelling import MISSING, likely_numbers, number_text, spelled_number
 from linclass.read.table import Table, tidy, tidy_words

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from linclass.columns.spec import ColumnSpec, TableShape
-from linclass.messages import InputError, Message, Plural, quoted_list, sentences
+from linclass.core.messages import InputError, Message, Plural, quoted_list, sentences
 from linclass.read.table import Table
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, distinct
+from linclass.core.arrays import Floats, distinct
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text, spelled_number
 from linclass.read.table import tidy

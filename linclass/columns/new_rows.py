@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
 from linclass.columns.conventions import limits_in, truths_in
 from linclass.columns.flags import Flag, Flags, RowFlag
 from linclass.columns.kinds import by_row, stray_rows, with_values
@@ -24,8 +23,9 @@ from linclass.columns.matching import match_columns
 from linclass.columns.missing import without_codes
 from linclass.columns.remarks import date_order_notes
 from linclass.columns.spec import ColumnSpec, TableShape
-from linclass.jobs import Job, Progress
-from linclass.messages import Message, Note
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job, Progress
+from linclass.core.messages import Message, Note
 from linclass.read.cells import Cells, NewCells
 from linclass.read.dates import POSIX_FIRST_YEAR, days_from_numbers, read_dates, read_durations
 from linclass.read.spelling import likely_numbers

@@ -10,7 +10,16 @@ import numpy as np
 from linclass.columns.choices import ColumnChoices, added_to
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels
-from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences, series
+from linclass.core.messages import (
+    Fix,
+    InputError,
+    Message,
+    Note,
+    quote,
+    quoted_list,
+    sentences,
+    series,
+)
 from linclass.read.spelling import spelled_number
 
 _MOST_NAMED = 20

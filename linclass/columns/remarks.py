@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linclass.arrays import Indices
 from linclass.columns.column import Kind
 from linclass.columns.levels import Levels, merged_spellings
-from linclass.messages import (
+from linclass.core.arrays import Indices
+from linclass.core.messages import (
     SHOWN,
     Fix,
     Message,

@@ -31,8 +31,8 @@ from linclass.columns.unused import (
     reason_to_leave_out,
     use_columns,
 )
-from linclass.jobs import Job, Progress, complete
-from linclass.messages import Message, Note, Plural, quote, quoted_list
+from linclass.core.jobs import Job, Progress, complete
+from linclass.core.messages import Message, Note, Plural, quote, quoted_list
 from linclass.read.spelling import MISSING
 from linclass.read.table import Table
 

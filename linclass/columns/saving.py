@@ -4,9 +4,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns.spec import ColumnSpec, TableShape
-from linclass.messages import InputError, Message
+from linclass.core.arrays import Floats
+from linclass.core.messages import InputError, Message
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
 from linclass.columns.column import Column
 from linclass.columns.levels import level_text, match_levels, negates
-from linclass.messages import (
+from linclass.core.arrays import Floats, Indices, distinct
+from linclass.core.messages import (
     Fix,
     InputError,
     Message,

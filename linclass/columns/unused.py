@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from linclass.arrays import distinct
 from linclass.columns.column import Column
 from linclass.columns.names import is_code_name, is_counter_name, is_id_name, is_measurement_name
-from linclass.messages import Fix, Message, Note, quote, quoted_list
+from linclass.core.arrays import distinct
+from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 from linclass.read.table import Table
 from linclass.read.vocabulary import name_words
 

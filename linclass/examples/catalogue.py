@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from linclass.core.messages import InputError, Message, series
 from linclass.examples.generated import generate
 from linclass.experiment.settings import Settings
-from linclass.messages import InputError, Message, series
 
 TABLES = Path(__file__).with_name("tables")
 WORDED = ("title", "group", "about", "credit")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
 
 Points = tuple[Floats, Indices]
 Shape = Callable[[int, float, "np.random.Generator"], Points]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from linclass.core.messages import Message
 from linclass.examples.catalogue import Example, find_example
 from linclass.experiment.settings import Settings
-from linclass.messages import Message
 
 LESSONS = Path(__file__).with_suffix(".toml")
 WORDED = ("title", "text", "task")
@@ -16,7 +16,7 @@ WORDED = ("title", "text", "task")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class LessonStep:
     text: Message
     task: Message
     """Something to try."""
@@ -41,7 +41,7 @@ class Step:
 class Lesson:
     title: Message
     example: Example
-    steps: list[Step]
+    steps: list[LessonStep]
 
 
 def lessons() -> dict[str, Lesson]:
@@ -53,7 +53,7 @@ def _lesson(entry: dict[str, Any]) -> Lesson:
     example = find_example(entry["example"])
     shared = example.settings.updated(entry.get("settings", {}))
     steps = [
-        Step(settings=shared.updated(it.pop("settings", {})), **_worded(it))
+        LessonStep(settings=shared.updated(it.pop("settings", {})), **_worded(it))
         for it in entry["steps"]
     ]
     return Lesson(_worded(entry)["title"], example, steps)

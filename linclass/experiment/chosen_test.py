@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Mask
 from linclass.columns import Dataset, Targets
 from linclass.columns.choices import AT_RANDOM
-from linclass.messages import InputError, Message, Note, Plural, quote, quoted_list
+from linclass.core.arrays import Mask
+from linclass.core.messages import InputError, Message, Note, Plural, quote, quoted_list
 
 
 def tested_rows(dataset: Dataset, targets: Targets) -> Mask:

@@ -1,9 +1,9 @@
 """Ordered classes: an ordinal model needs their order, and is offered where it is known."""
 
 from linclass.columns import Dataset, Targets
+from linclass.core.messages import Fix, InputError, Message, Note, excerpt, quote
 from linclass.experiment.settings import Settings
 from linclass.fit import FAMILIES
-from linclass.messages import Fix, InputError, Message, Note, excerpt, quote
 from linclass.terms.references import exact_references
 
 _MOST_OFFERED = 9

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Mask
 from linclass.columns import Column, Dataset, Targets
-from linclass.experiment.settings import Settings
-from linclass.experiment.variables import category
-from linclass.messages import (
+from linclass.core.arrays import Mask
+from linclass.core.messages import (
     Fix,
     InputError,
     Message,
@@ -19,11 +17,13 @@ from linclass.messages import (
     row_list,
     sentences,
 )
+from linclass.experiment.settings import Settings
+from linclass.experiment.variables import category
 from linclass.terms.references import exact_references
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class Exclusion:
     """Each row is counted once, under the first reason that applies."""
 
     column: str | None
@@ -102,22 +102,22 @@ def _lacking(column: Column) -> Mask:
     return ~(column.values > 0) if column.role == "weight" else column.blank
 
 
-def find_complete(dataset: Dataset) -> tuple[Mask, list[LeftOut]]:
+def find_complete(dataset: Dataset) -> tuple[Mask, list[Exclusion]]:
     """Which of the table's rows are fitted, and why the others are not."""
     complete, left_out = np.ones(dataset.table.row_count, bool), []
     if dataset.test_rows is not None:
         complete &= ~dataset.test_rows
         held = int(np.count_nonzero(dataset.test_rows))
-        left_out.append(LeftOut(None, held, False, dataset.choices.test_where))
+        left_out.append(Exclusion(None, held, False, dataset.choices.test_where))
     for column in _needed(dataset):
         lacking = _lacking(column)
         if count := int(np.count_nonzero(complete & lacking)):
-            left_out.append(LeftOut(column.name, count, column.role == "weight"))
+            left_out.append(Exclusion(column.name, count, column.role == "weight"))
         complete &= ~lacking
     return complete, left_out
 
 
-def _left_out_note(dataset: Dataset, left_out: list[LeftOut], complete: Mask) -> Note:
+def _left_out_note(dataset: Dataset, left_out: list[Exclusion], complete: Mask) -> Note:
     dropped = np.flatnonzero(~complete)
     numbers = dataset.table.row_numbers(dropped)
     message = Message(

@@ -10,15 +10,16 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
 from linclass.columns import Dataset
-from linclass.columns.giveaway import finding_leaks
-from linclass.experiment.complete_cases import LeftOut, find_complete
+from linclass.columns.leakage import finding_leaks
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.matrix import Matrix
+from linclass.core.messages import InputError, Message, Note, quote
+from linclass.experiment.complete_cases import Exclusion, find_complete
 from linclass.experiment.estimation_notes import firth_offers, fit_notes
 from linclass.experiment.labelled import with_test_table
-from linclass.experiment.model import Model
 from linclass.experiment.prepared import Part, Prepared, preparing_rows
-from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
 from linclass.experiment.steps_of_ratios import chosen_steps
 from linclass.experiment.variables import Variable, features_of
@@ -28,10 +29,9 @@ from linclass.fit.parameters import choose_family
 from linclass.inference.disclosure import FEWEST_CASES, dominated_term
 from linclass.inference.infer import Inference, inferring
 from linclass.inference.limits import refuse_if_too_large
-from linclass.inference.uncertainty import Uncertainty
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.matrix import Matrix
-from linclass.messages import InputError, Message, Note, quote
+from linclass.model.covariance import Covariance
+from linclass.model.fitted_model import FittedModel
+from linclass.model.sampling import Sampling
 from linclass.read import Source
 from linclass.terms import ModelSpec
 from linclass.terms.naming import quoted_terms
@@ -109,7 +109,7 @@ class Estimation:
         return _clusters(self.prepared)
 
     @cached_property
-    def left_out(self) -> list[LeftOut]:
+    def left_out(self) -> list[Exclusion]:
         return find_complete(self.dataset)[1]
 
     @cached_property
@@ -172,12 +172,13 @@ class Estimation:
         return weights
 
     @cached_property
-    def uncertainty(self) -> Uncertainty:
+    def limiting_covariance(self) -> Covariance:
+        """That of `weights`, without the reference class."""
         df = np.where(self.known, np.nan_to_num(self.inference.limiting.df, posinf=np.inf), 0)
-        return Uncertainty(self.inference.limiting.covariance_root, df.min(axis=0))
+        return Covariance(self.inference.limiting.covariance_root, df.min(axis=0))
 
     @property
-    def model(self) -> Model:
+    def model(self) -> FittedModel:
         """The fitted model: these very estimates, and their covariance."""
         return complete(self.once(modelling))
 
@@ -220,14 +221,14 @@ def testing_on(fit: Estimation, test: Source | None) -> Job[Estimation]:
     return replace(fit, prepared=(yield from with_test_table(fit.prepared, test, fit.settings)))
 
 
-def modelling(fit: Estimation) -> Job[Model]:
+def modelling(fit: Estimation) -> Job[FittedModel]:
     if not fit.known.all():
         text = Message(
             "This fit cannot predict or be saved, as there is no estimate for {terms}.",
             terms=quoted_terms(fit.terms, np.flatnonzero(fit.unknown_terms).tolist()),
         )
         raise InputError(text, *firth_offers(fit.inference))
-    return Model(
+    return FittedModel(
         kind=fit.family.name,
         label=fit.label,
         classes=fit.prepared.classes,
@@ -235,7 +236,9 @@ def modelling(fit: Estimation) -> Job[Model]:
         spec=fit.spec,
         encoded_coef=fit.weights[:, 1:],
         encoded_intercept=fit.weights[:, 0],
-        uncertainty=replace(fit.uncertainty, disclosure=(yield from finding_disclosure(fit))),
+        covariance=replace(
+            fit.limiting_covariance, disclosure=(yield from finding_disclosure(fit))
+        ),
         sampling=Sampling.of(fit.dataset),
     )
 

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from linclass.arrays import Mask, distinct
 from linclass.columns import Column
+from linclass.core.arrays import Mask, distinct
+from linclass.core.messages import Fix, Message, Note, Plural, quote, quoted_list, sentences
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.experiment.variables import Variable
 from linclass.inference.infer import Inference
-from linclass.messages import Fix, Message, Note, Plural, quote, quoted_list, sentences
 from linclass.terms.naming import quoted_terms
 from linclass.terms.references import exact_references
 

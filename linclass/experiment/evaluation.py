@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, Progress
+from linclass.core.messages import Message, Note
 from linclass.experiment.labelled import reading_labelled
-from linclass.experiment.model import Model
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.experiment.validation import MOST_CURVES
 from linclass.fit import DecisionRule
 from linclass.inference.calibration import Calibration, calibrating
-from linclass.jobs import Job, Progress
-from linclass.messages import Message, Note
+from linclass.model.fitted_model import FittedModel
 from linclass.read import Source
 from linclass.scoring.cases import Cases
 from linclass.scoring.discrimination import Area, Share, area_under_curve, brier_score, share_of
@@ -66,7 +66,7 @@ class Evaluation(Scores):
         return values
 
 
-def evaluating(model: Model, source: Source, settings: Settings) -> Job[Evaluation]:
+def evaluating(model: FittedModel, source: Source, settings: Settings) -> Job[Evaluation]:
     found = yield from reading_labelled(
         source, model.spec, model.label, model.classes, settings, model.sampling
     )
@@ -76,7 +76,7 @@ def evaluating(model: Model, source: Source, settings: Settings) -> Job[Evaluati
     )
 
 
-def evaluating_rows(model: Model, prepared: Prepared) -> Job[Evaluation]:
+def evaluating_rows(model: FittedModel, prepared: Prepared) -> Job[Evaluation]:
     """The scores on the held-out rows or, failing those, the training rows."""
     is_tested = bool(len(prepared.test.y))
     part = prepared.test if is_tested else prepared.training
@@ -102,7 +102,7 @@ def scoring(
         yield Progress(_SCORING, done / len(shown))
         truly, said, calibration = cases.y == index, predicted == index, None
         if logs is None:
-            ranks = rule.standings(logits)[:, index]
+            ranks = rule.decision_function(logits)[:, index]
         else:
             ranks = logs[:, index] - np.logaddexp.reduce(np.delete(logs, index, axis=1), axis=1)
             calibration = yield from calibrating(cases, truly, ranks)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from linclass.arrays import distinct
 from linclass.columns import Targets
+from linclass.core.arrays import distinct
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError
 from linclass.experiment.chosen_test import untested
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.experiment.validation import Validation, cross_validate
-from linclass.jobs import Job
-from linclass.messages import InputError
 from linclass.scoring.cases import Cases
 
 FEW_CASES = 1000

@@ -4,16 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns import ColumnChoices, Dataset, typing_columns
 from linclass.columns.choices import added_to, chosen_kinds
 from linclass.columns.levels import match_levels, would_merge
 from linclass.columns.targets import group_codes, usable_rows
-from linclass.experiment.prepared import Part, Prepared
-from linclass.experiment.sampling import Sampling
-from linclass.experiment.settings import Settings
-from linclass.jobs import Job
-from linclass.messages import (
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job
+from linclass.core.messages import (
     Fix,
     InputError,
     Message,
@@ -23,6 +20,9 @@ from linclass.messages import (
     row_list,
     sentences,
 )
+from linclass.experiment.prepared import Part, Prepared
+from linclass.experiment.settings import Settings
+from linclass.model.sampling import Sampling
 from linclass.read import Source, Table, reading_table
 from linclass.scoring.cases import Cases
 from linclass.terms import ModelSpec

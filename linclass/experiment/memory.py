@@ -4,11 +4,11 @@ tests/experiment/test_memory.py holds the estimate to measured peaks.
 """
 
 from linclass.columns import Targets
+from linclass.core.messages import Fix, Message
 from linclass.experiment.history import MOST_WEIGHTS
 from linclass.experiment.settings import Settings
 from linclass.fit.solvers.lbfgs import MEMORY
 from linclass.fit.solvers.preconditioner import MAIN_AXES
-from linclass.messages import Fix, Message
 from linclass.read import Table
 from linclass.terms import ModelSpec
 from linclass.terms.size import check_memory, stored_width, table_bytes
@@ -19,8 +19,6 @@ PER_LOGIT = 6
 PER_ROW = 12
 # L-BFGS's pairs, a copy of them under L1, and the vectors of one iteration.
 PER_WEIGHT = 4 * MEMORY + 20
-# A prediction's logit, and its probability as text, in the CSV's pieces and in the whole.
-BYTES_PER_ANSWER = 8 + 2 * 17
 
 
 def needed_bytes(table: Table, spec: ModelSpec, targets: Targets, settings: Settings) -> int:
@@ -57,8 +55,3 @@ def refuse_if_too_large(
     if settings.cv or settings.choose_C:
         fixes = [Fix(Message("Do without cross-validation"), {"cv": None, "choose_C": False})]
     check_memory(needed_bytes(table, spec, targets, settings), table, advice, *fixes)
-
-
-def refuse_if_too_many_answers(table: Table, class_count: int) -> None:
-    needed = table_bytes(table) + BYTES_PER_ANSWER * table.row_count * class_count
-    check_memory(needed, table, Message("Predict fewer rows at a time."))

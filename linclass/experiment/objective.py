@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.experiment.prepared import Part, Prepared, make_classifier
 from linclass.experiment.settings import Settings
 from linclass.fit import DecisionRule, Step
 from linclass.fit.inputs import class_weights
 from linclass.fit.parameters import choose_family
-from linclass.jobs import Working
-from linclass.products import dot
 from linclass.scoring.judging import mean_loss
 
 

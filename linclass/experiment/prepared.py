@@ -5,22 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Mask
 from linclass.columns import ChosenRows, Dataset, Targets
-from linclass.columns.giveaway import leak_notes
+from linclass.columns.leakage import leak_notes
+from linclass.core.arrays import Mask
+from linclass.core.jobs import Job, Progress, Working, reported
+from linclass.core.matrix import Matrix
+from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.experiment.chosen_test import parted_group_notes, tested_rows
 from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
 from linclass.fit.families.family import PENALISED_MODELS
-from linclass.jobs import Job, Progress, Working, reported
-from linclass.matrix import Matrix
-from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.scoring import splits
 from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec
-from linclass.terms.notes import filling_notes, ignored_term_notes
+from linclass.terms.notes import ignored_term_notes, imputation_notes
 
 MOST_DRAWN = 2000
 # Beyond any seed that Settings allows: the hold-out's own seed would draw none of its rows.
@@ -90,7 +90,7 @@ class Prepared:
     def notes(self) -> list[Note]:
         return [
             *self.targets.notes,
-            *filling_notes(self.spec, self.dataset, self.training.rows),
+            *imputation_notes(self.spec, self.dataset, self.training.rows),
             *ignored_term_notes(self.dataset),
             *parted_group_notes(self.dataset, self.targets),
             *(self.outside_notes or ()),

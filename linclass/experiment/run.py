@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns import Dataset
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.messages import Fix, InputError, Message, Note, Plural, listed
 from linclass.experiment.headline import validating
-from linclass.experiment.model import Model, Rows
 from linclass.experiment.objective import TrainingObjective
 from linclass.experiment.prepared import Part, Prepared, lone_classes, preparing_rows
-from linclass.experiment.sampling import Sampling
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import LossCurve, Training
 from linclass.experiment.validation import Choice, Validation, class_curves
 from linclass.fit import Step
-from linclass.fit.method import METHODS, Method
+from linclass.fit.solver import SOLVERS, Solver
 from linclass.fit.worked import WorkedStep
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import Fix, InputError, Message, Note, Plural, listed
+from linclass.model.fitted_model import FittedModel, Rows
+from linclass.model.sampling import Sampling
 from linclass.read import Source
 from linclass.scoring.curves import RankingCurves
 from linclass.scoring.judging import answering
@@ -66,12 +66,12 @@ class Run:
         return self.fit if isinstance(self.fit, Training) else None
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> FittedModel:
         prepared, coef, intercept = self.prepared, self.step.coef, self.step.intercept
         threshold = self.settings.threshold if len(prepared.classes) == 2 else 0.5
         if not (isinstance(self.fit, Training) or self.typed):
             return replace(self.fit.model, threshold=threshold)
-        return Model(
+        return FittedModel(
             kind=self.criterion.rule.family.name,
             label=prepared.dataset.label.name if prepared.dataset.label else "",
             classes=prepared.classes,
@@ -89,8 +89,8 @@ class Run:
         return training.objective if training else TrainingObjective(self.prepared, self.settings)
 
     @property
-    def solver(self) -> Method:
-        return self.training.classifier.method_ if self.training else METHODS["newton"]()
+    def solver(self) -> Solver:
+        return self.training.classifier.method_ if self.training else SOLVERS["newton"]()
 
     @property
     def choice(self) -> Choice | None:

@@ -1,10 +1,10 @@
 """How a model does on labelled rows."""
 
+from linclass.core.formats import UNDEFINED, count, fixed, interval, percent
+from linclass.core.messages import Homonym, Message, Plural, quote, sentences
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
 from linclass.experiment.evaluation import ClassEvaluation, Evaluation
 from linclass.inference.significance import TermEstimate
-from linclass.messages import Homonym, Message, Plural, quote, sentences
-from linclass.present.formats import UNDEFINED, count, fixed, interval, percent
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.scoring.discrimination import Area, Share
 from linclass.scoring.metrics import Scores
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from linclass.columns import ColumnChoices
+from linclass.core.messages import InputError, Message
+from linclass.core.options import Names, Option, option, options_of
 from linclass.fit import FAMILIES
 from linclass.fit.options import FitOptions
 from linclass.fit.parameters import automatic_descent
 from linclass.inference.options import StatisticsOptions
-from linclass.messages import InputError, Message
-from linclass.options import Names, Option, option, options_of
 from linclass.read import ReadOptions
 from linclass.scoring.options import ScoreOptions, SplitOptions
 from linclass.terms.options import TermOptions

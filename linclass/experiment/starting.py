@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.messages import Fix, InputError, Message
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.fit import Step
 from linclass.fit.parameters import choose_family
-from linclass.messages import Fix, InputError, Message
 
 LARGEST = 1e30
 

@@ -3,10 +3,10 @@
 import math
 from contextlib import suppress
 
+from linclass.core.descriptive import standard_deviation
+from linclass.core.messages import Fix, InputError, Message, quote
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
-from linclass.messages import Fix, InputError, Message, quote
-from linclass.summaries import standard_deviation
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Number
 

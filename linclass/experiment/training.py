@@ -4,6 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from itertools import compress, pairwise
 
+from linclass.core.jobs import Job, Progress, Working, complete, reported
+from linclass.core.messages import Message
 from linclass.experiment.history import MOST_STEPS, History
 from linclass.experiment.objective import TrainingObjective
 from linclass.experiment.prepared import Prepared
@@ -11,8 +13,6 @@ from linclass.experiment.settings import Settings
 from linclass.experiment.starting import starting_step
 from linclass.experiment.validation import Choice, choose_C
 from linclass.fit import LinearClassifier, Step
-from linclass.jobs import Job, Progress, Working, complete, reported
-from linclass.messages import Message
 
 _CURVE_POINTS = 600
 _ALWAYS_ON_CURVE = 100

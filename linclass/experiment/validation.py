@@ -6,9 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns import Dataset, Targets
-from linclass.experiment.criterion import judged_loss
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Job, Progress, reported, watched
+from linclass.core.matrix import logits_of
+from linclass.core.messages import Fix, InputError, Message, Note, sentences
+from linclass.experiment.capped_loss import judged_loss
 from linclass.experiment.prepared import (
     Prepared,
     cases_of,
@@ -18,10 +21,7 @@ from linclass.experiment.prepared import (
 )
 from linclass.experiment.settings import Settings
 from linclass.fit import DecisionRule, Step
-from linclass.fit.method import DESCENT_SOLVERS
-from linclass.jobs import Job, Progress, reported, watched
-from linclass.matrix import logits_of
-from linclass.messages import Fix, InputError, Message, Note, sentences
+from linclass.fit.solver import DESCENT_SOLVERS
 from linclass.scoring.cases import Cases, Split, pooled
 from linclass.scoring.curves import RankingCurves, ranking_curves
 from linclass.scoring.judging import answering, joined
@@ -114,7 +114,7 @@ def class_curves(rule: DecisionRule, cases: Cases, logits: Floats) -> dict[int, 
     if rule.class_count > MOST_CURVES:
         return {}
     if rule.class_count == 2:
-        ranks, indices = rule.standings(logits), [1]
+        ranks, indices = rule.decision_function(logits), [1]
     else:
         ranks = rule.log_probabilities(logits) if rule.has_probabilities else logits
         indices = list(range(rule.class_count))

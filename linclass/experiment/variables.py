@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
 from linclass.columns import Dataset
-from linclass.messages import InputError, Message, quote, quoted_list
+from linclass.core.arrays import Floats, Indices, distinct
+from linclass.core.messages import InputError, Message, quote, quoted_list
 from linclass.terms import ModelSpec
 from linclass.terms.references import compare_with, find_level
 from linclass.terms.term import Term

@@ -9,8 +9,8 @@ from dataclasses import replace
 from linclass.columns import Column, Dataset
 from linclass.columns.condition import parse_condition
 from linclass.columns.groups import is_named_group
-from linclass.messages import Message, Note, excerpt, quote
-from linclass.present.sections import ResultTable, Section, SectionItem
+from linclass.core.messages import Message, Note, excerpt, quote
+from linclass.core.sections import ResultTable, Section, SectionItem
 from linclass.read.encodings import encoding_name
 
 WITHHELD = "…"

@@ -15,18 +15,18 @@ from typing import cast
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask, distinct
 from linclass.columns import ColumnSpec
 from linclass.columns.spec import TableShape
+from linclass.core.arrays import Floats, Mask, distinct
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences
 from linclass.experiment.estimation import Estimation, finding_disclosure, modelling
-from linclass.experiment.model import Model
-from linclass.experiment.sampling import Sampling
 from linclass.export.round_knots import rounding_knots
 from linclass.inference.disclosure import FEWEST_CASES
 from linclass.inference.roots import gram_root
-from linclass.inference.uncertainty import Uncertainty
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences
+from linclass.model.covariance import Covariance
+from linclass.model.fitted_model import FittedModel
+from linclass.model.sampling import Sampling
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Category, Factor
 from linclass.terms.learning import scaling_by_column
@@ -42,7 +42,7 @@ _DIGITS, _MOST_CHANGE = (12, 8, 6, 5, 4), 1e-3
 
 @dataclass(frozen=True)
 class Calculator:
-    model: Model
+    model: FittedModel
     cases: float
     """That the model was fitted to."""
     flags: tuple[str, ...]
@@ -69,21 +69,19 @@ def linking(fit: Estimation) -> Job[CalculatorLink]:
     if disclosure := (yield from finding_disclosure(fit, kept)):
         advice = Message("There can be no link with that term in the model.")
         raise InputError(sentences(disclosure, advice), *_commoner_references(fit, spec))
-    root = fit.uncertainty.root[np.tile(kept, len(whole.classes) - 1)]
-    uncertainty = Uncertainty(root, fit.uncertainty.df[kept])
+    root = fit.limiting_covariance.root[np.tile(kept, len(whole.classes) - 1)]
+    covariance = Covariance(root, fit.limiting_covariance.df[kept])
     coef = whole.encoded_coef[:, kept[1:]]
-    model = replace(
-        whole, spec=spec, encoded_coef=coef, uncertainty=uncertainty, sampling=Sampling()
-    )
+    model = replace(whole, spec=spec, encoded_coef=coef, covariance=covariance, sampling=Sampling())
     progress = Progress(Message("Making the link"))
     ranges = [(it.low, it.high) for it in whole.spec.columns]
     model = yield from reported(rounding_knots(model, ranges), progress)
-    uncertainty = cast(Uncertainty, model.uncertainty)
+    covariance = cast(Covariance, model.covariance)
     # The covariance alone decides a triangular root, which is also half as long to write.
-    triangle = (yield from reported(gram_root(uncertainty.root), progress)).T
+    triangle = (yield from reported(gram_root(covariance.root), progress)).T
     for digits in _DIGITS:
         rounded = _rounded(triangle, digits)
-        sent = replace(model, uncertainty=replace(uncertainty, root=rounded))
+        sent = replace(model, covariance=replace(covariance, root=rounded))
         if len(packed := _packed(sent, fit)) <= LONGEST:
             break
         yield progress
@@ -104,7 +102,7 @@ def _commoner_references(fit: Estimation, sent: ModelSpec) -> list[Fix]:
     ]
 
 
-def _packed(model: Model, fit: Estimation) -> str:
+def _packed(model: FittedModel, fit: Estimation) -> str:
     saved = json.loads(model.to_text())
     del saved["in_data_units"]
     saved[FIELD] = {"cases": float(fit.row_weights.sum()), "flags": sorted(fit.flags)}
@@ -247,10 +245,10 @@ def open_calculator(packed: str) -> Calculator:
         raise damaged from None
     if not unpacker.eof:
         raise damaged
-    model = Model.from_text(text)
+    model = FittedModel.from_text(text)
     match json.loads(text).get(FIELD):
         case {"cases": float() | int() as cases, "flags": list() as flags} if (
-            model.uncertainty and 0 < cases < 1e300
+            model.covariance and 0 < cases < 1e300
         ):
             names = tuple(it.name for it in model.spec.columns if it.name in flags)
             return Calculator(model, cases, names)

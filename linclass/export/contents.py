@@ -9,6 +9,10 @@ from linclass.analyses.effect_curves import tracing_effect
 from linclass.analyses.estimates import estimates_section
 from linclass.analyses.methods import estimates_methods, on_reading, texts_of
 from linclass.columns import Dataset
+from linclass.core.jobs import Job, complete
+from linclass.core.messages import InputError, Message, Note, quote, sentences, series
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
+from linclass.core.text import printable
 from linclass.experiment.estimation import Estimation, estimating
 from linclass.experiment.evaluation import evaluating_rows
 from linclass.experiment.run import Run
@@ -16,13 +20,9 @@ from linclass.experiment.score_sections import evaluation_section
 from linclass.experiment.settings import OPTIONS, Settings
 from linclass.experiment.validation import MOST_CURVES
 from linclass.experiment.withholding import WITHHELD, Withholding
-from linclass.jobs import Job, complete
-from linclass.messages import InputError, Message, Note, quote, sentences, series
 from linclass.present import run_sections
 from linclass.present.band_charts import why_no_forest
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.present.table_sections import columns_section, notes_section
-from linclass.text import printable
 
 _MOST_TERMS = 500
 

@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from linclass.messages import Message
-from linclass.names import breadth
-from linclass.present.sections import ResultTable, Text
-from linclass.text import printable
+from linclass.core.messages import Message
+from linclass.core.names import breadth
+from linclass.core.sections import ResultTable, Text
+from linclass.core.text import printable
 
 # In letters and lines, for a page of the class "article" at up to 12 points.
 _PAGE_WIDTH, _PAGE_HEIGHT, _CELL_WIDTH, _NOTE_WIDTH = 115, 30, 24, 70

@@ -4,14 +4,14 @@ import base64
 from dataclasses import astuple
 from pathlib import Path
 
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.messages import Message, Note, spoken_language
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.run import Run
 from linclass.export.contents import Picture, gathering
 from linclass.export.tables import html_text
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import Message, Note, spoken_language
 from linclass.present.figure_size import FigureSize
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
 
 _FIGURE_SIZE = FigureSize(height=4.4)
 """Two fit on a printed page."""
@@ -62,7 +62,7 @@ def _page(title: Text, body: str) -> str:
 def _figure(picture: Picture) -> str:
     # On use, so that the page can export a model or a script without loading Matplotlib.
     from linclass.figures import PLOTS, render
-    from linclass.figures.statistics import render_statistics
+    from linclass.figures.statistics_plots import render_statistics
 
     of, plot = picture
     if isinstance(of, Estimation):

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns import ColumnSpec
-from linclass.experiment.model import Model
-from linclass.jobs import Working
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.model.fitted_model import FittedModel
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Factor
 from linclass.terms.factors.spline import Spline
@@ -25,7 +25,7 @@ MOST_CHANGE = 2e-4
 _TRIAL_ROWS, _MOST_DIGITS = 2000, 12
 
 
-def rounding_knots(model: Model, ranges: list[tuple[float, float]]) -> Working[Model]:
+def rounding_knots(model: FittedModel, ranges: list[tuple[float, float]]) -> Working[FittedModel]:
     """`ranges` has each column's lowest and highest value, between which all terms are defined."""
     splines = {it.column: it for it in _factors(model.spec) if isinstance(it, Spline)}
     if not splines:
@@ -86,15 +86,15 @@ def _fitted(columns: Floats, targets: Floats) -> Floats:
     return np.asarray(np.linalg.lstsq(columns, targets, rcond=1e-10)[0], float)
 
 
-def _probabilities(model: Model, values: Floats) -> Floats:
+def _probabilities(model: FittedModel, values: Floats) -> Floats:
     return np.exp(model.rule.log_probabilities(model.logits(model.spec.encode(values))))
 
 
-def _carried_over(model: Model, spec: ModelSpec, B: Floats) -> Model:
+def _carried_over(model: FittedModel, spec: ModelSpec, B: Floats) -> FittedModel:
     weights = np.column_stack([model.encoded_intercept, model.encoded_coef]) @ B.T
     moved = replace(model, spec=spec, encoded_intercept=weights[:, 0], encoded_coef=weights[:, 1:])
-    if not model.uncertainty:
+    if not model.covariance:
         return moved
-    root = model.uncertainty.root
+    root = model.covariance.root
     by_class = B @ root.reshape(-1, len(B), root.shape[1])
-    return replace(moved, uncertainty=replace(model.uncertainty, root=by_class.reshape(root.shape)))
+    return replace(moved, covariance=replace(model.covariance, root=by_class.reshape(root.shape)))

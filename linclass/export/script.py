@@ -6,14 +6,14 @@ Whatever came from the user enters it through `repr` alone, and never in a comme
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from linclass.core.messages import Message
+from linclass.core.text import printable
 from linclass.examples import find_example
 from linclass.experiment.headline import fold_count
 from linclass.experiment.run import Run
 from linclass.export.script_tables import Tables, to_write
-from linclass.messages import Message
 from linclass.read import Source
 from linclass.terms.naming import INTERCEPT
-from linclass.text import printable
 
 if TYPE_CHECKING:
     from linclass.experiment.estimation import Estimation

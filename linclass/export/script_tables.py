@@ -8,13 +8,13 @@ import numpy as np
 
 from linclass.columns import ColumnChoices, Dataset, type_columns
 from linclass.columns.targets import group_codes
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError, Message
 from linclass.experiment.labelled import reading_labelled
-from linclass.experiment.model import Model
 from linclass.experiment.settings import Settings
 from linclass.experiment.sources import read_dataset
 from linclass.experiment.withholding import Withholding, condition_columns, has_private_condition
-from linclass.jobs import complete
-from linclass.messages import InputError, Message
+from linclass.model.fitted_model import FittedModel
 from linclass.read import Source, Table, read_table
 from linclass.read.writing import quoted_cell
 
@@ -29,7 +29,7 @@ class Tables(NamedTuple):
     settings: Settings
 
 
-def to_write(given: Tables, dataset: Dataset, model: Model | None) -> Tables:
+def to_write(given: Tables, dataset: Dataset, model: FittedModel | None) -> Tables:
     """They are read again, since the script must not give other numbers. A test needs `model`."""
     table, test, settings = given
     kept = {it.name for it in dataset.columns if it.is_used}
@@ -133,7 +133,7 @@ def _text(table: Table, kept: set[str], new: Mapping[str, list[str]]) -> str:
     )
 
 
-def _as_read(tables: Tables, dataset: Dataset, model: Model | None) -> list[Any]:
+def _as_read(tables: Tables, dataset: Dataset, model: FittedModel | None) -> list[Any]:
     """All that a fit and its scores take from them."""
     targets, used = dataset.targets(), [it for it in dataset.columns if it.is_used]
     read: list[Any] = [targets.rows, targets.y, targets.groups, dataset.test_rows]

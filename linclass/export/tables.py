@@ -7,14 +7,14 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from linclass.analyses import in_order
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message, Note, series
+from linclass.core.sections import ResultTable, SectionItem, Text
+from linclass.core.text import printable
 from linclass.experiment.estimation import Estimation
 from linclass.export.latex import latex_table
-from linclass.jobs import Job
-from linclass.messages import InputError, Message, Note, series
-from linclass.present.sections import ResultTable, SectionItem, Text
 from linclass.read.cell_block import text_cells
 from linclass.read.writing import csv_lines, quoted_cell
-from linclass.text import printable
 
 _AS_TEXT = ";mso-number-format:'\\@'"
 """Or Excel would take a name for a formula or a date."""

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from linclass.analyses.effect_curves import tracing_effect
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError, Message, sentences, series
 from linclass.experiment.estimation import Estimation, estimating
 from linclass.experiment.evaluation import evaluating_rows
 from linclass.experiment.run import Run
@@ -12,8 +14,6 @@ from linclass.figures.forest import draw_forest
 from linclass.figures.output import produce
 from linclass.figures.probabilities import draw_calibration, draw_effect
 from linclass.figures.sheet import Sheet
-from linclass.jobs import complete
-from linclass.messages import InputError, Message, sentences, series
 from linclass.present.figure_size import FigureSize
 from linclass.present.pictures import make_pictures
 

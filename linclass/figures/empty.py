@@ -1,8 +1,8 @@
 """In the place of axes that would hold nothing, a figure says why."""
 
+from linclass.core.messages import Message
 from linclass.figures.lettering import wrapped
 from linclass.figures.sheet import Sheet
-from linclass.messages import Message
 
 
 def draw_reason(sheet: Sheet, reason: Message) -> None:

@@ -13,7 +13,7 @@ from matplotlib.font_manager import findSystemFonts, fontManager, get_font
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-from linclass.messages import InputError, Message, quote
+from linclass.core.messages import InputError, Message, quote
 
 FONT = "DejaVu Sans"
 CHINESE = "linclass Chinese"

@@ -8,15 +8,15 @@ from matplotlib.lines import Line2D
 
 from linclass.analyses.estimates import WHY_NO_ESTIMATE, equations, intervals, usual_classes
 from linclass.analyses.odds_ratios import REFERENCE, OddsRatio, gathering_ratios
+from linclass.core.formats import number
+from linclass.core.jobs import complete
+from linclass.core.messages import Message, Plural, quote, sentences
 from linclass.experiment.estimation import Estimation
 from linclass.figures.empty import draw_reason
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Sheet, class_marker
-from linclass.jobs import complete
-from linclass.messages import Message, Plural, quote, sentences
 from linclass.present.band_charts import why_no_forest
 from linclass.present.forest import on_axis
-from linclass.present.formats import number
 
 _TICK_SERIES = (
     *([1 + step * k for k in range(-9, 10)] for step in (1e-5, 1e-4, 1e-3, 0.005, 0.02, 0.1)),

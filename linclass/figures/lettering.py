@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
 
+from linclass.core.names import told_apart
+from linclass.core.text import LINE_BREAK, printable
 from linclass.figures.fonts import usual_font
-from linclass.names import told_apart
-from linclass.text import LINE_BREAK, printable
 
 _EM_WIDE = "—"
 

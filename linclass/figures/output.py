@@ -10,10 +10,10 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
+from linclass.core.messages import Message
 from linclass.figures.fonts import CHINESE, find_fonts, viewers_fonts
 from linclass.figures.lettering import with_stand_ins
 from linclass.figures.sheet import SANS_SERIF, Sheet, style
-from linclass.messages import Message
 from linclass.present.figure_size import FigureSize
 
 

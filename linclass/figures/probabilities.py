@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from linclass.analyses.effect_curves import EffectCurves
+from linclass.core.messages import Message
 from linclass.experiment.evaluation import Evaluation
 from linclass.figures.empty import draw_reason
 from linclass.figures.lettering import width_of
 from linclass.figures.sheet import GREY, Key, Sheet, class_marker
-from linclass.messages import Message
 from linclass.present.band_charts import calibration_chart, effect_chart, why_no_calibration
 
 _DASHES = ("-", "--", ":", "-.", (0, (6, 1)), (0, (1, 3)), (0, (4, 1, 1, 1, 1, 1)), (0, (2, 4)))

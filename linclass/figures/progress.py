@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from linclass.core.messages import Message, sentences
 from linclass.experiment.run import Run
 from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, plain_numbers
-from linclass.messages import Message, sentences
 from linclass.present import describe
 
 # A diverging run's last losses would overflow the axis's own arithmetic.

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.experiment.run import Run
 from linclass.figures.sheet import GREY, INK, Key, Sheet, class_marker
-from linclass.messages import Message
 from linclass.present.palette import class_style
 from linclass.present.scene import Scene, make_scene
 

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 
+from linclass.core.messages import Message, Plural, quote, sentences
 from linclass.experiment.run import Run
 from linclass.experiment.score_sections import as_observed, decision
 from linclass.figures.lettering import shortened, width_of
 from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, class_marker
-from linclass.messages import Message, Plural, quote, sentences
 from linclass.present.palette import class_style
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", ACCENT])

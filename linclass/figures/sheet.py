@@ -12,11 +12,11 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter
 
+from linclass.core.messages import Message
+from linclass.core.sections import Text
 from linclass.figures.fonts import FONT
 from linclass.figures.lettering import shortened, wrapped
-from linclass.messages import Message
 from linclass.present.palette import class_style
-from linclass.present.sections import Text
 
 INK, GREY, FAINT = "#1c2430", "#5a6472", "#e3e6ea"
 ACCENT = "#1f5fa8"

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from linclass.core.messages import Message, sentences
+from linclass.core.sections import Text
 from linclass.experiment.run import Run
 from linclass.figures.lettering import shortened
 from linclass.figures.sheet import FAINT, GREY, Key, Sheet, class_marker
-from linclass.messages import Message, sentences
 from linclass.present import describe
 from linclass.present.pictures import make_pictures
-from linclass.present.sections import Text
 
 
 def draw_weights(sheet: Sheet, run: Run) -> None:

@@ -4,7 +4,7 @@ from linclass.fit.classifier import LinearClassifier
 from linclass.fit.decision import DecisionRule
 from linclass.fit.estimator import ConvergenceWarning, NotFittedError
 from linclass.fit.families import FAMILIES, Family
-from linclass.fit.method import Method
+from linclass.fit.solver import Solver
 from linclass.fit.steps import Step
 from linclass.fit.worked import WorkedStep
 
@@ -14,8 +14,8 @@ __all__ = [
     "DecisionRule",
     "Family",
     "LinearClassifier",
-    "Method",
     "NotFittedError",
+    "Solver",
     "Step",
     "WorkedStep",
 ]

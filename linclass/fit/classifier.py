@@ -9,6 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass.core.matrix import Matrix
+from linclass.core.messages import InputError, Message
 from linclass.fit import inputs, parameters
 from linclass.fit.estimator import (
     ConvergenceWarning,
@@ -16,15 +18,13 @@ from linclass.fit.estimator import (
     with_sklearn_namesake,
 )
 from linclass.fit.inputs import Labels
-from linclass.fit.method import Method, Shown, SolverOptions
 from linclass.fit.options import FitOptions
 from linclass.fit.parameters import make_problem, weightless_class_error
 from linclass.fit.predictor import Predictor
 from linclass.fit.problem import Problem
+from linclass.fit.solver import Shown, Solver, SolverOptions
 from linclass.fit.steps import Step
 from linclass.fit.worked import WorkedStep, work_through
-from linclass.matrix import Matrix
-from linclass.messages import InputError, Message
 
 
 def _cannot_stream(classifier: "LinearClassifier") -> Message | None:
@@ -57,7 +57,7 @@ class LinearClassifier(Predictor):
     n_iter_: int
     converged_: bool
     message_: str
-    method_: Method
+    method_: Solver
     """The solver in use, once a fit has begun."""
 
     def __init__(
@@ -145,7 +145,7 @@ class LinearClassifier(Predictor):
         shown: Shown | None = None,
         resume: Step | None = None,
     ) -> Iterator[Step | None]:
-        method = parameters.choose_method(self.solver, problem, self.batch_size)
+        method = parameters.choose_solver(self.solver, problem, self.batch_size)
         self._begin(X, problem, classes, method)
         options = replace(
             self._solver_options(method),
@@ -177,7 +177,7 @@ class LinearClassifier(Predictor):
         known = inputs.stream_classes(classes, self.classes_ if fitted else None)
         problem, _ = make_problem(vars(self), X, y, sample_weight, known)
         solver = parameters.streaming_solver(self.solver) or self.solver
-        method = parameters.choose_method(solver, problem, self.batch_size)
+        method = parameters.choose_solver(solver, problem, self.batch_size)
         options = replace(self._solver_options(method), tol=0, max_iter=1)
         if fitted:
             self._check_columns(X, problem.X)
@@ -204,7 +204,7 @@ class LinearClassifier(Predictor):
     ) -> WorkedStep:
         """The arithmetic of the update that follows `step`, given the arrays that `steps` had."""
         problem, _ = make_problem(vars(self), X, y, sample_weight)
-        method = parameters.choose_method(self.solver, problem, self.batch_size)
+        method = parameters.choose_solver(self.solver, problem, self.batch_size)
         return work_through(problem, method, self._solver_options(method), step)
 
     @property
@@ -216,7 +216,7 @@ class LinearClassifier(Predictor):
     def solver_(self) -> str:
         return self.method_.name
 
-    def _solver_options(self, method: Method) -> SolverOptions:
+    def _solver_options(self, method: Solver) -> SolverOptions:
         return SolverOptions(
             tol=self.tol,
             max_iter=int(self.max_iter or method.iteration_limit),
@@ -229,7 +229,7 @@ class LinearClassifier(Predictor):
             summed=self.gradient == "sum" and method.is_descent,
         )
 
-    def _begin(self, X: object, problem: Problem, classes: Labels, method: Method) -> None:
+    def _begin(self, X: object, problem: Problem, classes: Labels, method: Solver) -> None:
         self._forget_weights()
         self.classes_, self.model_, self.method_ = classes, problem.family.name, method
         self.max_iter_ = int(self.max_iter or method.iteration_limit)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
 from linclass.fit.families import FAMILIES, Family
 
 
@@ -38,9 +38,11 @@ class DecisionRule:
         """Whether the boundary is straight. Two sigmoids at uneven odds meet in a curve."""
         return self.family.has_linear_odds or not self.cut
 
-    def standings(self, logits: Floats) -> Floats:
+    def decision_function(self, logits: Floats) -> Floats:
         """The decision function: highest for the predicted class. Of two, the first has 0."""
-        by_class = (self.family.standings if self.is_linear else self.family.log_shares)(logits.T)
+        by_class = (self.family.decision_function if self.is_linear else self.family.class_logits)(
+            logits.T
+        )
         if self.class_count > 2:
             return by_class.T
         lead = by_class[1] - by_class[0]
@@ -48,8 +50,12 @@ class DecisionRule:
 
     def predict(self, logits: Floats) -> Indices:
         """The index of each row's class."""
-        standings = self.standings(logits)
-        winners = standings[:, 1] > 0 if self.class_count == 2 else standings.argmax(axis=1)
+        decision_function = self.decision_function(logits)
+        winners = (
+            decision_function[:, 1] > 0
+            if self.class_count == 2
+            else decision_function.argmax(axis=1)
+        )
         return np.asarray(winners, dtype=np.intp)
 
     def outputs(self, logits: Floats) -> Floats:
@@ -57,11 +63,11 @@ class DecisionRule:
         return self.family.outputs(logits.T).T
 
     def probabilities(self, logits: Floats) -> Floats:
-        return FAMILIES["softmax"].outputs(self._log_shares(logits)).T
+        return FAMILIES["softmax"].outputs(self._class_logits(logits)).T
 
     def log_probabilities(self, logits: Floats) -> Floats:
         """The log-probabilities, which are finite even where a probability rounds to 0."""
-        shares = self._log_shares(logits)
+        shares = self._class_logits(logits)
         shifted = shares - shares.max(axis=0)
         logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=0))
         return logs.T
@@ -81,7 +87,7 @@ class DecisionRule:
 
     def row_losses(self, logits: Floats, class_indices: Indices) -> Floats:
         targets = self.family.targets(class_indices, self.class_count)
-        return self.family.evaluate(np.ascontiguousarray(logits.T), targets).losses
+        return self.family.loss_and_gradient(np.ascontiguousarray(logits.T), targets).losses
 
-    def _log_shares(self, logits: Floats) -> Floats:
-        return self.family.log_shares(np.ascontiguousarray(logits.T, dtype=np.float64))
+    def _class_logits(self, logits: Floats) -> Floats:
+        return self.family.class_logits(np.ascontiguousarray(logits.T, dtype=np.float64))

@@ -11,7 +11,7 @@ from functools import cache
 from types import MethodType
 from typing import Any, Self, TypeVar, cast
 
-from linclass.messages import InputError, Message, series
+from linclass.core.messages import InputError, Message, series
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Request = bool | str | None

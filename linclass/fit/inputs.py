@@ -10,10 +10,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.matrix import Matrix, Sparse
+from linclass.core.messages import InputError, Message
 from linclass.fit.estimator import DataConversionWarning, with_sklearn_namesake
-from linclass.matrix import Matrix, Sparse
-from linclass.messages import InputError, Message
 
 Labels = NDArray[Any]
 

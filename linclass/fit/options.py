@@ -5,13 +5,13 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from linclass.core.messages import Message, series
+from linclass.core.options import Condition, Option, option
 from linclass.fit import rules  # noqa: F401  Importing them registers them.
 from linclass.fit.families import MODEL_CHOICES
 from linclass.fit.families.family import PENALISED_MODELS
-from linclass.fit.method import BATCH_SOLVERS, DESCENT_SOLVERS, SOLVER_CHOICES
+from linclass.fit.solver import BATCH_SOLVERS, DESCENT_SOLVERS, SOLVER_CHOICES
 from linclass.fit.solvers import second_order  # noqa: F401
-from linclass.messages import Message, series
-from linclass.options import Condition, Option, option
 
 _FINITE = sys.float_info.max
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass.core.matrix import Matrix, Sparse
+from linclass.core.messages import Fix, InputError, Message, sentences
+from linclass.core.options import Option, options_of
 from linclass.fit import inputs
 from linclass.fit.families import FAMILIES, Family
 from linclass.fit.inputs import Labels
-from linclass.fit.method import DESCENT_SOLVERS, METHODS, Method, suitable_methods
 from linclass.fit.options import FIT_INTERCEPT, RANDOM_STATE, FitOptions
 from linclass.fit.problem import Problem
-from linclass.matrix import Matrix, Sparse
-from linclass.messages import Fix, InputError, Message, sentences
-from linclass.options import Option, options_of
+from linclass.fit.solver import DESCENT_SOLVERS, SOLVERS, Solver, suitable_methods
 
 _OPTIONS = options_of(FitOptions) | {"random_state": RANDOM_STATE, "fit_intercept": FIT_INTERCEPT}
 
@@ -119,13 +119,13 @@ def choose_family(model: str, class_count: int) -> Family:
     return family
 
 
-def choose_method(solver: str, problem: Problem, batch_size: int | None) -> Method:
+def choose_solver(solver: str, problem: Problem, batch_size: int | None) -> Solver:
     suitable = suitable_methods(problem)
     if solver == "auto":
         # If none suits, the one with the fewest needs explains why.
-        method = suitable[0] if suitable else min(METHODS.values(), key=lambda it: len(it.needs))
+        method = suitable[0] if suitable else min(SOLVERS.values(), key=lambda it: len(it.needs))
     else:
-        method = METHODS[solver]
+        method = SOLVERS[solver]
     if need := method.unmet_need(problem):
         refusal = need.refusal(method.name, problem)
         if not suitable:
@@ -141,7 +141,7 @@ def choose_method(solver: str, problem: Problem, batch_size: int | None) -> Meth
 def automatic_descent(model: str) -> str | None:
     """The rule of descent that the solver "auto" is for this model, on any table."""
     family = FAMILIES.get(model)
-    if family is None or (family.has_curvature and not family.favourite_solver):
+    if family is None or (family.has_hessian and not family.favourite_solver):
         return None
     solver = family.favourite_solver or DESCENT_SOLVERS[0]
     return solver if solver in DESCENT_SOLVERS else None
@@ -150,5 +150,5 @@ def automatic_descent(model: str) -> str | None:
 def streaming_solver(solver: str) -> str | None:
     """The solver that partial_fit uses, if there is one: it must take its rows in batches."""
     if solver == "auto":
-        return next(name for name, method in METHODS.items() if method.usual_batch_size)
-    return solver if solver in METHODS and METHODS[solver].takes_batches else None
+        return next(name for name, method in SOLVERS.items() if method.usual_batch_size)
+    return solver if solver in SOLVERS and SOLVERS[solver].takes_batches else None

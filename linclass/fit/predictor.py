@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.matrix import Matrix, logits_of
+from linclass.core.messages import Message
 from linclass.fit import inputs
 from linclass.fit.decision import DecisionRule
 from linclass.fit.estimator import Estimator, NotFittedError, hidden_when, with_sklearn_namesake
 from linclass.fit.families import FAMILIES
 from linclass.fit.inputs import Labels
-from linclass.matrix import Matrix, logits_of
-from linclass.messages import Message
 
 
 def _lacks_probabilities(classifier: "Predictor") -> Message | None:
@@ -34,7 +34,7 @@ class Predictor(Estimator):
     def decision_function(self, X: ArrayLike) -> Floats:
         """A logit for each row and class. Of two classes, one number: positive for classes_[1]."""
         logits = self._logits(X)
-        return logits if len(self.classes_) > 2 else self.rule_.standings(logits)[:, 1]
+        return logits if len(self.classes_) > 2 else self.rule_.decision_function(logits)[:, 1]
 
     def predict(self, X: ArrayLike) -> Labels:
         logits = self._logits(X)

@@ -12,9 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.matrix import Matrix
 from linclass.fit.families import Family
-from linclass.matrix import Matrix
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Problem:
     def loss_at_zero(self) -> float:
         """The mean loss with every weight 0, when a row's loss depends on its class alone."""
         targets = self.family.targets(np.arange(self.class_count), self.class_count)
-        losses = self.family.evaluate(np.zeros_like(targets), targets).losses
-        return float(np.bincount(self.y, self.shares, self.class_count) @ losses)
+        losses = self.family.loss_and_gradient(np.zeros_like(targets), targets).losses
+        return float(np.bincount(self.y, self.normalised_weights, self.class_count) @ losses)
 
     @cached_property
     def total_weight(self) -> float:
@@ -58,7 +58,7 @@ class Problem:
         return np.flatnonzero(np.bincount(self.y, self.row_weights, self.class_count) == 0)
 
     @cached_property
-    def shares(self) -> Floats:
+    def normalised_weights(self) -> Floats:
         """The normalised row weights, s / S."""
         return self.row_weights / self.total_weight
 
@@ -72,4 +72,4 @@ class Problem:
 
     @property
     def may_lack_optimum(self) -> bool:
-        return self.family.rewards_certainty and self.l1 == 0 and self.l2 == 0
+        return self.family.can_separate and self.l1 == 0 and self.l2 == 0

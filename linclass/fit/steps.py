@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from linclass.arrays import Floats, Indices
-from linclass.messages import Message, Plural
+from linclass.core.arrays import Floats, Indices
+from linclass.core.messages import Message, Plural
 
 Ending = Literal["converged", "limit", "diverged"]
 Memory = tuple[Any, ...]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.fit.method import Method, SolverOptions
+from linclass.core.arrays import Floats, Indices
 from linclass.fit.problem import Problem
 from linclass.fit.rules import Quantity, UpdateRule
+from linclass.fit.solver import Solver, SolverOptions
 from linclass.fit.solvers.descent import Descent
 from linclass.fit.solvers.objective import pseudo_gradient
 from linclass.fit.steps import Step
@@ -33,7 +33,7 @@ class WorkedStep:
     """The formula of the new weights. It is empty when there are none."""
 
 
-def work_through(problem: Problem, rule: Method, options: SolverOptions, step: Step) -> WorkedStep:
+def work_through(problem: Problem, rule: Solver, options: SolverOptions, step: Step) -> WorkedStep:
     weights = np.column_stack([step.intercept, step.coef])
     batch = Descent(problem, rule, options).gradient(weights, step.next_rows)
     rows = np.arange(len(problem.X), dtype=np.intp) if step.next_rows is None else step.next_rows
@@ -50,7 +50,7 @@ def work_through(problem: Problem, rule: Method, options: SolverOptions, step: S
         targets=problem.targets[:, rows].T,
         logits=batch.logits.T,
         outputs=problem.family.outputs(batch.logits).T,
-        error=batch.error.T,
+        error=batch.logit_gradient.T,
         gradient=gradient.T,
         penalty_gradient=(batch.penalty_gradient + l1_gradient).T,
         rate=step.next_rate,

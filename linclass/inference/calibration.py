@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.core.arrays import Floats, Mask
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import InputError, Message
 from linclass.fit.families.logistic import Logistic, sigmoid
 from linclass.inference.infer import inferring
 from linclass.inference.significance import TermEstimate, term_estimate
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import InputError, Message
 from linclass.scoring.cases import Cases
 from linclass.scoring.discrimination import share_of
 

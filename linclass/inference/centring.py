@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
-from linclass.fit.redundancy import finding_redundant_terms
-from linclass.fit.solvers.columns import Columns, columns_of
+from linclass.core.arrays import Floats, Mask
+from linclass.core.jobs import Working
+from linclass.core.matrix import Matrix
+from linclass.core.messages import InputError, Message
+from linclass.fit.collinearity import finding_collinear_terms
+from linclass.fit.solvers.design_matrix import DesignMatrix, design_matrix
 from linclass.inference.roots import gram_root, invert
-from linclass.jobs import Working
-from linclass.matrix import Matrix
-from linclass.messages import InputError, Message
 
 EPSILON = float(np.finfo(float).eps)
 WILDEST = 1e30
@@ -27,7 +27,7 @@ _SAMPLE = 1000
 class CentredColumns:
     """Term 0 is the intercept and term j is X[:, j - 1]. The arrays hold only the kept terms."""
 
-    X: Columns
+    X: DesignMatrix
     """(value - centre) / spread"""
     centres: Floats
     spreads: Floats
@@ -69,7 +69,7 @@ class CentredColumns:
 
 def centre_columns(matrix: Matrix) -> Working[CentredColumns]:
     """The solvers' columns. They scale by the range, but separation needs a robust spread."""
-    X = yield from columns_of(matrix, "C")
+    X = yield from design_matrix(matrix, "C")
     count = X.term_count
     centres, spreads, roundings = np.zeros(count), np.ones(count), np.zeros(count)
     is_one_sided, largest = np.zeros(count, bool), np.ones(len(matrix))
@@ -150,7 +150,7 @@ def _partners_of_redundant(root: Floats, roundings: Floats) -> Working[dict[int,
 
     lengths = np.linalg.norm(root, axis=0)
     unit_columns = np.ascontiguousarray((root / np.where(lengths > 0, lengths, 1)).T)
-    found = yield from finding_redundant_terms(unit_columns, tolerance)
+    found = yield from finding_collinear_terms(unit_columns, tolerance)
     return {
         term: tuple((1 + np.flatnonzero(abs(mixture[1:term]) > 10 * tolerance(mixture))).tolist())
         for term, mixture in found.items()

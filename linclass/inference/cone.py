@@ -11,9 +11,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.jobs import Working
-from linclass.messages import InputError, Message
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.messages import InputError, Message
 
 TOO_CLOSE_TO_CALL = Message(
     "These classes are so nearly separated that rounding decides the estimates. "

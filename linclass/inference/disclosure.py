@@ -10,10 +10,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.fit.solvers.columns import Columns
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.fit.solvers.design_matrix import DesignMatrix
 from linclass.inference.roots import gram_matrix, gram_root, row_runs
-from linclass.jobs import Working
 
 FEWEST_CASES = 5
 DOMINANT = 0.98
@@ -22,7 +22,7 @@ much is usual for the last row under a spline."""
 
 
 def dominated_term(
-    X: Columns, parts: Iterable[Floats], row_weights: Floats, units: Indices, sizes: Floats
+    X: DesignMatrix, parts: Iterable[Floats], row_weights: Floats, units: Indices, sizes: Floats
 ) -> Working[int | None]:
     """A term whose estimate a few cases decide, if there is one.
 
@@ -39,7 +39,9 @@ def dominated_term(
     return None
 
 
-def _dominated(X: Columns, scales: Floats, units: Indices, sizes: Floats) -> Working[Floats | None]:
+def _dominated(
+    X: DesignMatrix, scales: Floats, units: Indices, sizes: Floats
+) -> Working[Floats | None]:
     whitening = np.asarray(np.linalg.pinv((yield from gram_root(X, scales**2)), 1e-13).T, float)
     leverages = np.zeros(X.row_count)
     for some in row_runs(X, len(whitening)):

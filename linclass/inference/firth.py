@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.products import inner, matmul
 from linclass.fit.solvers.newton import conjugate_gradients
 from linclass.fit.solvers.objective import Point
 from linclass.inference.likelihood import Likelihood
 from linclass.inference.roots import SLICE, gram_root, invert, row_runs
-from linclass.jobs import Working
-from linclass.products import combine, inner
 
 SLIGHT = 0.01
 """While every logit's variance is below this, the correction hardly bends the likelihood."""
@@ -52,7 +52,7 @@ class FirthLikelihood(Likelihood):
         plain = yield from super().evaluating(weights, logits)
         influence = yield from self._influence(logits)
         pull = influence.variances * influence.logit_variances * influence.tilts / 2
-        plain.error[0] -= pull
+        plain.logit_gradient[0] -= pull
         return plain._replace(value=plain.loss - influence.log_determinant / self.total_weight)
 
     def information_root(self, logits: Floats) -> Working[Floats]:
@@ -68,9 +68,11 @@ class FirthLikelihood(Likelihood):
             white = self.X.logits(whitening)
             precisions = self.row_weights * variances
             information_change = inner(white * (precisions * tilts * moves), white)
-            through_others = tilts * (white * combine(information_change, white)).sum(axis=0)
+            through_others = tilts * (white * matmul(information_change, white)).sum(axis=0)
             bend = through_others - logit_variances * (1 - 6 * variances) * moves
-        return self.X.correlate((self.shares * variances * (moves + bend / 2))[None])
+        return self.X.transpose_times(
+            (self.normalised_weights * variances * (moves + bend / 2))[None]
+        )
 
     def newton_direction(self, point: Point, gradient: Floats, root: Floats) -> Working[Floats]:
         divide = partial(self.divide, root=root)

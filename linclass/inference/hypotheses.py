@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
-from linclass.inference.distributions import chi_squared_tail, f_tail
+from linclass.core.arrays import Floats, Mask
+from linclass.core.distributions import chi_squared_tail, f_tail
+from linclass.core.jobs import Working
+from linclass.core.products import inner, matmul
 from linclass.inference.infer import Inference
 from linclass.inference.maximise import approach, maximise
 from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.profile import SLACK
 from linclass.inference.roots import gram_root, invert
-from linclass.jobs import Working
-from linclass.products import combine, inner
 
 
 class Evidence(NamedTuple):
@@ -63,7 +63,7 @@ def wald_test(fit: Inference, contrasts: Floats, beyond: Floats) -> Working[Evid
     if not len(contrasts):
         return Evidence(0.0, 0)
     L, unknown = np.vstack([beyond, contrasts]), Evidence(math.nan, len(contrasts))
-    spread = combine(L, fit.slopes_root)
+    spread = matmul(L, fit.slopes_root)
     errors = np.linalg.norm(spread, axis=1, keepdims=True)
     lacking = np.isnan(fit.coefficients.coef[:, fit.maximum.columns.kept].ravel())
     if L[:, lacking].any() or not errors.all():
@@ -74,7 +74,7 @@ def wald_test(fit: Inference, contrasts: Floats, beyond: Floats) -> Working[Evid
         return unknown
     # Contrasts with variance 1, uncorrelated with each other and with those `beyond`.
     triangle = np.asarray(np.linalg.qr(root, mode="r"), float)
-    white = combine(invert(triangle).T[len(beyond) :], L / errors)
+    white = matmul(invert(triangle).T[len(beyond) :], L / errors)
     df = (yield from fit.sandwich.joint_degrees_of_freedom(white)) if fit.sandwich else math.inf
     z = white @ fit.maximum.optimum.weights.ravel()
     return unknown if math.isnan(df) else Evidence(float(z @ z), len(contrasts), df)
@@ -92,7 +92,7 @@ def by_likelihood_ratio(maximum: MaximumLikelihood, terms: Sequence[int]) -> Wor
     is_free = ~held[likelihood.parameters]
     # Were the likelihood a parabola, the other weights would follow along their covariance.
     whitening = invert((yield from gram_root(root[held]))).T
-    axes = combine(whitening, root[held])
+    axes = matmul(whitening, root[held])
     yield None
     paths = inner(root, axes)
     weights = best.weights.ravel() - paths @ (whitening @ best.weights.ravel()[held])
@@ -101,7 +101,7 @@ def by_likelihood_ratio(maximum: MaximumLikelihood, terms: Sequence[int]) -> Wor
     if not start.value < null.value:
         start = null
     if maximum.columns.is_well_conditioned and not maximum.is_firth:
-        remaining = (root - combine(paths, axes)) * is_free[:, None]
+        remaining = (root - matmul(paths, axes)) * is_free[:, None]
         still = math.sqrt(SLACK / 100 / likelihood.total_weight)
         start, has_arrived = yield from approach(likelihood, start, remaining, still)
         if has_arrived:

@@ -7,7 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.matrix import Matrix
+from linclass.core.messages import Fix, InputError, Message
+from linclass.core.products import matmul
 from linclass.fit.families import LikelihoodFamily
 from linclass.inference.centring import CentredColumns, centre_columns
 from linclass.inference.likelihood import Likelihood
@@ -23,10 +27,6 @@ from linclass.inference.significance import (
     likelihood_ratio,
     term_estimate,
 )
-from linclass.jobs import Job, Progress, reported
-from linclass.matrix import Matrix
-from linclass.messages import Fix, InputError, Message
-from linclass.products import combine
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ def inferring(
         sandwich = Sandwich(maximum, np.unique(groups, return_inverse=True)[1])
         separated = np.asarray(separation.ruled_out.any(axis=0) & firth)
         spread = yield from reported(sandwich.spread(separated), estimating)
-        final_root, slopes_root = combine(final_root, spread), combine(slopes_root, spread)
+        final_root, slopes_root = matmul(final_root, spread), matmul(slopes_root, spread)
         for at in np.flatnonzero(known & likelihood.is_distinct):
             df[at] = yield from reported(sandwich.degrees_of_freedom(recipes[at]), estimating)
         df = df[likelihood.parameters]

@@ -10,29 +10,29 @@ from typing import Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
+from linclass.core.products import inner, matmul
 from linclass.fit.families import LikelihoodFamily
-from linclass.fit.solvers.columns import Columns
+from linclass.fit.solvers.design_matrix import DesignMatrix
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.inference.roots import contrast_root, gram_root, invert
-from linclass.jobs import Working
-from linclass.products import combine, inner
 
 DAMPING = 1e-13
 """Added to the information, so that rounding cannot fling a step along a flat direction."""
 
 
-class AgainstReference(Columns):
+class AgainstReference(DesignMatrix):
     """The first output has no weights, and its logit is always zero."""
 
-    def __init__(self, X: Columns) -> None:
+    def __init__(self, X: DesignMatrix) -> None:
         self.X, self.sparse = X, X.sparse
 
     def logits(self, weights: Floats) -> Floats:
         return np.vstack([np.zeros(self.X.row_count), self.X.logits(weights)])
 
-    def correlate(self, error: Floats) -> Floats:
-        return self.X.correlate(error[1:])
+    def transpose_times(self, r: Floats) -> Floats:
+        return self.X.transpose_times(r[1:])
 
     def pieces(self, outputs: int) -> list[tuple[slice, Self]]:
         return [(slice(None), self)]
@@ -44,7 +44,7 @@ class Likelihood(Objective):
     def __init__(
         self,
         family: LikelihoodFamily,
-        X: Columns,
+        X: DesignMatrix,
         y: Indices,
         row_weights: Floats,
         unshared: Sequence[int] = (),
@@ -107,7 +107,7 @@ class Likelihood(Objective):
         yield None
         inverse = invert(root)
         yield None
-        return inverse if is_everything else combine(allowed.T, inverse)
+        return inverse if is_everything else matmul(allowed.T, inverse)
 
     def newton_direction(self, point: Point, gradient: Floats, root: Floats) -> Working[Floats]:
         """The step of Fisher scoring, given a root of the covariance at the point."""

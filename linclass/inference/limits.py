@@ -2,7 +2,7 @@
 
 import math
 
-from linclass.messages import Fix, InputError, Message
+from linclass.core.messages import Fix, InputError, Message
 
 MOST_PARAMETERS = 500
 MOST_WORK = 1e10

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.core.arrays import Floats, Mask
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.fit.solvers.iteration import iterate
 from linclass.fit.solvers.lbfgs import Lbfgs
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.preconditioner import Preconditioner, Preconditioners
 from linclass.inference.likelihood import Likelihood
-from linclass.jobs import Working
-from linclass.products import dot
 
 MOST_STEPS, MOST_LBFGS_STEPS = 200, 30
 SETTLED = 1e-14

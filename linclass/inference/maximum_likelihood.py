@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.messages import InputError
 from linclass.inference.centring import CentredColumns
 from linclass.inference.cone import TOO_CLOSE_TO_CALL
 from linclass.inference.firth import FirthLikelihood
@@ -21,8 +23,6 @@ from linclass.inference.separation import (
     may_rule_out_more,
     separation_by_levels,
 )
-from linclass.jobs import Working
-from linclass.messages import InputError
 
 _TRIAL_STEPS = 12
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from linclass.messages import Homonym, Message
-from linclass.options import option
+from linclass.core.messages import Homonym, Message
+from linclass.core.options import option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,14 +9,14 @@ import math
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.distributions import critical_value, two_tails
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.fit.solvers.objective import Point
-from linclass.inference.distributions import critical_value, two_tails
 from linclass.inference.maximise import Optimum, maximise
 from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.significance import Interval
-from linclass.jobs import Working
-from linclass.products import dot
 
 MOST_TRIALS, NEWTON_TRIALS = 80, 8
 CLOSE = 1e-4

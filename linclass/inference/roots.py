@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.fit.solvers.columns import Columns
-from linclass.jobs import Working
-from linclass.products import HAS_BLAS, combine, inner
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.core.products import HAS_BLAS, inner, matmul
+from linclass.fit.solvers.design_matrix import DesignMatrix
 
 SLICE = 2_000_000_000 if HAS_BLAS else 25_000_000
 """Multiplications between two chances to pause."""
@@ -23,14 +23,14 @@ _FAR_APART = 1e-5
 _TOO_SHORT_TO_SQUARE = 1e-150
 
 
-def row_runs(X: Columns, outputs: int) -> Iterator[slice]:
+def row_runs(X: DesignMatrix, outputs: int) -> Iterator[slice]:
     """Runs of rows whose product with this many sets of weights is one small step."""
     in_cache = max(_NUMBERS_IN_CACHE // max(len(X.by_term), outputs, 1), 2048)
     step = max(min(in_cache, SLICE // max(len(X.by_term) * outputs, 1)), 1)
     return (slice(start, start + step) for start in range(0, X.row_count, step))
 
 
-def gram_matrix(X: Columns, row_weights: Floats) -> Working[Floats]:
+def gram_matrix(X: DesignMatrix, row_weights: Floats) -> Working[Floats]:
     """X' diag(row_weights) X, with pauses."""
     products = np.zeros((X.term_count, X.term_count))
     for rows in row_runs(X, len(X.by_term)):
@@ -39,9 +39,9 @@ def gram_matrix(X: Columns, row_weights: Floats) -> Working[Floats]:
     return products
 
 
-def gram_root(columns: Columns | Floats, row_weights: Floats | None = None) -> Working[Floats]:
+def gram_root(columns: DesignMatrix | Floats, row_weights: Floats | None = None) -> Working[Floats]:
     """A root of `columns @ diag(row_weights) @ columns.T`, with no more rows than `columns`."""
-    X = columns if isinstance(columns, Columns) else Columns(columns)
+    X = columns if isinstance(columns, DesignMatrix) else DesignMatrix(columns)
     row_weights = np.ones(X.row_count) if row_weights is None else row_weights
     products = yield from gram_matrix(X, row_weights)
     lengths = np.sqrt(products.diagonal())
@@ -64,7 +64,7 @@ def gram_root(columns: Columns | Floats, row_weights: Floats | None = None) -> W
     root[:, apart] = triangle
     for _ in range(2):
         yield None
-        coordinates = combine(overlaps, inverse)
+        coordinates = matmul(overlaps, inverse)
         root[:, close] += coordinates.T
         mixtures[:, apart] -= inner(coordinates, inverse)
         rests, overlaps = yield from _residuals(X, np.sqrt(row_weights), mixtures)
@@ -75,7 +75,7 @@ def gram_root(columns: Columns | Floats, row_weights: Floats | None = None) -> W
     return np.vstack([root, lower])
 
 
-def contrast_root(X: Columns, parts: Iterable[tuple[Floats, Floats]]) -> Working[Floats]:
+def contrast_root(X: DesignMatrix, parts: Iterable[tuple[Floats, Floats]]) -> Working[Floats]:
     """A root of the sum of (v v') ⊗ (X' diag(s) X), over contrasts v with row weights s."""
     blocks = []
     for contrast, row_weights in parts:
@@ -100,7 +100,7 @@ def _far_apart(cosines: Floats) -> Working[Indices]:
     factor, unexplained, chosen = np.zeros_like(cosines), cosines.diagonal().copy(), list[int]()
     while unexplained[best := int(unexplained.argmax())] > _FAR_APART:
         done = factor[: len(chosen)]
-        row = (cosines[best] - combine(done[None, :, best], done)[0]) / np.sqrt(unexplained[best])
+        row = (cosines[best] - matmul(done[None, :, best], done)[0]) / np.sqrt(unexplained[best])
         factor[len(chosen)] = row
         unexplained -= row * row
         chosen.append(best)
@@ -108,12 +108,12 @@ def _far_apart(cosines: Floats) -> Working[Indices]:
     return np.array(chosen, np.intp)
 
 
-def _residuals(X: Columns, scales: Floats, mixtures: Floats) -> Working[tuple[Floats, Floats]]:
+def _residuals(X: DesignMatrix, scales: Floats, mixtures: Floats) -> Working[tuple[Floats, Floats]]:
     """The mixtures of the scaled columns, and their products with those columns."""
     rests, overlaps = np.empty((len(mixtures), X.row_count)), np.zeros_like(mixtures)
     for rows in row_runs(X, len(mixtures)):
         piece = X.of_rows(rows)
         rests[:, rows] = piece.logits(mixtures) * scales[rows]
-        overlaps += piece.correlate(rests[:, rows] * scales[rows])
+        overlaps += piece.transpose_times(rests[:, rows] * scales[rows])
         yield None
     return rests, overlaps

@@ -12,15 +12,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.distributions import f_tail
+from linclass.core.jobs import Working
+from linclass.core.matrix import Codes
+from linclass.core.products import gram, matmul
 from linclass.fit.families import RowFit
-from linclass.inference.distributions import f_tail
 from linclass.inference.maximum_likelihood import MaximumLikelihood
 from linclass.inference.roots import gram_root, invert
 from linclass.inference.significance import LikelihoodRatio
-from linclass.jobs import Working
-from linclass.matrix import Codes
-from linclass.products import combine, gram
 
 MANY_GROUPS = 30
 """With fewer behind a term, Student's t judges it and not the normal distribution."""
@@ -34,8 +34,8 @@ class Sandwich:
         likelihood, best = maximum.likelihood, maximum.optimum.point
         self.likelihood, self.best, self.root, self.groups = likelihood, best, maximum.root, groups
         self.count = int(groups.max()) + 1
-        error = likelihood.family.error(best.logits, likelihood.targets)
-        self.fit = RowFit(best.logits, likelihood.targets, error)
+        logit_gradient = likelihood.family.gradient(best.logits, likelihood.targets)
+        self.fit = RowFit(best.logits, likelihood.targets, logit_gradient)
 
     def spread(self, separated: Mask) -> Working[Floats]:
         """S for which `root @ S` is a root of the covariance.
@@ -43,11 +43,11 @@ class Sandwich:
         Rows that Firth's correction keeps from certainty (`separated`) all agree, which would pass
         for precision. They count as if each group's rows were copies of one uncertain row.
         """
-        sums = yield from self._sums_by_group(self.best.error, self.groups)
+        sums = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
         if separated.any():
-            deviations = np.sqrt(self.likelihood.family.curvature(self.fit)) * separated
+            deviations = np.sqrt(self.likelihood.family.hessian_diagonal(self.fit)) * separated
             sums = np.hstack([sums, (yield from self._sums_by_group(deviations, self.groups))])
-        spread = combine((yield from gram_root(sums)), self.root)
+        spread = matmul((yield from gram_root(sums)), self.root)
         return spread.T * math.sqrt(self.count / (self.count - 1))
 
     def degrees_of_freedom(self, recipe: Floats) -> Working[float]:
@@ -67,7 +67,7 @@ class Sandwich:
         rank = np.full(self.count, -1, np.intp)
         rank[largest] = np.arange(len(largest))
         sums = yield from self._sums_by_group(responses, rank[self.groups])
-        hidden = (combine(sums.T, self.root) ** 2).sum()
+        hidden = (matmul(sums.T, self.root) ** 2).sum()
         return max(effective_count - 1, 1.0) if hidden <= MOST_HIDDEN else math.nan
 
     def joint_degrees_of_freedom(self, contrasts: Floats) -> Working[float]:
@@ -75,7 +75,7 @@ class Sandwich:
 
         The directions are those of the design effects, which no recoding of a term can move.
         """
-        axes = np.linalg.svd(combine(contrasts, self.root), full_matrices=False)[0].T
+        axes = np.linalg.svd(matmul(contrasts, self.root), full_matrices=False)[0].T
         each = []
         for recipe in axes @ contrasts:
             each.append((yield from self.degrees_of_freedom(recipe)))
@@ -91,20 +91,20 @@ class Sandwich:
         of_slopes = self.root[is_slope & self.likelihood.is_distinct]
         whitening = invert((yield from gram_root(of_slopes))).T
         yield None
-        robust = combine(of_slopes, spread)
+        robust = matmul(of_slopes, spread)
         yield None
-        effects = gram(combine(whitening, robust))  # They are its eigenvalues.
+        effects = gram(matmul(whitening, robust))  # They are its eigenvalues.
         total = float(effects.trace())
         df = total**2 / float((effects**2).sum())
         p_value = f_tail(test.statistic / total, df, self.count - 1)
         return replace(test, statistic=test.statistic * test.df / total, p_value=p_value)
 
-    def _sums_by_group(self, error: Floats, groups: Indices) -> Working[Floats]:
+    def _sums_by_group(self, logit_gradient: Floats, groups: Indices) -> Working[Floats]:
         """(weights x groups): what each adds to the gradient. Rows of group -1 are left out."""
         rows = np.flatnonzero(groups >= 0) if groups.min() < 0 else slice(None)
         X, count, sums = self.likelihood.X.of_rows(rows), int(groups.max()) + 1, []
         as_category = Codes(np.arange(count, dtype=np.intp), groups[rows], np.zeros(count))
-        for of_equation in error[self.likelihood.equations, rows]:
+        for of_equation in logit_gradient[self.likelihood.equations, rows]:
             sums.append(
                 X.crossed_with(as_category, of_equation * self.likelihood.row_weights[rows])
             )

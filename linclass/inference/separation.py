@@ -11,16 +11,16 @@ from itertools import combinations
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.fit.redundancy import finding_redundant_terms
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
+from linclass.core.messages import InputError
+from linclass.core.products import inner, matmul
+from linclass.fit.collinearity import finding_collinear_terms
 from linclass.inference.centring import CentredColumns
 from linclass.inference.cone import TOO_CLOSE_TO_CALL, find_direction
 from linclass.inference.likelihood import Likelihood
 from linclass.inference.maximise import Optimum
 from linclass.inference.roots import contrast_root, gram_root, invert
-from linclass.jobs import Working
-from linclass.messages import InputError
-from linclass.products import combine, inner
 
 TIE = 1e-12
 """A margin no further below zero than this, in typical spreads of the columns, is a tie."""
@@ -143,14 +143,14 @@ def _separation(
     if len(root) == 0:
         return Separation(ruled_out, basis[:0], basis)
     unmoved = _clear(columns) * np.sqrt(np.count_nonzero(contested))
-    free = yield from finding_redundant_terms(
+    free = yield from finding_collinear_terms(
         inner(basis, root), lambda mixture: float(unmoved * np.linalg.norm(mixture))
     )
     mixtures = np.array(list(free.values())).reshape(len(free), len(basis))
     yield None
     directions = np.ascontiguousarray(np.linalg.qr(mixtures.T, mode="complete")[0].T)
     yield None
-    directions = combine(directions, basis)
+    directions = matmul(directions, basis)
     return Separation(ruled_out, directions[len(free) :], directions[: len(free)])
 
 
@@ -169,10 +169,10 @@ def _rising_margins(
     yield None
     inverse = invert(root)
     yield None
-    whitening, scales = combine(inverse.T, known.determined), contested * columns.row_scales
+    whitening, scales = matmul(inverse.T, known.determined), contested * columns.row_scales
 
     def margins_along(direction: Floats) -> Floats:
-        weights = combine(direction[None], whitening)
+        weights = matmul(direction[None], whitening)
         by_class = X.logits(scores @ (weights / np.linalg.norm(weights)).reshape(likelihood.shape))
         margins: Floats = (by_class[y, rows] - by_class) * scales
         return margins
@@ -183,13 +183,13 @@ def _rising_margins(
         if margins[rival, row] >= -max(_tie(columns), 1e-11 * margins.max()):
             return None
         contrast = (scores[y[row]] - scores[rival]) * scales[rival, row]
-        gradient = X.of_rows(slice(row, row + 1)).correlate(contrast[:, None])
+        gradient = X.of_rows(slice(row, row + 1)).transpose_times(contrast[:, None])
         whitened: Floats = whitening @ gradient.ravel()
         return whitened
 
     # In the sum of all margins, a row counts against each rival and, as often, for its own class.
     counts = -scales
     counts[y, rows] = scales.sum(axis=0)
-    row_sum = whitening @ (scores.T @ X.correlate(counts)).ravel()
+    row_sum = whitening @ (scores.T @ X.transpose_times(counts)).ravel()
     direction = yield from find_direction(row_sum, worst_row)
     return None if direction is None else margins_along(direction)

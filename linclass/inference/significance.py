@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.inference.distributions import chi_squared_tail, critical_value, two_tails
+from linclass.core.arrays import Floats
+from linclass.core.distributions import chi_squared_tail, critical_value, two_tails
 
 _LARGEST_LOG = 708
 

@@ -6,8 +6,8 @@ from babel.messages import Message as Entry
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
 
-from linclass.locale import FOLDER, PLURAL_CYCLE, Translation
-from linclass.messages import IN_CONTEXT
+from linclass.core.messages import IN_CONTEXT
+from linclass.locale.compiled import FOLDER, PLURAL_CYCLE, Translation
 
 HELP = "help"
 """The context of the manual's paragraphs, which are Markdown and not templates."""

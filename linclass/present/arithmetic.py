@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import number
+from linclass.core.messages import Homonym, Message, Plural, sentences
 from linclass.experiment.run import Run
-from linclass.messages import Homonym, Message, Plural, sentences
-from linclass.present.formats import number
 from linclass.present.row_losses import row_weight_meaning
 from linclass.terms.naming import INTERCEPT
 

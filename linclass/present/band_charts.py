@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.analyses.effect_curves import EffectCurves
+from linclass.core.formats import fixed
+from linclass.core.messages import Message, listed, quote, sentences
+from linclass.core.sections import Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.score_sections import rows_scored
 from linclass.experiment.validation import MOST_CURVES
-from linclass.messages import Message, listed, quote, sentences
-from linclass.present.formats import fixed
 from linclass.present.palette import class_style
-from linclass.present.sections import Text
 
 
 @dataclass(frozen=True)

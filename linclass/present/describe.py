@@ -2,10 +2,10 @@
 
 import math
 
+from linclass.core.formats import number
+from linclass.core.messages import Message, Plural, quote, sentences, series
+from linclass.core.names import breadth
 from linclass.experiment.run import Run
-from linclass.messages import Message, Plural, quote, sentences, series
-from linclass.names import breadth
-from linclass.present.formats import number
 
 _MOST_TERMS_IN_EQUATION = 6
 _MOST_LETTERS_OF_TERMS = 72
@@ -23,7 +23,7 @@ def method(run: Run) -> Message:
 
 
 def penalty(run: Run) -> Message:
-    if run.model.uncertainty and run.settings.firth:
+    if run.model.covariance and run.settings.firth:
         return Message("The estimates have Firth's correction.")
     if math.isinf(run.C):
         return Message("There is no penalty.")
@@ -61,7 +61,7 @@ def status(run: Run) -> Message:
     step, count = run.step, run.step.iteration
     if run.typed:
         return Message("Weights typed over")
-    if run.model.uncertainty:
+    if run.model.covariance:
         return Message("The reported model")
     if step.ending is None:
         return (
@@ -102,7 +102,7 @@ def short_label(run: Run) -> Message:
         parts.append(Message("rate {rate:g}", rate=settings.learning_rate))
     if solver.is_stochastic:
         parts.append(Message("batch {size}", size=solver.batch_size))
-    if run.model.uncertainty:
+    if run.model.covariance:
         parts = [Message("reported")]
     if settings.model != "auto":
         parts.append(settings.model)

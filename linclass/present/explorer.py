@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import aligned, number
+from linclass.core.messages import Message
+from linclass.core.sections import ResultTable
 from linclass.fit import FAMILIES, DecisionRule
-from linclass.messages import Message
-from linclass.present.formats import aligned, number
-from linclass.present.sections import ResultTable
 
 CLASSES = ("A", "B", "C")
 LOGIT_RANGE = 5.0

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from linclass.messages import InputError, Message, quote
-from linclass.options import option, options_of
+from linclass.core.messages import InputError, Message, quote
+from linclass.core.options import option, options_of
 
 FORMATS = ("svg", "png", "pdf")
 USUAL_PLOT = "regions"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from linclass.core.formats import count, percent
+from linclass.core.messages import Message, Plural, quote, sentences
 from linclass.experiment.headline import rare_class
 from linclass.experiment.run import Run
-from linclass.messages import Message, Plural, quote, sentences
-from linclass.present.formats import count, percent
 from linclass.scoring.metrics import Scores
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.messages import Message, quote, sentences
 from linclass.experiment.run import Run
-from linclass.messages import Message, quote, sentences
 from linclass.present.palette import class_rgb
 from linclass.present.regions import level_line, pixel_centres
 from linclass.present.row_losses import Curve

@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 
+from linclass.core.jobs import Job, Progress, Working, reported
+from linclass.core.messages import Fix, Homonym, InputError, Message, sentences
 from linclass.experiment.prepared import Prepared, make_classifier, preparing_rows
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
 from linclass.fit import Step
-from linclass.jobs import Job, Progress, Working, reported
-from linclass.messages import Fix, Homonym, InputError, Message, sentences
 from linclass.present.row_losses import Curve
 from linclass.present.surface.landscape import stacked, weight_names
 

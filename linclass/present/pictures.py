@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats
 from linclass.columns import Column, Dataset
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.experiment.run import Run
-from linclass.messages import Message
 
 _SMALLEST_SIDE = 5
 _MOST_MISREAD = 24

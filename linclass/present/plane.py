@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
+from linclass.core.arrays import Floats, Indices, distinct
+from linclass.core.matrix import Matrix, logits_of
+from linclass.core.products import gram
 from linclass.fit import DecisionRule
-from linclass.matrix import Matrix, logits_of
-from linclass.products import gram
 
 _NEGLIGIBLE = 1e-12
 _CELLS_FOR_SPREAD = 60_000

@@ -1,14 +1,14 @@
 """A model's answers for new rows, as tables to read. The CSV has every row and 13 digits."""
 
-from linclass.experiment.model import Predictions
-from linclass.messages import Message
-from linclass.present.formats import aligned, number
-from linclass.present.sections import ResultTable
+from linclass.core.formats import aligned, number
+from linclass.core.messages import Message
+from linclass.core.sections import ResultTable
+from linclass.model.predictions import Predictions
 
 
 def one_row_table(found: Predictions, decimals: int) -> ResultTable:
     """What the first row gets for each class."""
-    model, rule = found.model, found.model.rule
+    rule = found.rule
     title = Message("Probability") if rule.has_probabilities else Message("Output")
     columns = {title: rule.amounts(found.logits)[0].tolist()}
     if rule.has_probabilities and not rule.family.has_linear_odds:
@@ -20,10 +20,10 @@ def one_row_table(found: Predictions, decimals: int) -> ResultTable:
         [Message("Class"), *columns],
         [
             [name, *(aligned(values[index], decimals) for values in columns.values())]
-            for index, name in enumerate(model.classes)
+            for index, name in enumerate(found.classes)
         ],
         name=Message("Prediction for the row"),
-        row_classes=range(len(model.classes)),
+        row_classes=range(len(found.classes)),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
 from linclass.fit.decision import DecisionRule
 from linclass.present.palette import class_rgb
 
@@ -38,23 +38,25 @@ def draw_regions(logits: Floats, rule: DecisionRule, extent: Extent) -> Regions:
     is_defined = np.isfinite(logits[0])
     if not is_defined.all():
         logits = np.where(is_defined, logits, 0)
-    standings = rule.standings(logits.reshape(outputs, -1).T).T.reshape(-1, height, width)
-    winner, lead = _winner_and_lead(standings)
+    decision_function = rule.decision_function(logits.reshape(outputs, -1).T).T.reshape(
+        -1, height, width
+    )
+    winner, lead = _winner_and_lead(decision_function)
     # tanh(lead / 2) is how far the winner's probability is ahead, were there only these two.
     confidence = np.tanh(lead / 2) if rule.has_probabilities else np.minimum(lead, 1)
     colours = np.array([(*class_rgb(k), 0) for k in range(rule.class_count)], dtype=np.uint8)
     image = colours.take(winner, axis=0)
     image[..., 3] = (_FAINTEST + (_STRONGEST - _FAINTEST) * confidence) * is_defined
-    boundary = _boundary(standings, winner, is_defined)
+    boundary = _boundary(decision_function, winner, is_defined)
     return Regions(image, _placed(boundary, (height, width), extent))
 
 
 def level_line(values: Floats, level: float, extent: Extent) -> Floats:
     """Where values (height by width) cross a level, as segments like the boundary's."""
     is_defined = np.isfinite(values)
-    standings = np.stack([np.full_like(values, level), np.where(is_defined, values, 0)])
-    winner = (standings[1] > level).astype(np.intp)
-    return _placed(_boundary(standings, winner, is_defined), values.shape, extent)
+    decision_function = np.stack([np.full_like(values, level), np.where(is_defined, values, 0)])
+    winner = (decision_function[1] > level).astype(np.intp)
+    return _placed(_boundary(decision_function, winner, is_defined), values.shape, extent)
 
 
 def _placed(segments: Floats, shape: tuple[int, ...], extent: Extent) -> Floats:
@@ -64,17 +66,17 @@ def _placed(segments: Floats, shape: tuple[int, ...], extent: Extent) -> Floats:
     return ends.reshape(-1, 4)
 
 
-def _winner_and_lead(standings: Floats) -> tuple[Indices, Floats]:
-    winner = np.zeros(standings.shape[1:], dtype=np.intp)
-    best, second = standings[0], np.full(winner.shape, -np.inf)
-    for index in range(1, len(standings)):
-        winner[standings[index] > best] = index
-        second = np.maximum(second, np.minimum(best, standings[index]))
-        best = np.maximum(best, standings[index])
+def _winner_and_lead(decision_function: Floats) -> tuple[Indices, Floats]:
+    winner = np.zeros(decision_function.shape[1:], dtype=np.intp)
+    best, second = decision_function[0], np.full(winner.shape, -np.inf)
+    for index in range(1, len(decision_function)):
+        winner[decision_function[index] > best] = index
+        second = np.maximum(second, np.minimum(best, decision_function[index]))
+        best = np.maximum(best, decision_function[index])
     return winner, best - second
 
 
-def _boundary(standings: Floats, winner: Indices, is_defined: Mask) -> Floats:
+def _boundary(decision_function: Floats, winner: Indices, is_defined: Mask) -> Floats:
     """Marching squares for any number of classes: segments by 2 ends by (column, row).
 
     On each side of a square whose ends have different winners, find where those two tie. Join
@@ -90,8 +92,11 @@ def _boundary(standings: Floats, winner: Indices, is_defined: Mask) -> Floats:
 
     here, there = winner[rows, columns], winner[next_rows, next_columns]
     crossed = here != there
-    ahead = standings[here, rows, columns] - standings[there, rows, columns]
-    behind = standings[there, next_rows, next_columns] - standings[here, next_rows, next_columns]
+    ahead = decision_function[here, rows, columns] - decision_function[there, rows, columns]
+    behind = (
+        decision_function[there, next_rows, next_columns]
+        - decision_function[here, next_rows, next_columns]
+    )
     share = ahead / np.maximum(ahead + behind, np.finfo(float).tiny)
     ties = np.stack(
         [columns + share * (next_columns - columns), rows + share * (next_rows - rows)], axis=-1

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.formats import fixed, number
+from linclass.core.messages import Message, quote, sentences
+from linclass.core.sections import ResultTable, Text
 from linclass.experiment.prepared import Part
 from linclass.experiment.run import Run
 from linclass.fit import FAMILIES
-from linclass.messages import Message, quote, sentences
-from linclass.present.formats import fixed, number
-from linclass.present.sections import ResultTable, Text
 
 COSTLIEST = 8
 _MARGINS = np.linspace(-3, 3, 121)
@@ -110,9 +110,11 @@ def row_weight_meaning(run: Run) -> Message:
 
 def losses_and_margins(run: Run, part: Part) -> tuple[Floats, Floats]:
     rule, logits = run.model.rule, run.model.logits(part.X)
-    standings = rule.family.standings(logits.T)
+    decision_function = rule.family.decision_function(logits.T)
     is_own = np.arange(rule.class_count)[:, None] == part.y
-    own, best_other = (np.where(it, standings, -np.inf).max(axis=0) for it in (is_own, ~is_own))
+    own, best_other = (
+        np.where(it, decision_function, -np.inf).max(axis=0) for it in (is_own, ~is_own)
+    )
     return rule.row_losses(logits, part.y), own - best_other
 
 
@@ -148,5 +150,5 @@ def usual_losses() -> list[Curve]:
 
 
 def _against_margin(name: Message, model: str, margins: Floats) -> Curve:
-    losses = FAMILIES[model].evaluate(margins[None], np.ones((1, len(margins)))).losses
+    losses = FAMILIES[model].loss_and_gradient(margins[None], np.ones((1, len(margins)))).losses
     return Curve(name, margins.tolist(), losses.tolist())

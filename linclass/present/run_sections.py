@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import count, fixed, interval, number, percent
+from linclass.core.messages import Homonym, Message, Plural, quote, sentences, series
+from linclass.core.sections import ResultTable, Section, SectionItem, Text
 from linclass.experiment.run import Run
 from linclass.experiment.score_sections import confusion_items
 from linclass.experiment.validation import Choice, Validation
-from linclass.messages import Homonym, Message, Plural, quote, sentences, series
 from linclass.present import describe
-from linclass.present.formats import count, fixed, interval, number, percent
 from linclass.present.headline import headline
-from linclass.present.sections import ResultTable, Section, SectionItem, Text
 from linclass.scoring.metrics import Scores
 from linclass.terms.naming import INTERCEPT
 

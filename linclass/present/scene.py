@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.messages import Message, sentences
 from linclass.experiment.run import Run
-from linclass.messages import Message, sentences
 from linclass.present import describe
 from linclass.present.plane import Plane
 from linclass.present.regions import Extent, draw_regions, level_line, pixel_centres

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from linclass.columns import Dataset
-from linclass.messages import Message, Note, Plural, quote, sentences
-from linclass.present.formats import count
-from linclass.present.sections import ResultTable, Section, Text
+from linclass.core.formats import count
+from linclass.core.messages import Message, Note, Plural, quote, sentences
+from linclass.core.sections import ResultTable, Section, Text
 from linclass.read import Form
 from linclass.read.encodings import encoding_name
 from linclass.read.options import SEPARATORS

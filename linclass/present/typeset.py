@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 
 Tag = Literal["mi", "mn", "mo", "mtext", "mrow", "mfrac", "msup", "msub"]
 _TOKEN = re.compile(r"\$[a-z]+|[A-Za-z]+|\d+|\S")

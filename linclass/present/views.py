@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from linclass.arrays import Floats, tallied
 from linclass.columns import ColumnSpec
-from linclass.experiment.model import Model
+from linclass.core.arrays import Floats, tallied
+from linclass.core.messages import Fix, InputError, Message, listed, quote
+from linclass.core.names import told_apart
 from linclass.experiment.prepared import Part
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
-from linclass.messages import Fix, InputError, Message, listed, quote
-from linclass.names import told_apart
+from linclass.model.fitted_model import FittedModel
 from linclass.present.plane import Plane, decision_plane
 from linclass.terms import ModelSpec
 from linclass.terms.lattice import lattice_logits
@@ -201,7 +201,7 @@ def _held_value(spec: ColumnSpec, run: Run) -> float:
     return value
 
 
-def _plane(model: Model, sample: Part) -> View:
+def _plane(model: FittedModel, sample: Part) -> View:
     plane = decision_plane(
         sample.X, sample.y, model.encoded_coef, model.encoded_intercept, model.rule
     )

@@ -2,7 +2,7 @@
 
 from linclass.read.editing import AppendRow, Change, DeleteRow, SetCells, edit_rows
 from linclass.read.options import Expected, Form, ReadOptions, SheetError
-from linclass.read.reader import Source, read_table, reading_table
+from linclass.read.reader import Source, as_source, read_table, reading_table
 from linclass.read.table import Table
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "SheetError",
     "Source",
     "Table",
+    "as_source",
     "edit_rows",
     "read_table",
     "reading_table",

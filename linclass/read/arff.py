@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.read.writing import quoted_cell
 
 _WORD = r"""(?:'((?>[^'\\\n]|\\.)*+)'|"((?>[^"\\\n]|\\.)*+)"|([^\s,{}]+))"""

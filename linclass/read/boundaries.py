@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Indices, Mask
-from linclass.jobs import Working
+from linclass.core.arrays import Indices, Mask
+from linclass.core.jobs import Working
 from linclass.read.byte_flags import (
     EACH_BYTE,
     Bytes,

@@ -6,7 +6,7 @@ The browser's NumPy takes as long over one byte as over such an integer.
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import IN_BROWSER, Mask
+from linclass.core.arrays import IN_BROWSER, Mask
 
 Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.signedinteger]

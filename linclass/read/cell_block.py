@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
 from linclass.read.boundaries import QUOTE, SPACE
 from linclass.read.byte_flags import Bytes
 from linclass.read.table import Table

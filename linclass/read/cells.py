@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.jobs import Job, Progress, Working, complete, reported, watched
-from linclass.messages import Message
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job, Progress, Working, complete, reported, watched
+from linclass.core.messages import Message
 from linclass.read.dates import read_durations
 from linclass.read.grid import BLOCK, FEW, Coded, Grid, Scan
 from linclass.read.options import ReadOptions

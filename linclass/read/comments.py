@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.core.arrays import Indices
 from linclass.read.grid import Grid
 from linclass.read.header import FirstRows, filled
 from linclass.read.options import ReadOptions

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
 from linclass.read.spelling import DIGITS_AS_ONES, are_few
 
 Field = Callable[[str], Any]

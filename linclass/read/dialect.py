@@ -5,8 +5,8 @@ from codecs import BOM_UTF8
 from collections import Counter
 from typing import NamedTuple
 
-from linclass.jobs import Working
-from linclass.messages import Fix, InputError, Message, Note
+from linclass.core.jobs import Working
+from linclass.core.messages import Fix, InputError, Message, Note
 from linclass.read.arff import arff_as_csv, is_arff
 from linclass.read.full_width import COMMAS, with_narrow_marks, with_one_comma
 from linclass.read.limits import CELLS

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from linclass.jobs import complete
-from linclass.messages import InputError, Message, quote
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError, Message, quote
 from linclass.read.dates import duration_text
 from linclass.read.options import ReadOptions
 from linclass.read.reader import read_table

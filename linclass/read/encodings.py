@@ -7,9 +7,9 @@ import re
 import sys
 from typing import NamedTuple
 
-from linclass.arrays import IN_BROWSER
-from linclass.jobs import Working
-from linclass.messages import Fix, InputError, Message, Note, quote
+from linclass.core.arrays import IN_BROWSER
+from linclass.core.jobs import Working
+from linclass.core.messages import Fix, InputError, Message, Note, quote
 
 
 class Encoding(NamedTuple):

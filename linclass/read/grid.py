@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.jobs import Working
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
 from linclass.read.spelling import Spelled, number_text
 
 

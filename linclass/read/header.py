@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Indices
-from linclass.messages import InputError, Message
+from linclass.core.arrays import Indices
+from linclass.core.messages import InputError, Message
 from linclass.read.grid import Grid
 from linclass.read.spelling import is_missing_number
 from linclass.read.value_names import (

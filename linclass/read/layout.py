@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from linclass.arrays import Indices
-from linclass.jobs import complete
-from linclass.messages import Fix, InputError, Message, Note
+from linclass.core.arrays import Indices
+from linclass.core.jobs import complete
+from linclass.core.messages import Fix, InputError, Message, Note
 from linclass.read.cells import reading_columns
 from linclass.read.comments import header_below_comments, ragged_comments, wide_comments
 from linclass.read.grid import Grid
@@ -16,7 +16,7 @@ from linclass.read.header_lines import are_one_header, joined_names, orange_line
 from linclass.read.left_out import ONE_HEADER_ROW, LeftOut
 from linclass.read.options import Declared, ReadOptions
 from linclass.read.ragged import refuse_ragged, refuse_swallowed_rows
-from linclass.read.summaries import opens_with_summary
+from linclass.read.summary_rows import opens_with_summary
 from linclass.read.text_grid import TextGrid
 from linclass.read.totals import end_of_data
 from linclass.read.value_names import is_value

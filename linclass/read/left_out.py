@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from linclass.arrays import Indices
-from linclass.messages import SHOWN, Fix, Message, Note, Plural, listed, quote
+from linclass.core.arrays import Indices
+from linclass.core.messages import SHOWN, Fix, Message, Note, Plural, listed, quote
 from linclass.read.grid import Grid
 
 KEEP_SUMMARIES = Fix(Message("Read it as data"), {"find_summaries": False})

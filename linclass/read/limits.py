@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from linclass.messages import Fix, InputError, Message, sentences
+from linclass.core.messages import Fix, InputError, Message, sentences
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from linclass.messages import InputError, Message, quote
+from linclass.core.messages import InputError, Message, quote
 from linclass.read.limits import CELLS
 from linclass.read.writing import quoted_cell
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from linclass.messages import InputError, Message
-from linclass.options import option
+from linclass.core.messages import InputError, Message
+from linclass.core.options import option
 from linclass.read.encodings import ENCODINGS
 
 SEPARATORS = {

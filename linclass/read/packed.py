@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask
+from linclass.core.arrays import Indices, Mask
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 
 WIDEST = 40

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
 
 # A digit that touches a name, as in x1, w_0 or float64, is part of the name.
 _NUMBER = re.compile(

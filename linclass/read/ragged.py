@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linclass.arrays import Indices
-from linclass.messages import InputError, Message, Plural, quote, sentences
+from linclass.core.arrays import Indices
+from linclass.core.messages import InputError, Message, Plural, quote, sentences
 from linclass.read.grid import Grid
 from linclass.read.spelling import spelled_number
 from linclass.read.text_grid import TextGrid

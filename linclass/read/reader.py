@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import InputError, Message, Note
+from linclass.core.files import protect
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.messages import InputError, Message, Note
 from linclass.read.dialect import SplitText, splitting_text
 from linclass.read.encodings import decoding
 from linclass.read.grid import ValueGrid, value_text
@@ -34,6 +35,16 @@ class DataFrame(Protocol):
 
 Source = bytes | str | os.PathLike[str] | DataFrame
 _READING = Progress(Message("Reading the table"))
+
+
+def as_source(table: Source) -> Source:
+    """A string is a file's name, unless it has several lines or is a list as Python prints it."""
+    if isinstance(table, str) and not ("\n" in table or "\r" in table):
+        is_list = "[[" in table.replace(" ", "") and not os.path.exists(table)  # noqa: PTH110 (Path.exists raises on a long name)
+        table = table if is_list else Path(table)
+    if isinstance(table, os.PathLike):
+        protect(Path(table))
+    return table
 
 
 def read_table(

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.jobs import Working
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
 from linclass.read.boundaries import NEWLINE
 from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Scan

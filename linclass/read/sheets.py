@@ -16,8 +16,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from linclass.arrays import Indices
-from linclass.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
+from linclass.core.arrays import Indices
+from linclass.core.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
 from linclass.read.grid import Percent, ValueGrid
 from linclass.read.limits import CELLS, COLUMNS, EMPTY_CELLS
 from linclass.read.options import ReadOptions

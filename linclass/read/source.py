@@ -6,7 +6,7 @@ import re
 import zlib
 from pathlib import Path
 
-from linclass.messages import InputError, Message, cause_of, quote, quoted_list
+from linclass.core.messages import InputError, Message, cause_of, quote, quoted_list
 from linclass.read.limits import BYTES, UNPACKED_BYTES
 
 ZIP, COMPOUND_DOCUMENT = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

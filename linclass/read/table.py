@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Indices
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
+from linclass.core.arrays import Indices
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
 from linclass.read.cells import Cells, NewCells, read_cells_as, reading_columns
 from linclass.read.grid import Coded, Grid
 from linclass.read.layout import Layout
 from linclass.read.left_out import LeftOut
 from linclass.read.options import Declared, Form, ReadOptions
-from linclass.read.summaries import summary_rows
+from linclass.read.summary_rows import summary_rows
 from linclass.read.totals import finding_totals
 
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask
-from linclass.jobs import Working
+from linclass.core.arrays import Indices, Mask
+from linclass.core.jobs import Working
 from linclass.read.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
 from linclass.read.byte_flags import Bytes, Offsets, Packs
 from linclass.read.grid import BLOCK, FEW, Coded, Scan, coding_rare_texts, coding_texts

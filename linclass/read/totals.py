@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask, distinct
-from linclass.jobs import Working
+from linclass.core.arrays import Floats, Indices, Mask, distinct
+from linclass.core.jobs import Working
 from linclass.read.cells import Cells
 from linclass.read.grid import BLOCK, Grid
 from linclass.read.header import filled

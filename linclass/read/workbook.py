@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.jobs import Job
-from linclass.messages import Fix, InputError, Message, Note, quote, quoted_list
+from linclass.core.jobs import Job
+from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
 from linclass.read.options import Expected, Form, ReadOptions, SheetError

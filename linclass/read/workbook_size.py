@@ -15,8 +15,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.messages import InputError, Message, listed, sentences
+from linclass.core.arrays import Floats
+from linclass.core.messages import InputError, Message, listed, sentences
 from linclass.read import ods
 from linclass.read.limits import CELLS, EMPTY_CELLS, UNPACKED_BYTES
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linclass.arrays import Indices
+from linclass.core.arrays import Indices
 from linclass.read.boundaries import NEWLINE, QUOTE, SPACE
 from linclass.read.byte_flags import Bytes
 from linclass.read.spelling import spelled_number

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.messages import InputError, Message
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.messages import InputError, Message
 from linclass.scoring import counted_splits, group_splits, splits
 from linclass.scoring.metrics import Scores, effective_size, score
 

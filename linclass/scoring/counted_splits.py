@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
 from linclass.scoring import splits
 
 MOST_TICKETS = 5_000_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask, distinct
+from linclass.core.arrays import Floats, Indices, Mask, distinct
 
 POINTS_DRAWN = 200
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.core.arrays import Floats, Mask
+from linclass.core.distributions import Z_95
 from linclass.scoring.cases import Cases
-from linclass.scoring.metrics import Z_95, effective_size, wilson_interval
+from linclass.scoring.metrics import effective_size, wilson_interval
 
 
 @dataclass(frozen=True)

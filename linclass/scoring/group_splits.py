@@ -8,7 +8,7 @@ lacks its classes, which is the choice that adds least to
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
 from linclass.scoring.splits import NEVER_TESTED, lottery
 
 MOST_BUNDLES = 1000

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.core.matrix import Matrix, logits_of
 from linclass.fit import DecisionRule, Step
-from linclass.jobs import Working
-from linclass.matrix import Matrix, logits_of
 
 
 class Answers(NamedTuple):

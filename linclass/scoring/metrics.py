@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.distributions import Z_95
 
-Z_95 = 1.959963984540054
 """A standard normal variable lies within this distance of zero 95% of the time."""
 
 

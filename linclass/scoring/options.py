@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
-from linclass.messages import Message
-from linclass.options import Condition, option
+from linclass.core.arrays import Floats, Mask
+from linclass.core.messages import Message
+from linclass.core.options import Condition, option
 from linclass.scoring.cases import can_be_counts
 
 RARE = 0.4

@@ -11,7 +11,7 @@ from hashlib import shake_128
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.arrays import Indices, Mask
+from linclass.core.arrays import Indices, Mask
 
 NEVER_TESTED = -1
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.site.publish import publish, published_before
 from linclass.site.server import address_of, site_server
 

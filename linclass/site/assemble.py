@@ -7,8 +7,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from string import Template
 
-from linclass.bridge.catalogue import Catalogue, as_json, catalogue
-from linclass.messages import Message
+from linclass.bridge.catalogue import PageCatalogue, as_json, catalogue
+from linclass.core.messages import Message
 from linclass.site import packages, wheels
 from linclass.site.archives import Files
 from linclass.site.assets import Assets
@@ -83,7 +83,7 @@ def assemble_site() -> Files:
     return assets.files | _entry_points(manifest, assets, bundles, as_json(first_screen))
 
 
-def _languages(assets: Assets, first_screen: Catalogue) -> dict[str, object]:
+def _languages(assets: Assets, first_screen: PageCatalogue) -> dict[str, object]:
     listed: dict[str, object] = {}
     for code, name, script, manual in language_files(first_screen):
         words = assets.add(f"language-{code}.js", script, optional=True)

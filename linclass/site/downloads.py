@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from linclass.messages import InputError, Message, sentences
+from linclass.core.messages import InputError, Message, sentences
 from linclass.site.cache import cache_folder, sha256, write_atomically
 from linclass.site.wheels import DISTRIBUTION, MATPLOTLIB, PANDAS, SCIKIT_LEARN, Wheel
 

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 from linclass.site.archives import Files, packed, unpacked, write_tree, zipped
 from linclass.site.cache import cached_folder, sha256
 from linclass.site.packages import STANDARD_LIBRARY

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from babel import Locale
 
-from linclass.bridge.catalogue import Catalogue
+from linclass.bridge.catalogue import PageCatalogue
 from linclass.bridge.wire import pack
-from linclass.locale import Translation, languages
+from linclass.core.messages import ENGLISH, speaking
+from linclass.locale import languages
 from linclass.locale.catalogues import compiled, help_paragraphs, read_catalogue
-from linclass.messages import ENGLISH, speaking
+from linclass.locale.compiled import Translation
 from linclass.site.manual import manual_page
 
 
@@ -21,7 +22,7 @@ class LanguageFiles(NamedTuple):
     help: bytes
 
 
-def language_files(first_screen: Catalogue) -> Iterator[LanguageFiles]:
+def language_files(first_screen: PageCatalogue) -> Iterator[LanguageFiles]:
     for code in languages():
         if code != ENGLISH:
             catalogue = read_catalogue(code)
@@ -32,7 +33,7 @@ def language_files(first_screen: Catalogue) -> Iterator[LanguageFiles]:
             yield LanguageFiles(code, name, language_script(words, first_screen), manual)
 
 
-def language_script(words: Translation, first_screen: Catalogue) -> bytes:
+def language_script(words: Translation, first_screen: PageCatalogue) -> bytes:
     """A script, since nothing else can be loaded by a page that was opened as a file."""
     with speaking(words):
         answer, _ = pack("value", first_screen)

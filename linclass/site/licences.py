@@ -11,7 +11,7 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from linclass.messages import InputError, Message, series
+from linclass.core.messages import InputError, Message, series
 from linclass.site.archives import Files, unpacked, unzip
 from linclass.site.toolchain import WEB, toolchain
 
@@ -24,7 +24,7 @@ _APACHE_WILL_DO = re.compile(r"(\S+ +OR +)*Apache-2\.0( +OR +\S+)*")
 
 
 @dataclass
-class Part:
+class Component:
     title: str = ""
     about: str = ""
     texts: dict[str, str] = field(default_factory=dict)
@@ -66,12 +66,12 @@ def _to_cover(shipped: Files) -> Iterator[str]:
             )
 
 
-def _with_kept_notices(gathered: dict[str, Part]) -> list[Part]:
+def _with_kept_notices(gathered: dict[str, Component]) -> list[Component]:
     parts = []
     for name, kept in tomllib.loads(_PARTS.read_text("utf-8")).items():
         if name not in gathered and "title" not in kept:
             continue  # This build lacks the package.
-        part = gathered.get(name) or Part(kept["title"])
+        part = gathered.get(name) or Component(kept["title"])
         part.about = kept.get("about", "")
         part.covers += kept.get("covers", [])
         for heading, file in kept.get("texts", {}).items():
@@ -80,7 +80,7 @@ def _with_kept_notices(gathered: dict[str, Part]) -> list[Part]:
     return [*parts, *(part for part in gathered.values() if part not in parts)]
 
 
-def _wheel_part(wheel: Path) -> tuple[str, Part]:
+def _wheel_part(wheel: Path) -> tuple[str, Component]:
     files = unzip(wheel)
     metadata = message_from_bytes(next(files[name] for name in files if name.endswith("/METADATA")))
     texts = _licence_texts(files)
@@ -88,7 +88,7 @@ def _wheel_part(wheel: Path) -> tuple[str, Part]:
         if texts and name.endswith(".cyclonedx.json"):
             texts |= _crate_texts(files[name])
     title = f"{metadata['Name']} {metadata['Version']}"
-    return wheel.name.split("-")[0], Part(title, texts=texts, covers=[wheel.name])
+    return wheel.name.split("-")[0], Component(title, texts=texts, covers=[wheel.name])
 
 
 def _crate_texts(bill_of_materials: bytes) -> dict[str, str]:
@@ -106,12 +106,12 @@ def _crate_texts(bill_of_materials: bytes) -> dict[str, str]:
     return {"Its Rust crates and their authors": "\n".join(lines), **texts}
 
 
-def _npm_part(name: str) -> tuple[str, Part]:
+def _npm_part(name: str) -> tuple[str, Component]:
     folder = toolchain() / "node_modules" / name
     package = json.loads((folder / "package.json").read_bytes())
     paths = (path for path in folder.iterdir() if _LICENCE_FILE.fullmatch(path.name))
     texts = _licence_texts({path.name: path.read_bytes() for path in paths})
-    return name, Part(f"{name} {package['version']}", texts=texts)
+    return name, Component(f"{name} {package['version']}", texts=texts)
 
 
 def _licence_texts(files: Files) -> dict[str, str]:
@@ -119,7 +119,7 @@ def _licence_texts(files: Files) -> dict[str, str]:
     return {name: files[name].decode("utf-8", "replace") for name in names}
 
 
-def _html(part: Part) -> Iterator[str]:
+def _html(part: Component) -> Iterator[str]:
     yield f"<h2>{escape(part.title)}</h2>\n"
     if part.about:
         yield f"<p>{escape(part.about)}</p>\n"

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from linclass.messages import Message, spoken_language
+from linclass.core.messages import Message, spoken_language
 from linclass.present.glossary import glossary
 from linclass.site.toolchain import WEB
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 from linclass.site.archives import Files, gzipped, packed, unzip, write_tree
 from linclass.site.cache import cached_folder, sha256
 from linclass.site.downloads import fetch_wheels

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.site.archives import Files
 
 

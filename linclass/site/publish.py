@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.site.cache import write_atomically
 
 LISTING = "linclass-site.json"

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from linclass.messages import InputError, Message
+from linclass.core.messages import InputError, Message
 from linclass.site.cache import cached_folder
 
 _PACKAGED = Path(__file__).with_name("web")

@@ -5,7 +5,7 @@ Many slips are habits from R, patsy or Stata, so those are named.
 
 import re
 
-from linclass.messages import Fix, Message, listed, quote, quoted_list, sentences
+from linclass.core.messages import Fix, Message, listed, quote, quoted_list, sentences
 from linclass.read import Table
 from linclass.terms.factors import Function, functions
 from linclass.terms.factors.factor import spelled_name

@@ -1,8 +1,8 @@
 """Whether a formula's terms can be made from this table's columns."""
 
-from linclass.arrays import Indices
 from linclass.columns import Column, Dataset
-from linclass.messages import Fix, Message, quote
+from linclass.core.arrays import Indices
+from linclass.core.messages import Fix, Message, quote
 from linclass.terms.factors import Factor, Number
 from linclass.terms.formula import Formula, spelled
 from linclass.terms.term import Term

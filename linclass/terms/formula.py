@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from linclass.messages import Fix, InputError, Message, sentences
+from linclass.core.messages import Fix, InputError, Message, sentences
+from linclass.core.text import printable
 from linclass.terms.factors import Factor
 from linclass.terms.term import Term
-from linclass.text import printable
 
 Span = tuple[int, int]
 Mend = tuple[Span, str]

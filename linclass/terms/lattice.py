@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
 from linclass.terms.model_spec import ModelSpec
 from linclass.terms.products import ONES, multiplied
 

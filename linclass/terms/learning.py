@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
 from linclass.columns import ChosenRows, ColumnSpec, Dataset
 from linclass.columns.spec import TableShape, learn_column
-from linclass.jobs import Working, complete
-from linclass.messages import Fix, InputError, Message
-from linclass.summaries import center_and_scale
+from linclass.core.arrays import Floats, Indices
+from linclass.core.descriptive import center_and_scale
+from linclass.core.jobs import Working, complete
+from linclass.core.messages import Fix, InputError, Message
 from linclass.terms.factors import Category, Factor, Number
 from linclass.terms.model_spec import ModelSpec
 from linclass.terms.options import TermOptions

@@ -7,14 +7,14 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
 from linclass.columns import ChosenRows, ColumnSpec, Dataset
 from linclass.columns.flags import Flags
 from linclass.columns.new_rows import reading_new_rows
 from linclass.columns.spec import TableShape
-from linclass.jobs import Job, Working, complete
-from linclass.matrix import NARROW, Block, Matrix, Numbers
-from linclass.messages import InputError, Message, quote
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job, Working, complete
+from linclass.core.matrix import NARROW, Block, Matrix, Numbers
+from linclass.core.messages import InputError, Message, quote
 from linclass.read import Table
 from linclass.terms.factors import Category, Factor, Number, Standardised
 from linclass.terms.factors.power import as_power

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linclass.messages import SHOWN, Message, listed, quote
+from linclass.core.messages import SHOWN, Message, listed, quote
 
 INTERCEPT = Message("intercept")
 

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from linclass.arrays import Indices
 from linclass.columns import Dataset
-from linclass.messages import Fix, Message, Note, Plural, quote, quoted_list
+from linclass.core.arrays import Indices
+from linclass.core.messages import Fix, Message, Note, Plural, quote, quoted_list
 from linclass.read.spelling import number_text
 from linclass.terms.model_spec import ModelSpec
 
 _MOST_NOTES = 8
 
 
-def filling_notes(spec: ModelSpec, dataset: Dataset, rows: Indices) -> list[Note]:
+def imputation_notes(spec: ModelSpec, dataset: Dataset, rows: Indices) -> list[Note]:
     notes, total = [], 0
     is_used = np.bincount(rows, minlength=dataset.table.row_count) > 0
     for learned, column in zip(spec.columns, dataset.features, strict=True):

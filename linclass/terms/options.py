@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from linclass.arrays import Floats
-from linclass.messages import Message
-from linclass.options import WITHOUT_TERMS, option
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
+from linclass.core.options import WITHOUT_TERMS, option
 
 HIGHEST_DEGREE = 6
 

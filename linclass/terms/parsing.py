@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from unicodedata import normalize
 
-from linclass.messages import Fix, Message, quote
+from linclass.core.messages import Fix, Message, quote
 from linclass.read import Table
 from linclass.read.table import name_key
 from linclass.terms import advice

@@ -9,8 +9,8 @@ from itertools import product
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
 from linclass.columns import ColumnSpec
+from linclass.core.arrays import Floats, Indices
 from linclass.terms.factors import Factor
 from linclass.terms.term import Term
 

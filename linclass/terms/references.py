@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from linclass.columns import ColumnSpec, Dataset
 from linclass.columns.levels import level_text, match_levels
-from linclass.messages import Fix, InputError, Message, quote, quoted_list
+from linclass.core.messages import Fix, InputError, Message, quote, quoted_list
 
 
 def exact_references(dataset: Dataset, chosen: Mapping[str, str]) -> dict[str, str]:

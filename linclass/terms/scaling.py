@@ -16,7 +16,7 @@ from itertools import accumulate, islice, pairwise, product
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
 from linclass.terms.factors import Factor, Power
 from linclass.terms.factors.power import as_power
 from linclass.terms.term import Term

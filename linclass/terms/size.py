@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from linclass.arrays import IN_BROWSER
-from linclass.matrix import FEW_LEVELS
-from linclass.messages import Fix, InputError, Message, quote, sentences
+from linclass.core.arrays import IN_BROWSER
+from linclass.core.matrix import FEW_LEVELS
+from linclass.core.messages import Fix, InputError, Message, quote, sentences
 from linclass.read import Table
 from linclass.read.limits import FEATURES
 from linclass.terms.factors import Category

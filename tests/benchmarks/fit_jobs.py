@@ -15,8 +15,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from threadpoolctl import threadpool_limits
 
+from linclass.core.matrix import Matrix, Numbers
 from linclass.fit import LinearClassifier
-from linclass.matrix import Matrix, Numbers
 from tests.fit.cases import example, mixed_scales, objective, with_categories
 
 ROUNDS = 3

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import linclass
 from linclass.api import prepare, preparing
+from linclass.core.jobs import complete
 from linclass.experiment.estimation import estimating
 from linclass.experiment.run import running
 from linclass.export.report import reporting
-from linclass.jobs import complete
 from tests.benchmarks.large_tables import mixed_columns, study
 
 

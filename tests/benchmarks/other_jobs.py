@@ -13,9 +13,9 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from threadpoolctl import threadpool_limits
 
 from linclass import Settings
+from linclass.core.jobs import complete
 from linclass.experiment.run import running
 from linclass.experiment.validation import CANDIDATES
-from linclass.jobs import complete
 from tests.benchmarks.fit_jobs import timed, versions
 from tests.fit.cases import overlapping
 from tests.reading import dataset_of

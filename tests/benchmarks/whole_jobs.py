@@ -23,7 +23,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
 import linclass
-from linclass.jobs import complete
+from linclass.core.jobs import complete
 from tests.benchmarks.fit_jobs import clock, peak_bytes
 from tests.benchmarks.large_tables import many_levels, mixed_columns, number_columns
 

@@ -16,7 +16,15 @@ from tests.bridge.clinic import FORMULA, TERMS, as_csv, clinic
 
 FRAME = clinic()
 ILL = {"label": "ill", "terms": TERMS}
-QUESTIONS = ("statistics", "matter", "effects", "fit", "elsewhere", "to_print", "calculator_link")
+QUESTIONS = (
+    "statistics",
+    "term_tests",
+    "effects",
+    "fit",
+    "external_validation",
+    "to_print",
+    "calculator_link",
+)
 PANELS = ("frame", "scores", "weights", "arithmetic", "surface", "loss_by_row", "penalties")
 COUNTED = FRAME.assign(n=1 + np.arange(len(FRAME)) % 3, family=np.arange(len(FRAME)) // 4)
 KINDS = [
@@ -77,10 +85,10 @@ def test_the_reported_model_is_statsmodels_and_typed_weights_lose_its_covariance
     np.testing.assert_allclose(predictions.probabilities[:, 1], expected.predicted, atol=1e-7)
     np.testing.assert_allclose(predictions.intervals[0, :, 1], expected.ci_lower, atol=1e-7)
     call("frame", typed=[{"output": 0, "term": 0, "value": 1.0}])
-    assert saved_model().uncertainty is None
+    assert saved_model().covariance is None
     fit(**ILL)
     call("frame")
-    assert saved_model().uncertainty is None
+    assert saved_model().covariance is None
 
 
 def test_a_fit_that_cannot_predict_offers_the_ways_out():
@@ -105,7 +113,7 @@ def test_the_fit_is_kept_until_what_it_rests_on_changes(monkeypatch):
 
 def test_a_bad_choice_spoils_only_its_own_answer():
     opened(against="age + nothing", per={"age": "ten", "dose": "2"}, effect="patient")
-    matter, effects = call("matter")["value"], call("effects")["value"]
+    matter, effects = call("term_tests")["value"], call("effects")["value"]
     assert tables(matter["answers"]["tests"])
     assert "nothing" in matter["answers"]["comparison"]["items"][0]["text"]
     assert "ten" in effects["answers"]["results"]["items"][0]["text"]
@@ -149,7 +157,7 @@ def test_a_test_table_scores_either_model_and_a_bad_one_takes_nothing_away(repor
     call("open_test", b"age,dose\n1,2\n3,4\n", kind="text")
     notes = fit(**ILL | settings)["prepared"]["notes"]
     assert any("test table is not used" in it["text"] and it["warning"] for it in notes)
-    assert "lack the label" in call("elsewhere")["error"]["text"]
+    assert "lack the label" in call("external_validation")["error"]["text"]
 
 
 def test_misread_pictures_are_never_taken_from_the_wrong_table():

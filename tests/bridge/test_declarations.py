@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from linclass.arrays import Floats, Indices, Mask
 from linclass.bridge.declarations import COMMAND, Declarations, declarations
-from linclass.jobs import Job
-from linclass.messages import Message
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Job
+from linclass.core.messages import Message
 
 COMMITTED = Path(__file__).parents[2] / "web" / "src" / "bridge.d.ts"
 

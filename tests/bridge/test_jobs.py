@@ -10,7 +10,7 @@ from tests.browser.user import THREE_CLASS
 JOBS = [
     ("cross_validate", {}),
     ("statistics", {}),
-    *((name, {}) for name in ("matter", "effects", "fit", "to_print", "calculator_link")),
+    *((name, {}) for name in ("term_tests", "effects", "fit", "to_print", "calculator_link")),
     ("export", {"what": "report"}),
     ("predict_table", {"kind": "text", "settings": {}, "data": THREE_CLASS.encode()}),
 ]

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from linclass.bridge.catalogue import catalogue
-from linclass.locale import Translation, translation
+from linclass.locale import translation
 from linclass.locale.catalogues import HELP, as_forms, key_of
+from linclass.locale.compiled import Translation
 from linclass.site.languages import language_script
 from scripts.translations import template
 from tests.browser import user

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import linclass
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from tests.columns.tables import table_of
 from tests.reading import column_of, contents, dataset_of, feature_names, note_of, warnings_of
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import linclass
+from linclass import Model
 from linclass.cli.flags import as_flags
-from linclass.experiment.model import Model
 from tests.columns.tables import CASES, beside_a_label, noise, picks, table_of
 from tests.reading import contents, dataset_of, feature_names, note_of, warnings_of
 

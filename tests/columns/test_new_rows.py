@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import linclass
-from linclass.experiment.model import Model
+from linclass import Model
 
 TRAINED = {
     "thousands": lambda at: f"{1003 + 97 * at:,}" + ".00" * (at % 2),

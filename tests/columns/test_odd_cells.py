@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 import linclass
-from linclass.experiment.model import Model
+from linclass import Model
 from tests.reading import column_of, contents, dataset_of, note_of, warnings_of
 
 COSTS = [1003 + 97 * at for at in range(60)]

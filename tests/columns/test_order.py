@@ -12,9 +12,9 @@ from click.testing import CliRunner
 import linclass
 from linclass.cli import main
 from linclass.cli.flags import as_flags
+from linclass.core.messages import InputError
 from linclass.experiment.settings import Settings
 from linclass.export.script_tables import Tables, to_write
-from linclass.messages import InputError
 from tests.reading import column_of, contents, dataset_of, feature_names, note_of
 
 SCALE = ("Low", "Medium", "High")

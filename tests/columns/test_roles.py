@@ -7,7 +7,7 @@ from statsmodels import datasets as statsmodels_tables
 
 from linclass.columns import typing_columns
 from linclass.columns.conventions import GUESS_KINDS
-from linclass.columns.giveaway import leak_notes
+from linclass.columns.leakage import leak_notes
 from linclass.read import read_table
 from tests.columns.tables import CASES, beside_a_label, noise, picks, table_of
 from tests.outside import outside_table

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import linclass
+from linclass.core.jobs import complete
 from linclass.examples.lessons import LESSONS, WORDED, lessons
-from linclass.jobs import complete
 from linclass.present.formulas import FORMULAS
 from linclass.present.penalty_range import penalty_range
 

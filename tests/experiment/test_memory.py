@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import linclass
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError
 from linclass.experiment.memory import needed_bytes
 from linclass.experiment.run import running
-from linclass.jobs import complete
-from linclass.messages import InputError
 from linclass.terms import size
 from tests.reading import dataset_of
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import linclass
 from linclass import InputError, Model
-from linclass.bridge.summaries import typical_cell
+from linclass.bridge.table_replies import typical_cell
 from linclass.examples import TABLES
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model-v1.json"

@@ -6,7 +6,7 @@ import io
 import numpy as np
 
 import linclass
-from linclass.messages import sentences
+from linclass.core.messages import sentences
 
 TRAINING = "x,site,y\n" + "".join(
     f"{at % 9 + at % 2},{['east', 'west', 'north'][at % 3]},{['=a', 'b; c'][at % 2]}\n"

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import linclass
+from linclass.core.sections import ResultTable
 from linclass.export.tables import WRITERS
-from linclass.present.sections import ResultTable
 
 latex_table = WRITERS["tex"]
 SYMBOLS = {

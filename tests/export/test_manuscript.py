@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import linclass
+from linclass.core.sections import ResultTable
 from linclass.export.latex import latex_table
-from linclass.present.sections import ResultTable
 from tests.bridge.clinic import as_csv, clinic
 
 FRAME = clinic().assign(family=np.arange(300) // 25, n=2)

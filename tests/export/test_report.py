@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 
 import linclass
 from linclass import figures
+from linclass.core.formats import percent
+from linclass.core.jobs import complete
 from linclass.export.report import report, reporting
-from linclass.jobs import complete
-from linclass.present.formats import percent
 from tests.awkward import CLASSES, table_text
 
 INERT = """html head meta title style body main p b h1 h2 section figure img
@@ -52,7 +52,7 @@ def test_a_report_holds_the_whole_run():
 
 def test_a_report_pauses_before_every_figure(monkeypatch):
     run, events, produce = linclass.train(example="iris"), [], figures.produce
-    for module in ("linclass.figures", "linclass.figures.statistics"):
+    for module in ("linclass.figures", "linclass.figures.statistics_plots"):
         monkeypatch.setattr(
             f"{module}.produce", lambda *given: events.append("drawn") or produce(*given)
         )

@@ -18,9 +18,9 @@ from matplotlib.text import Text
 from PIL import Image
 
 import linclass
+from linclass.core.messages import Message
 from linclass.figures import PLOTS, available_plots, fonts, render
 from linclass.figures.lettering import width_of, wrapped
-from linclass.messages import Message
 from linclass.present.palette import class_rgb
 from linclass.present.scene import make_scene
 from tests.awkward import COLUMNS, picture_table, table_text

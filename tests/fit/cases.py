@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 import linclass
-from linclass.matrix import Codes, Matrix, Numbers
+from linclass.core.matrix import Codes, Matrix, Numbers
 
 EXAMPLES = Path(linclass.__file__).parent / "examples" / "tables"
 MODELS = ["logistic", "ovr", "softmax", "least-squares"]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from linclass import Settings
+from linclass.core.messages import InputError
 from linclass.fit import LinearClassifier
-from linclass.messages import InputError
 from tests.fit.cases import BASE_X, BASE_Y
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from linclass.core.matrix import Codes
 from linclass.fit import LinearClassifier
-from linclass.fit.solvers import columns
+from linclass.fit.solvers import design_matrix as columns
 from linclass.fit.solvers.speedups import blocked_sgd
-from linclass.matrix import Codes
 from tests.fit.cases import MODELS, optimality_violation, overlapping, run, with_categories
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linclass import products
+from linclass.core import products
+from linclass.core.jobs import complete
+from linclass.core.matrix import Matrix
 from linclass.fit import FAMILIES, LinearClassifier, Step
 from linclass.fit.problem import Problem
 from linclass.fit.solvers import minimize
 from linclass.fit.solvers.hessian import hessian
 from linclass.fit.solvers.scaled import scaling
-from linclass.jobs import complete
-from linclass.matrix import Matrix
 from tests.fit.cases import MODELS, objective, table_for
 
 RANDOM_WEIGHTS = np.random.default_rng(0).uniform(0.5, 2, 150)
@@ -64,7 +64,7 @@ def test_scaled_derivatives_match_finite_differences(model):
     ("model", "logits"), [("logistic", [[50.0]]), ("softmax", [[0.0], [50.0]])]
 )
 def test_tiny_losses_and_errors_keep_their_digits(model, logits):
-    losses, error = FAMILIES[model].evaluate(
+    losses, error = FAMILIES[model].loss_and_gradient(
         np.array(logits), FAMILIES[model].targets(np.array([1]), 2)
     )
     assert_allclose([losses[0], -error[-1, 0]], np.exp(-50), rtol=1e-12)
@@ -77,7 +77,7 @@ def test_both_routes_give_the_plain_products(monkeypatch, has_blas, layout, widt
     monkeypatch.setattr(products, "HAS_BLAS", has_blas)
     random = np.random.default_rng(3)
     left, right = random.normal(size=(3, 37)), random.normal(size=(37, width)).copy(layout)
-    assert_allclose(products.combine(left, right), left @ right, atol=1e-12)
+    assert_allclose(products.matmul(left, right), left @ right, atol=1e-12)
     assert_allclose(products.inner(left, right.T), left @ right, atol=1e-12)
     assert_allclose(products.gram(right), right @ right.T, atol=1e-12)
     weighted = right * random.normal(size=width)
@@ -90,5 +90,5 @@ def test_the_log_loss_keeps_its_digits_however_small_or_large(spread, shift):
     random = np.random.default_rng(3)
     targets = random.integers(2, size=(3, 1001)).astype(float)
     wrongness = random.normal(shift, spread, targets.shape)
-    losses, _ = FAMILIES["logistic"].evaluate(wrongness * (1 - 2 * targets), targets)
+    losses, _ = FAMILIES["logistic"].loss_and_gradient(wrongness * (1 - 2 * targets), targets)
     assert_allclose(losses, np.logaddexp(0, wrongness).sum(axis=0), rtol=1e-13, atol=1e-300)

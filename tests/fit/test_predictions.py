@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from linclass.core.messages import InputError
 from linclass.fit import FAMILIES, DecisionRule, LinearClassifier, NotFittedError
-from linclass.messages import InputError
 from tests.fit.cases import BASE_X, BASE_Y, PROBABILITY_MODELS, table_for
 
 pytestmark = pytest.mark.filterwarnings("error")

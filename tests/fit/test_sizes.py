@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from linclass import products
+from linclass.core import products
+from linclass.core.jobs import complete
 from linclass.fit.solvers.speedups import row_space
-from linclass.jobs import complete
 
 
-@pytest.mark.parametrize("product", [products.combine, products.inner])
+@pytest.mark.parametrize("product", [products.matmul, products.inner])
 def test_a_product_of_more_multiplications_than_32_bits_can_count(product):
     size = 1300
     assert size**3 > 2**31

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from linclass.core.matrix import Codes, Matrix, Numbers, logits_of
+from linclass.core.messages import InputError
 from linclass.fit import FAMILIES, ConvergenceWarning, DecisionRule, LinearClassifier
-from linclass.matrix import Codes, Matrix, Numbers, logits_of
-from linclass.messages import InputError
 from tests.fit.cases import BASE_X, BASE_Y, MODELS, example, overlapping, run, table_for
 
 SOLVERS = ["gd", "sgd", "lbfgs", "newton"]

@@ -1,8 +1,8 @@
 import numpy as np
 
+from linclass.core.jobs import complete
 from linclass.fit.parameters import choose_family
 from linclass.inference.infer import inferring
-from linclass.jobs import complete
 
 X_BASE = np.arange(1.0, 9)[:, None]
 Y_BASE = np.array([0, 0, 1, 0, 1, 0, 1, 1])

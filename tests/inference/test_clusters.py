@@ -3,8 +3,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from linclass.inference.distributions import critical_value, f_tail
-from linclass.messages import InputError
+from linclass.core.distributions import critical_value, f_tail
+from linclass.core.messages import InputError
 from tests.inference.cases import infer, table
 
 

@@ -5,10 +5,10 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize, special, stats
 
-from linclass.inference.distributions import chi_squared_tail
+from linclass.core.distributions import chi_squared_tail
+from linclass.core.messages import InputError
 from linclass.inference.limits import refuse_if_too_large
 from linclass.inference.significance import TermEstimate, term_estimate
-from linclass.messages import InputError
 from tests.inference.cases import X_BASE, Y_BASE, infer, sample, table
 
 

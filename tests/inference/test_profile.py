@@ -5,8 +5,8 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize, special, stats
 
+from linclass.core.messages import InputError
 from linclass.inference.limits import refuse_if_too_large
-from linclass.messages import InputError
 from tests.inference.cases import X_BASE, Y_BASE, infer, table
 
 ENDS = ("estimate_low", "estimate_high", "p_value")

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from linclass.present.formats import aligned, number, odds_ratio, p_value, percent
+from linclass.core.formats import aligned, number, odds_ratio, p_value, percent
 
 
 @pytest.mark.parametrize(

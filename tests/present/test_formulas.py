@@ -13,8 +13,8 @@ from linclass.bridge.dragging import drag_point
 from linclass.bridge.lessons import formula
 from linclass.bridge.plot import frame
 from linclass.bridge.session import Session
+from linclass.core.jobs import complete
 from linclass.examples import TABLES
-from linclass.jobs import complete
 from linclass.present.formulas import FORMULAS
 
 EXAM = np.genfromtxt(TABLES / "exam.csv", delimiter=",", skip_header=1, dtype=str)

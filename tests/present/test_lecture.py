@@ -10,8 +10,8 @@ from linclass.bridge import lecture
 from linclass.bridge.plot import frame
 from linclass.bridge.session import Session
 from linclass.bridge.surface import start_at, surface
+from linclass.core.jobs import complete
 from linclass.examples import examples
-from linclass.jobs import complete
 from linclass.present.row_losses import usual_losses
 
 SMALL = [

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 import pytest
 
-from linclass.jobs import complete
+from linclass.core.jobs import complete
 from linclass.read import ReadOptions, boundaries, read_table
 from linclass.read.dates import read_dates, read_durations
 from linclass.read.packed import packed

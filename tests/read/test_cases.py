@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import linclass
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import ReadOptions, SetCells, edit_rows, read_table, reading_table
 from tests.read.test_workbooks import xlsx, zipped
 from tests.reading import contents, dataset_of, note_of, warnings_of

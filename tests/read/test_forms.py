@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from linclass.core.messages import InputError
 from linclass.experiment.settings import Settings
-from linclass.messages import InputError
 from linclass.migrations.lessons import migrated
 from linclass.read import ReadOptions, read_table
 from tests.reading import contents, dataset_of, note_of, warnings_of

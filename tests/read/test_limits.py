@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import ReadOptions, read_table
 from linclass.terms import TermOptions, learn_spec
 from tests.reading import dataset_of

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 import linclass
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import read_table
 
 

@@ -9,7 +9,7 @@ import random
 
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import read_table
 from linclass.terms.saving import spec_from_json, spec_json
 from tests.read.test_writing import FORMS

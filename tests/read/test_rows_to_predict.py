@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import linclass
 from linclass.cli.commands import main
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import Expected, read_table
 from tests.outside import outside_table
 from tests.read.test_cases import BODY, CASES

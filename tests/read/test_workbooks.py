@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import ReadOptions, SetCells, edit_rows, read_table
 from tests.reading import contents, dataset_of, note_of, warnings_of
 

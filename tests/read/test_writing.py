@@ -4,7 +4,7 @@ import io
 import numpy as np
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import (
     AppendRow,
     DeleteRow,

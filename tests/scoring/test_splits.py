@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from tests.scoring.rows import folds, holdout_split
 
 Y = np.random.default_rng(0).permutation(np.repeat([0, 1, 2, 3], [50, 23, 2, 1]))

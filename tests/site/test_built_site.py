@@ -29,7 +29,9 @@ def test_assets_are_named_by_their_content_in_a_way_that_any_host_accepts(site):
 def test_python_is_shipped_as_bytecode_without_what_the_page_never_loads(site):
     parts = ("python_stdlib", "numpy-2", "numpy-rest", "linclass")
     names = [name for part in parts for name in archive(site, part)]
-    assert {"json/__init__.pyc", "numpy/linalg/__init__.pyc", "linclass/messages.pyc"} <= set(names)
+    assert {"json/__init__.pyc", "numpy/linalg/__init__.pyc", "linclass/core/messages.pyc"} <= set(
+        names
+    )
     unwanted = r"\.pyi?$|/tests/|^linclass/(cli|site)/|\.(gz|ttf)$"
     assert not [name for name in names if re.search(unwanted, name)]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from linclass.core.messages import InputError
 from linclass.examples import examples
-from linclass.messages import InputError
 from linclass.site.archives import packed, zipped
 from linclass.site.licences import NOTICES, licences_page
 

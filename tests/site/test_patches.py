@@ -2,7 +2,7 @@
 
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.site import packages, wheels
 from linclass.site.archives import unzip
 

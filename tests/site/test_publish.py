@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.site import build_site, serve, server
 from linclass.site.publish import LISTING, publish
 

@@ -12,9 +12,9 @@ from numpy.testing import assert_allclose
 
 import linclass
 from linclass import InputError, Model
-from linclass.messages import Message
+from linclass.core.descriptive import center_and_scale, median, quantiles
+from linclass.core.messages import Message
 from linclass.present.scene import make_scene, view_of
-from linclass.summaries import center_and_scale, median, quantiles
 from linclass.terms.factors import FACTORS, Function, register
 from linclass.terms.saving import spec_from_json, spec_json
 from tests.terms.test_model_spec import places

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from linclass.messages import InputError
+from linclass.core.messages import InputError
 from linclass.read import read_table
 from linclass.terms import TermOptions, learn_spec
-from linclass.terms.notes import filling_notes
+from linclass.terms.notes import imputation_notes
 from linclass.terms.saving import spec_from_json, spec_json
 from tests.reading import dataset_of, encoded, note_of
 
@@ -30,7 +30,7 @@ def test_everything_is_learned_from_the_training_rows():
     np.testing.assert_array_equal(matrix[:, 2:], [*np.eye(4), [0.25] * 4])
     assert (
         'the median, 30, fills 1 missing value of "age"'
-        in filling_notes(spec, dataset, TRAINING)[0].message
+        in imputation_notes(spec, dataset, TRAINING)[0].message
     )
 
 

@@ -63,28 +63,6 @@ export type CalculatorLink = {
   fragment: string;
 };
 
-export type Catalogue = {
-  automatic_descent: Record<string, string | null>;
-  controls: Record<string, Control>;
-  defaults: Settings;
-  examples: ListedExample[];
-  figure: FigureChoices;
-  formulas: Record<string, string>;
-  frame: Frame;
-  glossary: Entry[];
-  kinds: Record<string, string>;
-  lessons: ListedLesson[];
-  max_bytes: number;
-  roles: Record<string, string>;
-  scores: ScoresPanel;
-  setup: Setup;
-  shapes: Record<string, string>;
-  textbook: Fix;
-  textbook_help: string;
-  too_large: string;
-  validated: Validated;
-};
-
 export type Chance = {
   interval: string;
   places: number[];
@@ -114,12 +92,6 @@ export type ColumnLine = {
   role: string;
   spelled: string;
   summary: string;
-};
-
-export type Comparison = {
-  forest: ForestLine[];
-  table: ResultTable;
-  title: string;
 };
 
 export type Condition = {
@@ -164,11 +136,6 @@ export type CurveChart = {
   y_label: string;
 };
 
-export type Detour = {
-  iteration: number;
-  typed: TypedWeight[];
-};
-
 export type Download = {
   content: Uint8Array<ArrayBuffer>;
   name: string;
@@ -192,14 +159,15 @@ export type EffectsPanel = {
   stepped: string[];
 };
 
-export type ElsewherePanel = {
-  answers: Record<string, Answer>;
-  calibration: BandChart | null;
-};
-
 export type Entry = {
   meaning: string;
   names: string[];
+};
+
+export type Equation = {
+  forest: ForestLine[];
+  table: ResultTable;
+  title: string;
 };
 
 export type Explanation = {
@@ -398,11 +366,6 @@ export type Math = {
   text: string;
 };
 
-export type MatterPanel = {
-  answers: Record<string, Answer>;
-  formula: string;
-};
-
 export type Methods = {
   speak: { arguments: { code: string; templates: Record<string, string[]>; forms: number[] }; reply: null };
   open: { arguments: { kind: "example" | "text" | "file"; example?: string | null; name?: string | null }; reply: null };
@@ -412,7 +375,7 @@ export type Methods = {
   try_file: { arguments: { settings: Record<string, unknown>; ticket?: number | null }; reply: TriedFile };
   judge_paste: { arguments: { present: string; settings: Record<string, unknown>; replaces?: boolean; is_example?: boolean }; reply: Pasted };
   configure: { arguments: { settings: Record<string, unknown>; known?: KnownColumn[] }; reply: Setup };
-  advance: { arguments: { iteration?: number | null; detours?: Detour[] }; reply: Trained };
+  advance: { arguments: { iteration?: number | null; detours?: Restart[] }; reply: Trained };
   migrate_lesson: { arguments: { settings: Record<string, unknown>; version: number }; reply: MigratedLesson };
   formula: { arguments: { name: string; row?: number | null }; reply: WorkedFormula };
   try_terms: { arguments: { changes: Record<string, unknown>; column?: string | null; shape?: string | null; partner?: string | null }; reply: TriedTerms };
@@ -434,11 +397,11 @@ export type Methods = {
   penalties: { arguments: Record<string, never>; reply: PenaltyRange };
   compare: { arguments: { weights: string }; reply: Explanation };
   statistics: { arguments: Record<string, never>; reply: StatisticsPanel | null };
-  matter: { arguments: Record<string, never>; reply: MatterPanel };
+  term_tests: { arguments: Record<string, never>; reply: TermTestsPanel };
   pinned_terms: { arguments: { settings: Record<string, unknown> }; reply: string };
   effects: { arguments: Record<string, never>; reply: EffectsPanel };
   fit: { arguments: Record<string, never>; reply: FitPanel };
-  elsewhere: { arguments: Record<string, never>; reply: ElsewherePanel };
+  external_validation: { arguments: Record<string, never>; reply: ValidationPanel };
   to_print: { arguments: Record<string, never>; reply: PrintPanel };
   table_file: { arguments: { table: ResultTable; footnotes: string[]; format: "csv" | "tex" }; reply: string };
   copy_table: { arguments: { table: ResultTable; footnotes: string[] }; reply: CopiedTable };
@@ -474,6 +437,28 @@ export type Note = {
   rows: number[];
   text: string;
   warning: boolean;
+};
+
+export type PageCatalogue = {
+  automatic_descent: Record<string, string | null>;
+  controls: Record<string, Control>;
+  defaults: Settings;
+  examples: ListedExample[];
+  figure: FigureChoices;
+  formulas: Record<string, string>;
+  frame: Frame;
+  glossary: Entry[];
+  kinds: Record<string, string>;
+  lessons: ListedLesson[];
+  max_bytes: number;
+  roles: Record<string, string>;
+  scores: ScoresPanel;
+  setup: Setup;
+  shapes: Record<string, string>;
+  textbook: Fix;
+  textbook_help: string;
+  too_large: string;
+  validated: Validated;
 };
 
 export type Pasted = {
@@ -524,11 +509,16 @@ export type Probe = {
   title: string;
 };
 
-export type Reference = {
+export type ReferenceChoice = {
   column: string;
   level: string;
   levels: string[];
   short_levels: Record<string, string>;
+};
+
+export type Restart = {
+  iteration: number;
+  typed: TypedWeight[];
 };
 
 export type ResultTable = {
@@ -684,13 +674,13 @@ export type Setup = {
 
 export type StatisticsPanel = {
   allows_firth: boolean;
-  comparisons: Comparison[];
+  comparisons: Equation[];
   fit: ResultTable;
   method: string;
   model: string;
   models: [string, string][];
   notes: Note[];
-  references: Reference[];
+  references: ReferenceChoice[];
 };
 
 export type StyledClass = {
@@ -726,6 +716,11 @@ export type TableSummary = {
   size: string;
 };
 
+export type TermTestsPanel = {
+  answers: Record<string, Answer>;
+  formula: string;
+};
+
 export type Trail = {
   iterations: number[];
   places: Float64Array;
@@ -756,6 +751,11 @@ export type TypedWeight = {
 export type Validated = {
   headline: Headline;
   section: Section | null;
+};
+
+export type ValidationPanel = {
+  answers: Record<string, Answer>;
+  calibration: BandChart | null;
 };
 
 export type WeightsPanel = {

@@ -1,6 +1,6 @@
 /**
  * Every text that a user reads passes through here, as a whole sentence's template and its values.
- * Templates are literals, spelled as in linclass/messages.py, so that a tool can extract them;
+ * Templates are literals, spelled as in linclass/core/messages.py, so that a tool can extract them;
  * tsc refuses any other. Word them when they are shown, never as a module loads.
  */
 

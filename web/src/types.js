@@ -14,7 +14,7 @@
  *   test: OwnSource | null}} Inputs
  * @typedef {Methods["edit_point"]["arguments"]} PointEdit
  * @typedef {{label: string, run: string, settings: Patch, colour: number,
- *   iterations: number[], loss: number[], detours?: import("./bridge.js").Detour[]}} Pin
+ *   iterations: number[], loss: number[], detours?: import("./bridge.js").Restart[]}} Pin
  *   `run` is Python's label, which twins share.
  * @typedef {{kind: "file", source: Source & {kind: "file"}, reading?: Patch}} OpenedFile
  * @typedef {{kind: "paste", text: string, replaces: boolean, into: string, selection: number[]}} Pasting
@@ -31,7 +31,7 @@
  * @property {Pin[]} pins
  * @property {number | null} iteration
  * @property {import("./bridge.js").TypedWeight[]} typed
- * @property {import("./bridge.js").Detour[]} detours
+ * @property {import("./bridge.js").Restart[]} detours
  * @property {string} tab
  * @property {number | null} row
  * @property {number} one_class

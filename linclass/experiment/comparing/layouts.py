@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.messages import Message, quote, sentences
 from linclass.experiment.prepared import Prepared
 from linclass.fit import Family
-from linclass.messages import Message, quote, sentences
 from linclass.read.printed_weights import Printed
 
 # No fit settles a weight more finely than this share of its size.
 FINEST = 2e-7
 
 
-class Layout(NamedTuple):
+class WeightLayout(NamedTuple):
     """Printed weights as (outputs x terms), with the intercepts first."""
 
     values: Floats
@@ -38,7 +38,9 @@ class Layout(NamedTuple):
         return np.asarray((np.abs(self.offsets(weights)) <= allowed).all(axis=(-2, -1)))
 
 
-def layouts(printed: Printed, family: Family, classes: tuple[str, ...], terms: int) -> list[Layout]:
+def layouts(
+    printed: Printed, family: Family, classes: tuple[str, ...], terms: int
+) -> list[WeightLayout]:
     """`terms` counts the intercept."""
     outputs, free = family.output_count(len(classes)), family.ignores_common_shift
     # Two more entries stand for what was not printed: an unknown, and an exact zero.
@@ -52,7 +54,7 @@ def layouts(printed: Printed, family: Family, classes: tuple[str, ...], terms: i
             (np.vstack([np.full(terms, -1), order]), sentences(remark, zeros))
             for order, remark in _orders(len(printed.values), outputs - 1, terms)
         ]
-    return [Layout(values[order], slack[order], free, remark) for order, remark in orders]
+    return [WeightLayout(values[order], slack[order], free, remark) for order, remark in orders]
 
 
 def _orders(count: int, outputs: int, terms: int) -> Iterator[tuple[Indices, Message | None]]:

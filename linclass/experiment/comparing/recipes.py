@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.products import inner, matmul
 from linclass.experiment.prepared import Prepared
 from linclass.fit import Family
-from linclass.products import combine, inner
 
 Recipe = dict[str, Any]
 """Settings."""
@@ -68,8 +68,8 @@ def replay(
     for done in range(passes):
         with np.errstate(all="ignore"):
             for update, (columns, tiled_targets, sizes) in enumerate(batches):
-                logits = combine(weights.reshape(-1, terms), columns).reshape(outputs, -1)
-                error = family.error(logits, tiled_targets).reshape(-1, batch) * sizes
+                logits = matmul(weights.reshape(-1, terms), columns).reshape(outputs, -1)
+                error = family.gradient(logits, tiled_targets).reshape(-1, batch) * sizes
                 rate = rates / (1 + decays * (done + update)) + floors
                 weights = weights - rate * inner(error, columns).reshape(weights.shape)
         yield (done + 1, weights.transpose(1, 0, 2)) if done + 1 in _PASSES else None

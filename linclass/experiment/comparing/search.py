@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from linclass.columns import Dataset, type_columns
-from linclass.experiment.comparing.layouts import OWN_UNITS, Layout, Units, layouts, standard_units
+from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.messages import InputError, Message, Plural, sentences
+from linclass.experiment.comparing.layouts import (
+    OWN_UNITS,
+    Units,
+    WeightLayout,
+    layouts,
+    standard_units,
+)
 from linclass.experiment.comparing.recipes import ALL_ROWS, ROW_BY_ROW, Recipe, replay
 from linclass.experiment.comparing.trial import Trial
 from linclass.experiment.comparing.unmatched import foreign_convention, how_far, nearest_of
@@ -19,8 +27,6 @@ from linclass.experiment.settings import TEXTBOOK, Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.training import Training
 from linclass.fit.parameters import choose_family
-from linclass.jobs import Job, Progress, complete, reported
-from linclass.messages import InputError, Message, Plural, sentences
 from linclass.read.printed_weights import readings
 from linclass.terms.options import HIGHEST_DEGREE
 from linclass.terms.polynomial import product_count
@@ -148,7 +154,7 @@ class Search:
             self._prepared[key] = complete(preparing)
         return self._prepared[key]
 
-    def layouts(self, settings: Settings) -> list[Layout]:
+    def layouts(self, settings: Settings) -> list[WeightLayout]:
         return self._layouts_of(settings.model, len(self.prepared(settings).spec.names))
 
     def units(self, settings: Settings) -> list[Units]:
@@ -225,7 +231,7 @@ class Search:
         )
         return InputError(sentences(given, Message("Check the label, the columns and the terms.")))
 
-    def _layouts_of(self, model: str, terms: int) -> list[Layout]:
+    def _layouts_of(self, model: str, terms: int) -> list[WeightLayout]:
         family = choose_family(model, len(self.classes))
         return [
             it for each in self.printed for it in layouts(each, family, self.classes, 1 + terms)

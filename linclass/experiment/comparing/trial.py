@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.experiment.comparing.layouts import Layout, Units
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message, sentences
+from linclass.experiment.comparing.layouts import Units, WeightLayout
 from linclass.experiment.comparing.wording import convention
 from linclass.experiment.run import Run
-from linclass.messages import Message, sentences
 
 # scikit-learn stops once no entry of the gradient exceeds 1e-4.
 SMALL_GRADIENT = 2e-4
@@ -19,7 +19,7 @@ ALL_BUT_EQUAL, CLOSE, NEARBY = 5e-5, 0.01, 0.05
 @dataclass(frozen=True, eq=False)
 class Trial:
     run: Run
-    layout: Layout
+    layout: WeightLayout
     units: Units
 
     @cached_property

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message, sentences
 from linclass.experiment.comparing.layouts import OWN_UNITS, STANDARD_UNITS
 from linclass.experiment.comparing.trial import SMALL_GRADIENT, Trial
-from linclass.messages import Message, sentences
 
 
 def nearest_of(usual: list[Trial]) -> Trial:

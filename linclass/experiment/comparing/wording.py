@@ -2,8 +2,8 @@
 
 import math
 
+from linclass.core.messages import Message, Plural, quote, sentences
 from linclass.experiment.run import Run
-from linclass.messages import Message, Plural, quote, sentences
 
 
 def convention(run: Run) -> Message:

@@ -1,11 +1,11 @@
 """The families. Each file of this folder defines one, and registers it."""
 
-from linclass.discovery import import_all
+from linclass.core.discovery import import_all
 from linclass.fit.families.family import (
     FAMILIES,
     MODEL_CHOICES,
-    Evaluation,
     Family,
+    LossAndGradient,
     RowFit,
     register,
     unregister,
@@ -17,9 +17,9 @@ import_all(__name__, __path__)
 __all__ = [
     "FAMILIES",
     "MODEL_CHOICES",
-    "Evaluation",
     "Family",
     "LikelihoodFamily",
+    "LossAndGradient",
     "RowFit",
     "register",
     "unregister",

@@ -1,8 +1,8 @@
 """A family of models: a loss with its derivatives, its outputs, and how it decides.
 
 A family sees logits and targets, never X. A logit (linear predictor, decision function) is one
-output's z = b + w . x for one row. The "error" is the gradient of a row's loss by its logits, and
-the "curvature" is the diagonal of its Hessian.
+output's z = b + w . x for one row. Gradients and Hessians here are those of a row's loss, by its
+logits.
 
 Arrays are (outputs x rows), so that NumPy's loops run along the long axis.
 """
@@ -13,18 +13,18 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.messages import InputError, Message
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.messages import InputError, Message
 
-_DERIVED = {"error", "curvature", "error_change", "coupling", "most_curvature"}
+_DERIVED = {"gradient", "hessian_diagonal", "hessian_times", "hessian_factor", "lipschitz"}
 
 
-class Evaluation(NamedTuple):
+class LossAndGradient(NamedTuple):
     """The loss and its gradient."""
 
     losses: Floats
     """The loss of each row."""
-    error: Floats
+    logit_gradient: Floats
     """The gradient, d loss / d logit."""
 
 
@@ -33,11 +33,11 @@ class RowFit(NamedTuple):
 
     logits: Floats
     targets: Floats
-    error: Floats
+    logit_gradient: Floats
 
 
 class Family(ABC):
-    """A loss. Gradient descent needs only `evaluate`; Newton and L-BFGS also need `curvature`."""
+    """A loss. Descent needs only its gradient; Newton and L-BFGS also need its Hessian."""
 
     name: str
     """Its name in the `model` setting and in a saved model."""
@@ -68,12 +68,12 @@ class Family(ABC):
     shares_slopes = False
     """Whether all outputs have the same weights, and differ only in their intercepts."""
     couples_outputs = False
-    """Whether one output's logit changes another's error. If so, define `error_change`."""
+    """Whether one output's logit changes another's gradient. If so, define `hessian_times`."""
     ignores_common_shift = False
     """Whether adding one number to all of a row's logits leaves its loss as it is."""
-    rewards_certainty = False
+    can_separate = False
     """Whether the loss falls for ever as the logits move the right way."""
-    most_curvature = math.inf
+    lipschitz = math.inf
     """The Lipschitz constant of the gradient: a bound on the eigenvalues of a row's Hessian."""
     margin: float | None = None
     """The m of a hinge loss, max(0, m - sign * logit). None for other losses."""
@@ -88,7 +88,7 @@ class Family(ABC):
 
     def __init_subclass__(cls) -> None:
         # Inheriting the derivatives of another loss would silently train that other loss.
-        if {"evaluate", "outputs"} & vars(cls).keys():
+        if {"loss_and_gradient", "outputs"} & vars(cls).keys():
             for name in _DERIVED - vars(cls).keys():
                 setattr(cls, name, getattr(Family, name))
 
@@ -97,33 +97,33 @@ class Family(ABC):
         """The inverse link, such as the sigmoid."""
 
     @abstractmethod
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         """Each row's loss, and its gradient. Where there is none, any subgradient will do."""
 
-    def error(self, logits: Floats, targets: Floats) -> Floats:
+    def gradient(self, logits: Floats, targets: Floats) -> Floats:
         """The gradient alone, for gradient descent.
 
         Write it as tutorials do: a chaotic run gives their digits only with their rounding.
         """
-        return self.evaluate(logits, targets).error
+        return self.loss_and_gradient(logits, targets).logit_gradient
 
-    def curvature(self, fit: RowFit) -> Floats:
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
         """The diagonal of each row's Hessian: d² loss / d logit²."""
         raise NotImplementedError
 
     @property
-    def has_curvature(self) -> bool:
-        has_couplings = type(self).error_change is not Family.error_change
+    def has_hessian(self) -> bool:
+        has_couplings = type(self).hessian_times is not Family.hessian_times
         is_whole = has_couplings or not self.couples_outputs
-        return is_whole and type(self).curvature is not Family.curvature
+        return is_whole and type(self).hessian_diagonal is not Family.hessian_diagonal
 
-    def error_change(self, fit: RowFit, logit_change: Floats) -> Floats:
+    def hessian_times(self, fit: RowFit, logit_change: Floats) -> Floats:
         """The Hessian-vector product: each row's Hessian times its change of logits."""
         if self.couples_outputs:
             raise NotImplementedError
-        return self.curvature(fit) * logit_change
+        return self.hessian_diagonal(fit) * logit_change
 
-    def coupling(self, fit: RowFit) -> Floats | None:
+    def hessian_factor(self, fit: RowFit) -> Floats | None:
         """The u for which a row's Hessian is -u u' off its diagonal, if there is one."""
         return None
 
@@ -153,22 +153,22 @@ class Family(ABC):
         targets[class_indices, np.arange(len(class_indices))] = 1
         return targets
 
-    def standings(self, logits: Floats) -> Floats:
+    def decision_function(self, logits: Floats) -> Floats:
         """The decision function (classes x rows), which is highest for the predicted class."""
         return np.vstack([np.zeros_like(logits), logits]) if len(logits) == 1 else logits
 
-    def log_shares(self, logits: Floats) -> Floats:
+    def class_logits(self, logits: Floats) -> Floats:
         """The log-probabilities (classes x rows), up to a constant in each row."""
         if not self.has_probabilities:
             raise InputError(
                 Message("A {model} model has outputs, but no probabilities.", model=self.name)
             )
-        return self.standings(logits)
+        return self.decision_function(logits)
 
     @property
     def has_linear_odds(self) -> bool:
         """Whether log-odds are differences of logits, so that any threshold draws a line."""
-        return type(self).log_shares is Family.log_shares
+        return type(self).class_logits is Family.class_logits
 
 
 FAMILIES: dict[str, Family] = {}

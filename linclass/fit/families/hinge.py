@@ -10,9 +10,9 @@ With more than two classes it is one-vs-rest. Arrays are (outputs x rows).
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.families.family import Evaluation, Family, register
-from linclass.messages import Message
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
+from linclass.fit.families.family import Family, LossAndGradient, register
 
 
 @register
@@ -30,9 +30,9 @@ class Hinge(Family):
     def outputs(self, logits: Floats) -> Floats:
         return logits
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         signs = 2 * targets - 1
         margins = signs * logits
         loss = np.maximum(0, self.margin - margins)
         subgradient = -signs * (margins <= self.margin)
-        return Evaluation(loss.sum(axis=0), subgradient)
+        return LossAndGradient(loss.sum(axis=0), subgradient)

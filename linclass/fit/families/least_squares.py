@@ -9,9 +9,9 @@ For a row's logits z and targets y, in arrays of (classes x rows):
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.families.family import Evaluation, Family, RowFit, register
-from linclass.messages import Message
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
+from linclass.fit.families.family import Family, LossAndGradient, RowFit, register
 
 
 @register
@@ -20,17 +20,17 @@ class LeastSquares(Family):
     choice = title = Message("Least squares")
     loss_axis = Message("Mean squared-error loss, without the penalty")
     outputs_title, outputs_formula = Message("Outputs"), "P = Z"
-    most_curvature = 1.0
+    lipschitz = 1.0
 
     def outputs(self, logits: Floats) -> Floats:
         return logits
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
-        residuals = self.error(logits, targets)
-        return Evaluation((residuals**2).sum(axis=0) / 2, residuals)
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
+        residuals = self.gradient(logits, targets)
+        return LossAndGradient((residuals**2).sum(axis=0) / 2, residuals)
 
-    def error(self, logits: Floats, targets: Floats) -> Floats:
+    def gradient(self, logits: Floats, targets: Floats) -> Floats:
         return logits - targets
 
-    def curvature(self, fit: RowFit) -> Floats:
-        return np.ones_like(fit.error)
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
+        return np.ones_like(fit.logit_gradient)

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.matrix import LARGEST_LOGIT
+from linclass.core.messages import Message
 from linclass.fit.families.family import Family, RowFit
-from linclass.matrix import LARGEST_LOGIT
-from linclass.messages import Message
 
 Information = Iterator[tuple[Floats, Floats]]
 """Pairs of a contrast v over the outputs and a weight s for each row: a row has sum(s v v')."""
@@ -21,7 +21,7 @@ Information = Iterator[tuple[Floats, Floats]]
 class LikelihoodFamily(Family):
     regression: Message
     """Its name in a paper's methods."""
-    has_likelihood = has_probabilities = rewards_certainty = True
+    has_likelihood = has_probabilities = can_separate = True
     has_odds_ratios = True
     """Whether its estimates are log-odds."""
     takes_firth = False
@@ -33,15 +33,15 @@ class LikelihoodFamily(Family):
 
     def information_times(self, fit: RowFit, logit_change: Floats) -> Floats:
         """Each row's information times its change of logits. It is usually the Hessian."""
-        return self.error_change(fit, logit_change)
+        return self.hessian_times(fit, logit_change)
 
     def log_probability_gradients(
         self, logits: Floats, classes: Sequence[int], class_count: int
     ) -> Floats:
         """(classes x outputs x rows): d log p / d logit. A row's loss is -log p of its class."""
         each = self.targets(np.array(classes, np.intp), class_count).T[:, :, None]
-        fits = (self.evaluate(logits, np.broadcast_to(it, logits.shape)) for it in each)
-        return -np.array([it.error for it in fits])
+        fits = (self.loss_and_gradient(logits, np.broadcast_to(it, logits.shape)) for it in each)
+        return -np.array([it.logit_gradient for it in fits])
 
     def link(self, p: Floats) -> Floats:
         """The link function, from a probability to a logit."""

@@ -13,10 +13,10 @@ Arrays are (outputs x rows).
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
+from linclass.fit.families.family import LossAndGradient, RowFit, register
 from linclass.fit.families.likelihood import Information, LikelihoodFamily
-from linclass.messages import Message
 
 # Past this, 1 + exp(z) rounds to exp(z).
 _LARGE = 40
@@ -42,24 +42,24 @@ class Logistic(LikelihoodFamily):
     outputs_title, outputs_formula = Message("Probabilities"), "P = 1 / (1 + exp(-Z))"
     single_output = is_automatic = takes_firth = True
     most_classes: float = 2
-    most_curvature = 0.25
+    lipschitz = 0.25
 
     def outputs(self, logits: Floats) -> Floats:
         return sigmoid(logits)
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         signs = 2 * targets - 1
         margins = signs * logits
         odds = np.exp(np.minimum(-margins, _LARGE))  # Against the row's own class.
         loss = np.maximum(np.log1p(odds), -margins)
         gradient = -signs * odds / (1 + odds)  # p - y, with its digits kept when p is near 1.
-        return Evaluation(loss.sum(axis=0), gradient)
+        return LossAndGradient(loss.sum(axis=0), gradient)
 
-    def error(self, logits: Floats, targets: Floats) -> Floats:
+    def gradient(self, logits: Floats, targets: Floats) -> Floats:
         return self.outputs(logits) - targets
 
-    def curvature(self, fit: RowFit) -> Floats:
-        p = np.abs(fit.error)  # The probability of the wrong class.
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
+        p = np.abs(fit.logit_gradient)  # The probability of the wrong class.
         hessian: Floats = p * (1 - p)
         return hessian
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.fit.families.family import register
 from linclass.fit.families.logistic import Logistic, log_sigmoid
-from linclass.messages import Message
 
 
 @register
@@ -18,5 +18,5 @@ class OneVsRest(Logistic):
     single_output = is_automatic = has_likelihood = False
     most_classes = np.inf
 
-    def log_shares(self, logits: Floats) -> Floats:
+    def class_logits(self, logits: Floats) -> Floats:
         return log_sigmoid(logits)

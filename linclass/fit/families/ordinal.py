@@ -17,11 +17,11 @@ observed information, as in R's polr and clm.
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.core.arrays import Floats, Indices
+from linclass.core.messages import Message
+from linclass.fit.families.family import LossAndGradient, RowFit, register
 from linclass.fit.families.likelihood import Information, LikelihoodFamily
 from linclass.fit.families.logistic import log_sigmoid, sigmoid
-from linclass.messages import Message
 
 
 @register
@@ -45,18 +45,18 @@ class Ordinal(LikelihoodFamily):
     def outputs(self, logits: Floats) -> Floats:
         return sigmoid(logits)
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         sides, gap, r = _bounds(logits, targets)
         margins = sides * logits  # a and -b
         with np.errstate(divide="ignore"):  # Cut points out of order are impossible.
             loss = -(np.abs(sides) * log_sigmoid(margins)).sum(axis=0) - np.log(-np.expm1(-gap))
-        return Evaluation(loss, -sides * (sigmoid(-margins) + r))
+        return LossAndGradient(loss, -sides * (sigmoid(-margins) + r))
 
-    def curvature(self, fit: RowFit) -> Floats:
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
         sides, _, r = _bounds(fit.logits, fit.targets)
         return np.abs(sides) * (_sigmoid_slope(fit.logits) + r * (1 + r))
 
-    def error_change(self, fit: RowFit, logit_change: Floats) -> Floats:
+    def hessian_times(self, fit: RowFit, logit_change: Floats) -> Floats:
         sides, _, r = _bounds(fit.logits, fit.targets)
         own = np.abs(sides) * _sigmoid_slope(fit.logits) * logit_change
         product: Floats = own + r * (1 + r) * sides * (sides * logit_change).sum(axis=0)
@@ -67,16 +67,16 @@ class Ordinal(LikelihoodFamily):
         yield from zip(unit, np.abs(sides) * _sigmoid_slope(logits), strict=True)
         yield from zip(unit[:-1] - unit[1:], (sides[:-1] > 0) * r * (1 + r), strict=True)
 
-    def log_shares(self, logits: Floats) -> Floats:
+    def class_logits(self, logits: Floats) -> Floats:
         logs = np.zeros((len(logits) + 1, logits.shape[1]))
         logs[1:] += log_sigmoid(logits)
         logs[:-1] += log_sigmoid(-logits)
         logs[1:-1] += np.log(-np.expm1(-np.maximum(logits[:-1] - logits[1:], 1e-300)))
         return logs
 
-    def standings(self, logits: Floats) -> Floats:
+    def decision_function(self, logits: Floats) -> Floats:
         """The likeliest class is predicted, as in R, so a narrow middle class may never be."""
-        return self.log_shares(logits)
+        return self.class_logits(logits)
 
 
 def _bounds(logits: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:

@@ -4,9 +4,9 @@ Its loss, max(0, -sign * logit), is the hinge with no margin. A step of stochast
 is the perceptron's rule: add a misclassified row to the weights, with the row's sign.
 """
 
+from linclass.core.messages import Message
 from linclass.fit.families.family import register
 from linclass.fit.families.hinge import Hinge
-from linclass.messages import Message
 
 
 @register

@@ -16,10 +16,10 @@ import math
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
+from linclass.fit.families.family import LossAndGradient, RowFit, register
 from linclass.fit.families.likelihood import Information, LikelihoodFamily
-from linclass.messages import Message
 
 _FAR = 30.0
 """Further into the tail, erfc nears the end of floats, and a series takes over."""
@@ -35,7 +35,7 @@ class Probit(LikelihoodFamily):
     single_output = True
     has_odds_ratios = False
     most_classes: float = 2
-    most_curvature = 1.0
+    lipschitz = 1.0
 
     def outputs(self, logits: Floats) -> Floats:
         return np.exp(log_cdf_and_mills(logits)[0])
@@ -45,13 +45,13 @@ class Probit(LikelihoodFamily):
 
         return np.array([NormalDist().inv_cdf(it) for it in p])
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         signs = 2 * targets - 1
         log_cdf, mills = log_cdf_and_mills(signs * logits)
-        return Evaluation(-log_cdf.sum(axis=0), -signs * mills)
+        return LossAndGradient(-log_cdf.sum(axis=0), -signs * mills)
 
-    def curvature(self, fit: RowFit) -> Floats:
-        mills, margins = np.abs(fit.error), (2 * fit.targets - 1) * fit.logits
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
+        mills, margins = np.abs(fit.logit_gradient), (2 * fit.targets - 1) * fit.logits
         return np.where(margins < -1e4, 1.0, mills * (mills + margins))  # There λ + t z cancels.
 
     def information(self, logits: Floats, targets: Floats) -> Information:
@@ -60,7 +60,7 @@ class Probit(LikelihoodFamily):
     def information_times(self, fit: RowFit, logit_change: Floats) -> Floats:
         return next(self.information(fit.logits, fit.targets))[1] * logit_change
 
-    def log_shares(self, logits: Floats) -> Floats:
+    def class_logits(self, logits: Floats) -> Floats:
         return log_cdf_and_mills(np.vstack([-logits, logits]))[0]
 
 

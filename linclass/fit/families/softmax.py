@@ -16,11 +16,11 @@ from itertools import combinations
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.fit.families.family import Evaluation, RowFit, register
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.matrix import LARGEST_LOGIT
+from linclass.core.messages import Message
+from linclass.fit.families.family import LossAndGradient, RowFit, register
 from linclass.fit.families.likelihood import Information, LikelihoodFamily
-from linclass.matrix import LARGEST_LOGIT
-from linclass.messages import Message
 
 
 @register
@@ -32,37 +32,37 @@ class Softmax(LikelihoodFamily):
     regression = Message("multinomial logistic regression")
     outputs_title, outputs_formula = Message("Probabilities"), "P = exp(Z) / Σ exp(Z)"
     is_automatic = couples_outputs = ignores_common_shift = True
-    most_curvature = 0.5
+    lipschitz = 0.5
 
     def outputs(self, logits: Floats) -> Floats:
         powers = np.exp(logits - logits.max(axis=0))  # The shift cancels, and stops overflow.
         p: Floats = powers / powers.sum(axis=0)
         return p
 
-    def evaluate(self, logits: Floats, targets: Floats) -> Evaluation:
+    def loss_and_gradient(self, logits: Floats, targets: Floats) -> LossAndGradient:
         z = logits - logits.max(axis=0)
         # The row's own class is kept apart, or 1 - p would lose its digits when p is near 1.
         own, others = (targets * z).sum(axis=0), (1 - targets) * np.exp(z)
         rest = others.sum(axis=0)
         loss = np.log1p(rest + np.expm1(own)) - own
         gradient = (others - targets * rest) / (rest + np.exp(own))
-        return Evaluation(loss, gradient)
+        return LossAndGradient(loss, gradient)
 
-    def error(self, logits: Floats, targets: Floats) -> Floats:
+    def gradient(self, logits: Floats, targets: Floats) -> Floats:
         return self.outputs(logits) - targets
 
-    def curvature(self, fit: RowFit) -> Floats:
-        p = np.abs(fit.error)  # For the row's own class it is 1 - p, which gives the same.
+    def hessian_diagonal(self, fit: RowFit) -> Floats:
+        p = np.abs(fit.logit_gradient)  # For the row's own class it is 1 - p, which gives the same.
         diagonal: Floats = p * (1 - p)
         return diagonal
 
-    def error_change(self, fit: RowFit, logit_change: Floats) -> Floats:
-        p = self.coupling(fit)
+    def hessian_times(self, fit: RowFit, logit_change: Floats) -> Floats:
+        p = self.hessian_factor(fit)
         product: Floats = p * (logit_change - (p * logit_change).sum(axis=0))
         return product
 
-    def coupling(self, fit: RowFit) -> Floats:
-        return fit.error + fit.targets  # p
+    def hessian_factor(self, fit: RowFit) -> Floats:
+        return fit.logit_gradient + fit.targets  # p
 
     def is_right(self, logits: Floats, targets: Floats) -> Mask:
         right: Mask = (targets > 0) | (logits < (logits * targets).sum(axis=0))

@@ -1,6 +1,6 @@
 """The update rules of descent. Each file of this folder defines one, and registers it."""
 
-from linclass.discovery import import_all
+from linclass.core.discovery import import_all
 from linclass.fit.rules.rule import Memory, Quantity, UpdateRule
 
 import_all(__name__, __path__)

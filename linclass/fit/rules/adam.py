@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.method import register
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.fit.rules.rule import Memory, Quantity, UpdateRule
-from linclass.messages import Message
+from linclass.fit.solver import register
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 

@@ -1,9 +1,9 @@
 """Gradient descent: a step against the gradient of all the rows."""
 
-from linclass.arrays import Floats
-from linclass.fit.method import register
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.fit.rules.rule import Memory, UpdateRule
-from linclass.messages import Message
+from linclass.fit.solver import register
 
 
 @register

@@ -1,9 +1,9 @@
 """Momentum: a step against a velocity, which gathers the gradients so far."""
 
-from linclass.arrays import Floats
-from linclass.fit.method import register
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.fit.rules.rule import Memory, Quantity, UpdateRule
-from linclass.messages import Message
+from linclass.fit.solver import register
 
 KEPT = 0.9
 

@@ -7,12 +7,12 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from linclass.arrays import Floats
-from linclass.fit.method import NO_L1, Method, SolverOptions
+from linclass.core.arrays import Floats
+from linclass.core.messages import Message
 from linclass.fit.problem import Problem
+from linclass.fit.solver import NO_L1, Solver, SolverOptions
 from linclass.fit.solvers.descent import Descent
 from linclass.fit.steps import Memory, Step
-from linclass.messages import Message
 
 __all__ = ["Memory", "Quantity", "UpdateRule"]
 
@@ -25,7 +25,7 @@ class Quantity(NamedTuple):
     values: Floats
 
 
-class UpdateRule(Method):
+class UpdateRule(Solver):
     formula: str
     """The formula of the new weights, with `{rate}` for the learning rate."""
     needs = (NO_L1,)

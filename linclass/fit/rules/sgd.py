@@ -1,8 +1,8 @@
 """Stochastic descent: the step of gradient descent, from one row at a time or a few."""
 
-from linclass.fit.method import register
+from linclass.core.messages import Message
 from linclass.fit.rules.gd import GradientDescent
-from linclass.messages import Message
+from linclass.fit.solver import register
 
 
 @register

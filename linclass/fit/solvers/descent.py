@@ -14,22 +14,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working, complete
+from linclass.core.products import dot
 from linclass.fit import steps
-from linclass.fit.method import Method, SolverOptions
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import Columns, columns_of
+from linclass.fit.solver import Solver, SolverOptions
 from linclass.fit.solvers.descent_stopping import (
     HUGE,
     DescentStopping,
     FullBatch,
     means_and_spreads,
 )
+from linclass.fit.solvers.design_matrix import DesignMatrix, design_matrix
 from linclass.fit.solvers.speedups.blocked_sgd import blocked_pass
 from linclass.fit.solvers.speedups.skipping import row_skipper
 from linclass.fit.steps import Memory, Step
-from linclass.jobs import Working, complete
-from linclass.products import dot
 
 UPDATES_PER_PAUSE = 32
 # In multiplications. Past these, each update has a pause, and so has the work before the first.
@@ -43,7 +43,7 @@ class BatchGradient(NamedTuple):
     """The gradient over a batch of rows, and the quantities on the way to it."""
 
     logits: Floats
-    error: Floats
+    logit_gradient: Floats
     penalty_gradient: Floats
     gradient: Floats
 
@@ -63,7 +63,7 @@ class Epoch(NamedTuple):
 
 
 class Descent:
-    def __init__(self, problem: Problem, method: Method, options: SolverOptions) -> None:
+    def __init__(self, problem: Problem, method: Solver, options: SolverOptions) -> None:
         self.problem, self.method, self.options = problem, method, options
         self.l2 = np.append(0.0, np.full(problem.X.shape[1], problem.l2))
 
@@ -73,9 +73,9 @@ class Descent:
         X = self._columns if rows is None else self._columns.of_rows(rows)
         chosen = slice(None) if rows is None else rows
         logits = X.logits(weights)
-        error = problem.family.error(logits, problem.targets[:, chosen])
-        total = X.correlate(error * problem.row_weights[chosen])
-        return BatchGradient(logits, error, *self._penalised(total, weights, X.shape[1]))
+        logit_gradient = problem.family.gradient(logits, problem.targets[:, chosen])
+        total = X.transpose_times(logit_gradient * problem.row_weights[chosen])
+        return BatchGradient(logits, logit_gradient, *self._penalised(total, weights, X.shape[1]))
 
     def steps(self, update: Update) -> Iterator[Step | None]:
         """The whole fit. An iteration is a pass or, with `each_update`, an update."""
@@ -166,13 +166,17 @@ class Descent:
         total, loss = np.zeros_like(weights), 0.0
         all_right = np.full(len(weights), problem.may_lack_optimum or family.counts_only_mistakes)
         for rows, X in self._columns.pieces(len(weights)):
-            targets, shares = problem.targets[:, rows], problem.shares[rows]
+            targets, normalised_weights = problem.targets[:, rows], problem.normalised_weights[rows]
             with np.errstate(all="ignore"):
                 logits = X.logits(weights)
-                total += X.correlate(family.error(logits, targets) * problem.row_weights[rows])
-                loss += dot(shares, family.evaluate(logits, targets).losses)
+                total += X.transpose_times(
+                    family.gradient(logits, targets) * problem.row_weights[rows]
+                )
+                loss += dot(normalised_weights, family.loss_and_gradient(logits, targets).losses)
                 if all_right.any():
-                    all_right &= family.is_right(logits, targets)[:, shares > 0].all(axis=1)
+                    all_right &= family.is_right(logits, targets)[:, normalised_weights > 0].all(
+                        axis=1
+                    )
             yield None
         needs_all = family.couples_outputs or family.counts_only_mistakes
         separates = bool(all_right.all() if needs_all else all_right.any())
@@ -198,11 +202,11 @@ class Descent:
         return start, DescentStopping(self.problem, self.options, start.value, *spread)
 
     @cached_property
-    def _columns(self) -> Columns:
+    def _columns(self) -> DesignMatrix:
         return complete(self._copying_columns())
 
-    def _copying_columns(self) -> Working[Columns]:
+    def _copying_columns(self) -> Working[DesignMatrix]:
         # Batches take whole rows, which in this layout lie contiguous.
-        return columns_of(
+        return design_matrix(
             self.problem.X, "F" if self.method.is_stochastic else "C", self.problem.has_intercept
         )

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.fit import steps
-from linclass.fit.method import SolverOptions, suitable_methods
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import Columns, cached_slices
+from linclass.fit.solver import SolverOptions, suitable_methods
+from linclass.fit.solvers.design_matrix import DesignMatrix, cached_slices
 from linclass.fit.steps import Status, Step
-from linclass.jobs import Working
-from linclass.products import dot
 
 USUAL_TOL = 1e-5
 # An objective this many times its starting value has diverged: at any time, or after the last pass.
@@ -94,17 +94,19 @@ class DescentStopping:
         return last
 
 
-def means_and_spreads(columns: Columns, problem: Problem) -> Working[tuple[Floats, Floats]]:
+def means_and_spreads(columns: DesignMatrix, problem: Problem) -> Working[tuple[Floats, Floats]]:
     """Each column's mean, and its standard deviation with the penalty counted in."""
-    centre = columns.correlate(problem.shares[None])[0] * problem.has_intercept
+    centre = columns.transpose_times(problem.normalised_weights[None])[0] * problem.has_intercept
     spread = np.empty_like(centre)
     for block in columns.sparse:
         with np.errstate(all="ignore"):
-            mean_square = block.correlate_squares(problem.shares[None])[0]
+            mean_square = block.squares_transpose_times(problem.normalised_weights[None])[0]
             spread[block.columns] = np.sqrt(np.abs(mean_square - centre[block.columns] ** 2))
     dense, deviations = columns.dense_terms, np.zeros(len(columns.by_term))
     for rows in cached_slices(columns.by_term):
-        offsets = (columns.by_term[:, rows] - centre[dense, None]) * np.sqrt(problem.shares[rows])
+        offsets = (columns.by_term[:, rows] - centre[dense, None]) * np.sqrt(
+            problem.normalised_weights[rows]
+        )
         # Dividing by the largest first, and hypot, add squares without overflow or underflow.
         largest = np.abs(offsets).max(axis=1).clip(1e-300)
         lengths = largest * np.linalg.norm(offsets / largest[:, None], axis=1)

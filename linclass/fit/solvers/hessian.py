@@ -9,12 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
+from linclass.core.matrix import row_slices
+from linclass.core.products import gram, inner
 from linclass.fit.families import Family, RowFit
 from linclass.fit.solvers.objective import Objective, Point
-from linclass.jobs import Working
-from linclass.matrix import row_slices
-from linclass.products import gram, inner
 
 # Added to the diagonal, in proportion to it, so that duplicated columns leave a solvable system.
 DAMPING = 1e-14
@@ -45,14 +45,16 @@ def _from_dense_rows(objective: Objective, point: Point, terms: Indices | slice)
     blocks = np.zeros((outputs, count, outputs, count))
     own_blocks, own = np.zeros((outputs, count, count)), np.arange(outputs)
     chunk = min(max(SLICE // (outputs * count) ** 2, 128), 2048)
-    for start in range(0, len(objective.shares), chunk):
+    for start in range(0, len(objective.normalised_weights), chunk):
         rows = slice(start, start + chunk)
         columns = objective.columns.by_term[terms, rows]
-        fit, shares = objective.row_fit(point, rows), objective.shares[rows]
+        fit, normalised_weights = objective.row_fit(point, rows), objective.normalised_weights[rows]
         if family.couples_outputs:
-            blocks -= _off_diagonal(family, fit, columns, shares)
+            blocks -= _off_diagonal(family, fit, columns, normalised_weights)
         if not family.ignores_common_shift:
-            for output, root in enumerate(np.sqrt(family.curvature(fit) * shares)):
+            for output, root in enumerate(
+                np.sqrt(family.hessian_diagonal(fit) * normalised_weights)
+            ):
                 own_blocks[output] += gram(root * columns)
         yield None
     blocks[own, :, own] = own_blocks
@@ -65,12 +67,12 @@ def _from_sums(objective: Objective, point: Point, terms: Indices | slice) -> Wo
     chosen = np.arange(len(objective.l2))[terms]
     count, dense_count = len(chosen), len(objective.columns.by_term)
     blocks = np.zeros((outputs, count, outputs, count))
-    for rows in row_slices(len(objective.shares), 1, max(dense_count**2, 8 * outputs)):
+    for rows in row_slices(len(objective.normalised_weights), 1, max(dense_count**2, 8 * outputs)):
         columns = objective.columns.of_rows(rows).of_terms(chosen)
         fit = objective.row_fit(point, rows)
         for first, unit in enumerate(np.eye(outputs)):
             units = np.broadcast_to(unit[:, None], fit.logits.shape)
-            responses = family.error_change(fit, units) * objective.shares[rows]
+            responses = family.hessian_times(fit, units) * objective.normalised_weights[rows]
             for second in range(first + family.ignores_common_shift, outputs):
                 blocks[first, :, second] += columns.gram(responses[second])
                 yield None
@@ -79,15 +81,17 @@ def _from_sums(objective: Objective, point: Point, terms: Indices | slice) -> Wo
     return blocks
 
 
-def _off_diagonal(family: Family, fit: RowFit, columns: Floats, shares: Floats) -> Floats:
+def _off_diagonal(
+    family: Family, fit: RowFit, columns: Floats, normalised_weights: Floats
+) -> Floats:
     """Minus the blocks off the diagonal. What it gives for k = l means nothing."""
     outputs, (terms, rows) = len(fit.logits), columns.shape
-    if (factors := family.coupling(fit)) is not None:
-        weighted = (factors * np.sqrt(shares))[:, None] * columns
+    if (factors := family.hessian_factor(fit)) is not None:
+        weighted = (factors * np.sqrt(normalised_weights))[:, None] * columns
         return gram(weighted.reshape(-1, rows)).reshape(outputs, terms, outputs, terms)
     blocks = np.empty((outputs, terms, outputs, terms))
     for output, unit in enumerate(np.eye(outputs)):
-        responses = family.error_change(fit, np.tile(unit[:, None], rows)) * shares
+        responses = family.hessian_times(fit, np.tile(unit[:, None], rows)) * normalised_weights
         weighted = (responses[:, None] * columns).reshape(-1, rows)
         blocks[:, :, output] = -inner(weighted, columns).reshape(outputs, terms, terms)
     return blocks

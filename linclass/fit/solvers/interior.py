@@ -18,17 +18,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.matrix import Matrix
+from linclass.core.products import dot, gram
 from linclass.fit import steps
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import Columns, columns_of
+from linclass.fit.solvers.design_matrix import DesignMatrix, design_matrix
 from linclass.fit.solvers.hessian import SLICE, solve
 from linclass.fit.solvers.scaled import scale_sparse_matrix
 from linclass.fit.solvers.warm_start import is_far, without_idle_terms
 from linclass.fit.steps import Step
-from linclass.jobs import Working
-from linclass.matrix import Matrix
-from linclass.products import dot, gram
 
 USUAL_GAP = 1e-9
 # A step stops this far along the way to the nearest bound.
@@ -59,13 +59,17 @@ class HingeFit:
     """One output's problem, on centred and scaled columns."""
 
     def __init__(
-        self, problem: Problem, columns: Columns, scale: Floats, targets: Floats, start: Floats
+        self, problem: Problem, columns: DesignMatrix, scale: Floats, targets: Floats, start: Floats
     ) -> None:
-        self.columns, self.signs, self.shares = columns, 2 * targets - 1, problem.shares
+        self.columns, self.signs, self.normalised_weights = (
+            columns,
+            2 * targets - 1,
+            problem.normalised_weights,
+        )
         self.l1 = np.append(0.0, problem.l1 / scale)
         self.l2 = np.append(0.0, problem.l2 / scale / scale)
         self.l1_terms = np.flatnonzero(self.l1)
-        self.costs = np.append(self.shares, 2 * self.l1[self.l1_terms])
+        self.costs = np.append(self.normalised_weights, 2 * self.l1[self.l1_terms])
         self.required = np.append(np.full(len(targets), problem.family.margin), 0.0 * self.l1_terms)
         excess, half = self.margins(start) - self.required, np.full(len(self.costs), 0.5)
         self.at = Iterate(start, half, half, excess.clip(0) + 1, (-excess).clip(0) + 1)
@@ -79,7 +83,7 @@ class HingeFit:
     def dual_sum(self, alphas: Floats) -> Floats:
         """The sum of cost * alpha * sign * x over the rows, for each weight."""
         weighted, rows = self.costs * alphas, len(self.signs)
-        total: Floats = self.columns.correlate((self.signs * weighted[:rows])[None])[0]
+        total: Floats = self.columns.transpose_times((self.signs * weighted[:rows])[None])[0]
         total[self.l1_terms] += weighted[rows:]
         return total
 
@@ -88,7 +92,7 @@ class HingeFit:
 
     def loss(self, weights: Floats) -> float:
         slacks = (self.required - self.margins(weights)).clip(0)
-        return dot(self.shares, slacks[: len(self.shares)])
+        return dot(self.normalised_weights, slacks[: len(self.normalised_weights)])
 
     def value(self, weights: Floats) -> float:
         penalty = dot(self.l2 * weights, weights) / 2 + dot(self.l1, np.abs(weights))
@@ -99,7 +103,7 @@ class HingeFit:
         value = self.value(self.at.weights)
         # Setting weights to exactly 0 moves rows off their margins, and that counts too.
         gap = self.gap(self.at) + max(self.value(self.sparse_weights()) - value, 0)
-        if np.ptp(self.signs[self.shares > 0]) == 0:
+        if np.ptp(self.signs[self.normalised_weights > 0]) == 0:
             value += 1  # With every row on one side, the least value is 0.
         return value == 0 or max(gap / value, self.infeasibility) <= share
 
@@ -157,7 +161,7 @@ class HingeFit:
 
 
 def _dual_system(
-    columns: Columns, curvature: Floats, diagonal: Floats
+    columns: DesignMatrix, curvature: Floats, diagonal: Floats
 ) -> Callable[[Floats], Floats]:
     """The same solution for a wide table, with an unknown for each row and the intercept.
 
@@ -175,22 +179,22 @@ def _dual_system(
     def solved(right_side: Floats) -> Floats:
         free_logits = columns.logits((right_side * reciprocals)[None])[0]
         found = np.linalg.solve(matrix, np.append(free_logits, -right_side[0]))
-        step: Floats = (right_side - columns.correlate(found[None, :-1])[0]) * reciprocals
+        step: Floats = (right_side - columns.transpose_times(found[None, :-1])[0]) * reciprocals
         step[0] = found[-1]
         return step
 
     return solved
 
 
-def _scaling(problem: Problem) -> Working[tuple[Columns, Floats, Floats]]:
+def _scaling(problem: Problem) -> Working[tuple[DesignMatrix, Floats, Floats]]:
     """The columns, with each one's centre and scale."""
     X = problem.X if problem.X.is_sparse else Matrix.of(problem.X.dense())
-    columns = yield from columns_of(X, "C", problem.has_intercept)
+    columns = yield from design_matrix(X, "C", problem.has_intercept)
     numbers, dense = columns.by_term[1:], columns.dense_terms[1:] - 1
     centre, scale, varies = np.zeros(X.shape[1]), np.ones(X.shape[1]), np.ones(X.shape[1], bool)
-    numbers[:, problem.shares == 0] = numbers[:, [problem.shares.argmax()]]
+    numbers[:, problem.normalised_weights == 0] = numbers[:, [problem.normalised_weights.argmax()]]
     if problem.has_intercept:
-        centre[dense] = numbers @ problem.shares
+        centre[dense] = numbers @ problem.normalised_weights
         reach = numbers.max(axis=1) / 2 - numbers.min(axis=1) / 2
     else:
         reach = np.abs(numbers).max(axis=1)

@@ -5,12 +5,12 @@ from typing import Protocol
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
 from linclass.fit.solvers.lbfgs import Lbfgs
 from linclass.fit.solvers.line_search import line_search
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.fit.solvers.stopping import Iteration, newton_decrement
-from linclass.jobs import Working
 
 
 class Directions(Protocol):

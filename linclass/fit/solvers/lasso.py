@@ -9,10 +9,10 @@ cross it, and repeats.
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
 from linclass.fit.solvers.hessian import hessian, solve
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
-from linclass.jobs import Working
 
 FEWEST_CANDIDATES = 40
 LEAST_CURVATURE = 1e-30

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.core.arrays import Floats, Mask
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.fit.solvers.preconditioner import Preconditioner, Preconditioners
-from linclass.jobs import Working
-from linclass.products import dot
 
 MEMORY = 20
 # The curvature changes fast at first and then settles. The preconditioner is renewed at every

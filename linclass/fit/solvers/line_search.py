@@ -6,9 +6,9 @@ trial costs only an evaluation of the loss.
 
 import math
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
 from linclass.fit.solvers.objective import Objective, Point
-from linclass.jobs import Working
 
 TRIALS = 60
 WOLFE = 0.2

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
 from linclass.fit import steps
-from linclass.fit.method import SolverOptions
+from linclass.fit.collinearity import centre_levels, whole_categories
 from linclass.fit.problem import Problem
-from linclass.fit.redundancy import centre_levels, whole_categories
+from linclass.fit.solver import SolverOptions
 from linclass.fit.solvers.iteration import iterate
 from linclass.fit.solvers.lbfgs import Lbfgs
 from linclass.fit.solvers.newton import MOST_WEIGHTS_TO_SOLVE, Newton
@@ -21,7 +22,6 @@ from linclass.fit.solvers.speedups.subsample import subsample_start
 from linclass.fit.solvers.stopping import IDLE_ITERATIONS, Iteration, StoppingRule
 from linclass.fit.solvers.warm_start import warm_start
 from linclass.fit.steps import Status, Step
-from linclass.jobs import Working
 
 LBFGS_PATIENCE, MOST_TOGETHER = 100, 32
 # Under L1 each Newton step solves many systems.
@@ -49,7 +49,7 @@ def minimize(
     rule = StoppingRule(options.tol, problem, scaled, options.shown)
     preconditioners = Preconditioners()
     is_free = problem.has_intercept and problem.l1 == 0 == problem.l2
-    categories = whole_categories(problem.X, problem.shares) if is_free else []
+    categories = whole_categories(problem.X, problem.normalised_weights) if is_free else []
 
     def runs_of(count: int, start: Floats | None) -> list[Iterator[State | None]]:
         parts = np.split(problem.targets, count)
@@ -89,7 +89,9 @@ def scaled_objective(problem: Problem, scaled: Scaled, targets: Floats) -> Objec
     # One strength for each term, since each is scaled differently. The intercept is free.
     l1 = np.append(0.0, problem.l1 / scaled.scale)
     l2 = np.append(0.0, problem.l2 / scaled.scale / scaled.scale)
-    objective = Objective(problem.family, scaled.columns, targets, problem.shares, l1, l2)
+    objective = Objective(
+        problem.family, scaled.columns, targets, problem.normalised_weights, l1, l2
+    )
     objective.may_vanish |= bool(problem.weightless_classes.size)
     return objective
 

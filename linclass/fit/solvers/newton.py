@@ -10,13 +10,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.products import dot
 from linclass.fit.solvers.hessian import DAMPING, hessian, solve
 from linclass.fit.solvers.lasso import lasso_direction
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.preconditioner import SLOW, Preconditioner, Preconditioners
-from linclass.jobs import Working
-from linclass.products import dot
 
 MOST_WEIGHTS_TO_SOLVE = 1200
 CHEAP_HESSIAN = 20_000_000
@@ -33,7 +33,9 @@ class Newton:
         self.objective = objective
         self.preconditioners = preconditioners
         outputs, terms = objective.shape
-        self.direct = direct or len(objective.shares) * (outputs * terms) ** 2 <= CHEAP_HESSIAN
+        self.direct = (
+            direct or len(objective.normalised_weights) * (outputs * terms) ** 2 <= CHEAP_HESSIAN
+        )
 
     def direction(self, point: Point, gradient: Floats) -> Working[Floats]:
         if self.objective.has_l1:

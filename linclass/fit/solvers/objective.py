@@ -1,10 +1,10 @@
 """The objective and its derivatives, as functions of the weights W of the scaled columns X.
 
     logits      Z = W @ X.T
-    objective   sum(shares * loss(Z, Y))  +  sum(l2 W²) / 2  +  sum(l1 |W|)
-    gradient    (shares * d loss / dZ) @ X  +  l2 W            without the L1 term
+    objective   sum(s * loss(Z, Y))  +  sum(l2 W²) / 2  +  sum(l1 |W|)
+    gradient    (s * d loss / dZ) @ X  +  l2 W                 without the L1 term
 
-W is (outputs x terms), and Z and the targets Y are (outputs x rows). The shares are the rows'
+W is (outputs x terms), and Z and the targets Y are (outputs x rows). s holds the rows'
 weights, normalised to sum to 1. L2 regularisation is the ridge penalty, and L1 is the lasso.
 """
 
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working, complete
+from linclass.core.products import dot
 from linclass.fit.families import Family, RowFit
-from linclass.fit.solvers.columns import SMALL, Columns
-from linclass.jobs import Working, complete
-from linclass.products import dot
+from linclass.fit.solvers.design_matrix import SMALL, DesignMatrix
 
 # Working on this many logits at a time stays within the processor's cache, and needs little memory.
 BLOCK = 2**15
@@ -27,7 +27,7 @@ class Point(NamedTuple):
 
     weights: Floats
     logits: Floats
-    error: Floats
+    logit_gradient: Floats
     loss: float
     value: float
     """The loss plus the penalty."""
@@ -39,24 +39,29 @@ class Objective:
     def __init__(
         self,
         family: Family,
-        columns: Columns,
+        columns: DesignMatrix,
         targets: Floats,
-        shares: Floats,
+        normalised_weights: Floats,
         l1: Floats,
         l2: Floats,
     ) -> None:
         """Takes a strength of `l1` and of `l2` for each term."""
-        self.family, self.columns, self.targets, self.shares = family, columns, targets, shares
+        self.family, self.columns, self.targets, self.normalised_weights = (
+            family,
+            columns,
+            targets,
+            normalised_weights,
+        )
         self.l1, self.l2 = l1, l2
         self.has_l1 = bool(l1.any())
-        self.may_lack_optimum = family.rewards_certainty and not (self.has_l1 or l2.any())
-        self.may_vanish = not family.rewards_certainty
+        self.may_lack_optimum = family.can_separate and not (self.has_l1 or l2.any())
+        self.may_vanish = not family.can_separate
         """Whether its minimum may be 0, as for a squared loss or a class without weight."""
         self.shape = (len(targets), len(l2))
-        self.is_small = len(shares) * len(l2) <= SMALL
+        self.is_small = len(normalised_weights) * len(l2) <= SMALL
         self.pieces = columns.pieces(len(targets))
         step = max(BLOCK // len(targets), 256)
-        self._blocks = [slice(at, at + step) for at in range(0, len(self.shares), step)]
+        self._blocks = [slice(at, at + step) for at in range(0, len(self.normalised_weights), step)]
 
     def at(self, weights: Floats) -> Working[Point]:
         return (yield from self.evaluating(weights, (yield from self.multiplying(weights))))
@@ -66,15 +71,17 @@ class Objective:
 
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
         """The point at these weights, whose logits are known."""
-        loss, error = 0.0, np.empty_like(logits)
+        loss, logit_gradient = 0.0, np.empty_like(logits)
         for rows in self._blocks:
-            losses, error[:, rows] = self.family.evaluate(logits[:, rows], self.targets[:, rows])
-            loss += dot(self.shares[rows], losses)
+            losses, logit_gradient[:, rows] = self.family.loss_and_gradient(
+                logits[:, rows], self.targets[:, rows]
+            )
+            loss += dot(self.normalised_weights[rows], losses)
             yield None
         penalty = dot(self.l2 * weights, weights) / 2
         if self.has_l1:
             penalty += float((self.l1 * np.abs(weights)).sum())
-        return Point(weights, logits, error, loss, loss + penalty)
+        return Point(weights, logits, logit_gradient, loss, loss + penalty)
 
     def multiplying(self, weights: Floats) -> Working[Floats]:
         """The logits of these weights."""
@@ -85,7 +92,7 @@ class Objective:
         return logits
 
     def row_fit(self, point: Point, rows: slice = slice(None)) -> RowFit:
-        return RowFit(point.logits[:, rows], self.targets[:, rows], point.error[:, rows])
+        return RowFit(point.logits[:, rows], self.targets[:, rows], point.logit_gradient[:, rows])
 
     def gradient(self, point: Point) -> Floats:
         return complete(self.differentiating(point))
@@ -94,7 +101,9 @@ class Objective:
         """The gradient of the smooth part: everything but the L1 penalty."""
         gradient = self.l2 * point.weights
         for rows, columns in self.pieces:
-            gradient += columns.correlate(self.shares[rows] * point.error[:, rows])
+            gradient += columns.transpose_times(
+                self.normalised_weights[rows] * point.logit_gradient[:, rows]
+            )
             yield None
         return gradient
 
@@ -102,10 +111,10 @@ class Objective:
         """The Hessian-vector product, without forming the Hessian."""
         change = self.l2 * direction
         for rows, columns in self.pieces:
-            of_error = self.family.error_change(
+            of_logits = self.family.hessian_times(
                 self.row_fit(point, rows), columns.logits(direction)
             )
-            change += columns.correlate(self.shares[rows] * of_error)
+            change += columns.transpose_times(self.normalised_weights[rows] * of_logits)
             yield None
         return change
 
@@ -121,8 +130,8 @@ class Objective:
         weights = point.weights
         slope = dot(self.l2 * weights, direction)
         for rows, _ in self.pieces:
-            of_rows = np.einsum("kr,kr->r", point.error[:, rows], logit_change[:, rows])
-            slope += dot(self.shares[rows], of_rows)
+            of_rows = np.einsum("kr,kr->r", point.logit_gradient[:, rows], logit_change[:, rows])
+            slope += dot(self.normalised_weights[rows], of_rows)
             yield None
         if self.has_l1:
             signs = np.where(weights == 0, -np.sign(direction), np.sign(weights))

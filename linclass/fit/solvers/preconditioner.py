@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.fit.solvers.columns import cached_slices
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
+from linclass.core.matrix import row_slices
+from linclass.core.products import gram, inner, matmul
+from linclass.fit.solvers.design_matrix import cached_slices
 from linclass.fit.solvers.hessian import inverse, reciprocal
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.speedups.centring import centred_diagonal
 from linclass.fit.solvers.speedups.schur import SchurInverse
-from linclass.jobs import Working
-from linclass.matrix import row_slices
-from linclass.products import combine, gram, inner
 
 Preconditioner = Callable[[Floats], Floats]
 """Multiplies a gradient by an estimate of the inverse Hessian."""
@@ -87,7 +87,7 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     sample = by_term.T[sampled, 1:] * scale[1:]
     # Multiplying some rows by the covariance turns them towards its leading eigenvectors.
     count = MAIN_AXES if objective.is_small else AXES_IF_LARGE
-    guesses = combine(inner(sample[_spread_out(len(sample), count)], sample), sample)
+    guesses = matmul(inner(sample[_spread_out(len(sample), count)], sample), sample)
     yield None
     axes = np.zeros((1 + len(guesses), terms))
     axes[0, 0] = 1
@@ -95,11 +95,11 @@ def _find_main_axes(objective: Objective) -> Working[MainAxes]:
     coordinates = np.empty((len(axes), rows))
     for some in row_slices(rows, len(axes), terms):
         yield None
-        coordinates[:, some] = combine(axes * scale, by_term[:, some])
+        coordinates[:, some] = matmul(axes * scale, by_term[:, some])
     # A column that the sample happens to miss still has its variance.
     sampled_variance = yield from _mean_squares(sample.T)
     missed = np.maximum(variance[1:] * scale[1:] ** 2 - 2 * sampled_variance, 0)
-    sample -= combine(coordinates[1:, sampled].T, axes[1:, 1:])
+    sample -= matmul(coordinates[1:, sampled].T, axes[1:, 1:])
     floor = max(_damping(objective), 1e-6) * variance[1:] * scale[1:] ** 2
     residual_variance = np.append(0.0, (yield from _mean_squares(sample.T)) + missed + floor)
     # With few rows, some axes hold nothing but rounding error. The floor keeps them harmless.
@@ -122,10 +122,10 @@ def _preconditioner(
     # In a long table, as many rows as make a Hessian cost about as much as a gradient.
     sample_size = max(ROWS_PER_AXIS * max(count, MAIN_AXES), 3 * rows // count)
     inverses, totals = np.empty((outputs, count, count)), np.empty((outputs, 1))
-    curvatures = np.empty_like(point.error)
+    curvatures = np.empty_like(point.logit_gradient)
     for some, _ in objective.pieces:
-        curvature = objective.family.curvature(objective.row_fit(point, some))
-        np.multiply(curvature, objective.shares[some], out=curvatures[:, some])
+        curvature = objective.family.hessian_diagonal(objective.row_fit(point, some))
+        np.multiply(curvature, objective.normalised_weights[some], out=curvatures[:, some])
         yield None
     for output, curvature in enumerate(curvatures):
         totals[output] = curvature.sum()
@@ -155,13 +155,13 @@ def _preconditioner(
         along = gradient[:, dense] * main.scale
         if main.axes is not None:
             scaled, along = along, inner(along, main.axes)
-            rest = (scaled - combine(along, main.axes)) * across
+            rest = (scaled - matmul(along, main.axes)) * across
         if levels:
             along, direction = levels.divide(along, gradient)
         else:
             along, direction = np.einsum("kab,kb->ka", inverses, along), np.empty_like(gradient)
         if main.axes is not None:
-            along = rest + combine(along - inner(rest, main.axes), main.axes)
+            along = rest + matmul(along - inner(rest, main.axes), main.axes)
         direction[:, dense] = along * main.scale
         if centred:
             centred.divide(gradient, direction)
@@ -181,7 +181,7 @@ def _curvature_by_term(objective: Objective, curvatures: Floats) -> Working[Floa
     weighted, plain = np.zeros((len(curvatures), len(by_term))), np.zeros(len(by_term))
     for rows in cached_slices(by_term):
         squares = np.square(by_term[:, rows])
-        weighted += combine(curvatures[:, rows], squares.T)
+        weighted += matmul(curvatures[:, rows], squares.T)
         plain += squares.sum(axis=1)
         yield None
     return weighted * reciprocal(plain / by_term.shape[1])
@@ -218,7 +218,7 @@ def _leverage(coordinates: Floats) -> Working[Floats]:
     precisions = reciprocal((yield from _mean_squares(coordinates)))[None]
     lengths = np.empty(coordinates.shape[1])
     for rows in cached_slices(coordinates):
-        lengths[rows] = combine(precisions, np.square(coordinates[:, rows]))[0]
+        lengths[rows] = matmul(precisions, np.square(coordinates[:, rows]))[0]
         yield None
     return lengths
 

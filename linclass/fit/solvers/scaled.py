@@ -13,14 +13,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.matrix import NARROW, Matrix
+from linclass.core.products import matmul
+from linclass.fit.collinearity import finding_collinear_terms
 from linclass.fit.problem import Problem
-from linclass.fit.redundancy import finding_redundant_terms
-from linclass.fit.solvers.columns import Columns, cached_slices, columns_of, sparse_blocks
+from linclass.fit.solvers.design_matrix import (
+    DesignMatrix,
+    cached_slices,
+    design_matrix,
+    sparse_blocks,
+)
 from linclass.fit.solvers.speedups.row_space import Rotation, onto_span_of_rows, worth_rotating
-from linclass.jobs import Working
-from linclass.matrix import NARROW, Matrix
-from linclass.products import combine
 
 EPSILON = np.finfo(np.float64).eps
 # A column this many times larger than its spread loses digits that matter when it is centred.
@@ -34,7 +39,7 @@ ROUNDING_MARGIN = 16
 class Scaled:
     """The new columns, and the way between their weights and those of X."""
 
-    columns: Columns
+    columns: DesignMatrix
     centre: Floats
     scale: Floats
     rotation: Rotation | None
@@ -43,14 +48,14 @@ class Scaled:
         coef = weights[:, 1:] / self.scale
         intercept = weights[:, 0] - coef @ self.centre
         if self.rotation:
-            coef = combine(coef, self.rotation.axes.T)
+            coef = matmul(coef, self.rotation.axes.T)
             intercept -= coef @ self.rotation.offset
         return coef, intercept
 
     def from_own_units(self, coef: Floats, intercept: Floats) -> Floats:
         if self.rotation:
             intercept = intercept + coef @ self.rotation.offset
-            coef = combine(coef, self.rotation.axes)
+            coef = matmul(coef, self.rotation.axes)
         return np.column_stack([intercept + coef @ self.centre, coef * self.scale])
 
     def gradient_in_own_units(self, gradient: Floats) -> Floats:
@@ -60,15 +65,15 @@ class Scaled:
 
 
 def scaling(problem: Problem) -> Working[Scaled]:
-    X, shares, rotation = problem.X, problem.shares, None
+    X, normalised_weights, rotation = problem.X, problem.normalised_weights, None
     if problem.l1 == 0 < problem.l2 and not sparse_blocks(X) and worth_rotating(X):
         rotation, coordinates = yield from onto_span_of_rows(
-            X.dense(), shares, problem.has_intercept
+            X.dense(), normalised_weights, problem.has_intercept
         )
         X = Matrix.of(coordinates)
-    columns = yield from columns_of(X, has_intercept=problem.has_intercept)
+    columns = yield from design_matrix(X, has_intercept=problem.has_intercept)
     by_term = columns.by_term
-    low, high, centre = yield from _ranges_and_typical_values(by_term, shares)
+    low, high, centre = yield from _ranges_and_typical_values(by_term, normalised_weights)
     half_range = high / 2 - low / 2
     size = np.maximum(np.abs(low), np.abs(high))
     if not problem.has_intercept:
@@ -93,7 +98,7 @@ def scaling(problem: Problem) -> Working[Scaled]:
     return Scaled(columns, centres, scales, rotation)
 
 
-def scale_sparse_matrix(columns: Columns, problem: Problem, scales: Floats) -> None:
+def scale_sparse_matrix(columns: DesignMatrix, problem: Problem, scales: Floats) -> None:
     """Scales the one in `columns`, if there is one, and sets its entries in `scales`."""
     if block := columns.sparse_matrix:
         size = np.hypot(block.sizes(), np.sqrt(problem.l2) + problem.l1)
@@ -104,23 +109,25 @@ def scale_sparse_matrix(columns: Columns, problem: Problem, scales: Floats) -> N
 
 
 def _ranges_and_typical_values(
-    by_term: Floats, shares: Floats
+    by_term: Floats, normalised_weights: Floats
 ) -> Working[tuple[Floats, Floats, Floats]]:
     columns, is_wide = by_term[1:], len(by_term) > NARROW
-    some_row = columns[:, [shares.argmax()]]
+    some_row = columns[:, [normalised_weights.argmax()]]
     low, high, mean = some_row[:, 0], some_row[:, 0], np.zeros(len(columns))
     for rows in cached_slices(by_term):
         piece = columns[:, rows]
-        if not shares[rows].all():
-            piece[:, shares[rows] == 0] = some_row  # A row without weight must not set a range.
+        if not normalised_weights[rows].all():
+            piece[:, normalised_weights[rows] == 0] = (
+                some_row  # A row without weight must not set a range.
+            )
         low, high = np.minimum(low, piece.min(axis=1)), np.maximum(high, piece.max(axis=1))
         if is_wide:
-            mean += combine(shares[None, rows], piece.T)[0]
+            mean += matmul(normalised_weights[None, rows], piece.T)[0]
         yield None
     if is_wide:
         return low, high, mean
     # One wild value drags a mean away, and the other rows then look like a second intercept.
-    sample = columns[:, :: 1 + len(shares) // 256]
+    sample = columns[:, :: 1 + len(normalised_weights) // 256]
     middle = sample.shape[1] // 2
     return low, high, np.partition(sample, middle, axis=1)[:, middle]
 
@@ -128,7 +135,7 @@ def _ranges_and_typical_values(
 def _drop_redundant(by_term: Floats, rounding: Floats) -> Working[None]:
     """Empties the collinear terms. `rounding` is the size of the error in each term's values."""
     reach = ROUNDING_MARGIN * np.sqrt(by_term.shape[1]) * rounding
-    found = yield from finding_redundant_terms(
+    found = yield from finding_collinear_terms(
         by_term, lambda mix: float(np.linalg.norm(mix * reach))
     )
     by_term[list(found)] = 0

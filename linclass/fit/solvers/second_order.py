@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from linclass.fit.method import CURVATURE, ONLY_L2, Method, Need, SolverOptions, register
+from linclass.core.matrix import Codes
+from linclass.core.messages import Message
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import sparse_blocks
+from linclass.fit.solver import HESSIAN, ONLY_L2, Need, Solver, SolverOptions, register
+from linclass.fit.solvers.design_matrix import sparse_blocks
 from linclass.fit.solvers.lbfgs import Lbfgs
 from linclass.fit.solvers.minimize import minimize
 from linclass.fit.solvers.newton import CHEAP_HESSIAN, MOST_WEIGHTS_TO_SOLVE, Newton
 from linclass.fit.steps import Step, resumed
-from linclass.matrix import Codes
-from linclass.messages import Message
 
 
-class SecondOrder(Method):
+class SecondOrder(Solver):
     directions: type[Lbfgs | Newton]
 
     def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
@@ -40,23 +40,23 @@ _FEW_WEIGHTS_UNDER_L1 = Need(
 
 
 @register
-class LbfgsMethod(SecondOrder):
+class LbfgsSolver(SecondOrder):
     name, place = "lbfgs", 10
     choice = title = Message("L-BFGS")
-    needs = (CURVATURE,)
+    needs = (HESSIAN,)
     directions = Lbfgs
     iteration_limit = 2000
 
     @classmethod
     def is_quick_for(cls, problem: Problem) -> bool:
-        return not NewtonMethod.is_quick_for(problem)
+        return not NewtonSolver.is_quick_for(problem)
 
 
 @register
-class NewtonMethod(SecondOrder):
+class NewtonSolver(SecondOrder):
     name, place = "newton", 11
     choice, title = Message("Newton"), Message("Newton's method")
-    needs = (CURVATURE, _FEW_WEIGHTS_UNDER_L1)
+    needs = (HESSIAN, _FEW_WEIGHTS_UNDER_L1)
     directions = Newton
     iteration_limit = 500
 
@@ -97,7 +97,7 @@ def _indicators(problem: Problem) -> int:
 
 
 @register
-class InteriorPoint(Method):
+class InteriorPoint(Solver):
     name, place = "interior", 12
     choice, title = Message("Interior point"), Message("an interior-point method")
     needs = (_MARGIN, _SMALL_SYSTEM)

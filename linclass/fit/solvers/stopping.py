@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
 from linclass.fit import steps
-from linclass.fit.method import Shown
 from linclass.fit.problem import Problem
+from linclass.fit.solver import Shown
 from linclass.fit.solvers.objective import Objective, Point
 from linclass.fit.solvers.scaled import Scaled
 from linclass.fit.steps import Status
@@ -147,4 +147,4 @@ class StoppingRule:
 
 def _all_right(objective: Objective, point: Point) -> bool:
     right = objective.family.is_right(point.logits, objective.targets)
-    return bool(right[:, objective.shares > 0].all())
+    return bool(right[:, objective.normalised_weights > 0].all())

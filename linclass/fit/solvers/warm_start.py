@@ -6,10 +6,10 @@ says where the optimum is, or whether there is one. Such a start is dropped for 
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.fit.solvers.columns import Columns
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.fit.solvers.design_matrix import DesignMatrix
 from linclass.fit.solvers.objective import Objective, Point
-from linclass.jobs import Working
 
 # The logistic loss's curvature at this logit is 2e-9, which still has half its digits.
 SATURATED = 20.0
@@ -34,7 +34,7 @@ def is_far(weights: Floats, logits: Floats) -> bool:
     return bool(max(np.abs(weights).max(), np.abs(logits).max()) > SATURATED)
 
 
-def without_idle_terms(columns: Columns, weights: Floats) -> Floats:
+def without_idle_terms(columns: DesignMatrix, weights: Floats) -> Floats:
     """The weights, with 0 for each column that scaling emptied: no step would ever move those."""
     weights = weights.copy()
     weights[:, columns.dense_terms[~columns.by_term.any(axis=1)]] = 0

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.arrays import Floats, Mask
+from linclass.core.arrays import Floats, Mask
 from linclass.experiment.settings import Settings
 
 

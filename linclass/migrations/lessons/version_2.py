@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.columns import Dataset
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError
 from linclass.experiment.chosen_test import tested_rows, untested
 from linclass.experiment.headline import is_small, rare_class
 from linclass.experiment.prepared import cases_of
 from linclass.experiment.settings import Settings
 from linclass.experiment.sources import reading_dataset
-from linclass.jobs import complete
-from linclass.messages import InputError
 from linclass.migrations.lessons.older_rules import rules_of, with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source

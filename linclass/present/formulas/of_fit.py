@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from linclass.core.formats import count, number
+from linclass.core.messages import Message, sentences
 from linclass.experiment.run import Run
 from linclass.fit.worked import WorkedStep
-from linclass.messages import Message, sentences
-from linclass.present.formats import count, number
 from linclass.present.formulas.worked import WorkedFormula, bracketed, value, worked
 from linclass.present.row_losses import row_weight_meaning
 from linclass.present.surface.landscape import weight_names

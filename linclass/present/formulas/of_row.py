@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import number
+from linclass.core.matrix import Matrix, logits_of
+from linclass.core.messages import Message, excerpt, quote, sentences
 from linclass.experiment.run import Run
-from linclass.matrix import Matrix, logits_of
-from linclass.messages import Message, excerpt, quote, sentences
-from linclass.present.formats import number
 from linclass.present.formulas.worked import WorkedFormula, bracketed, value, weight, worked
 from linclass.present.typeset import Math, joined, live, name, typeset
 

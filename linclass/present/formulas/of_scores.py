@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from linclass.core.formats import count, number, percent
+from linclass.core.messages import Message, quote
 from linclass.experiment.run import Run
-from linclass.messages import Message, quote
-from linclass.present.formats import count, number, percent
 from linclass.present.formulas.worked import WorkedFormula, value, worked
 from linclass.present.typeset import Math, live, typeset
 from linclass.scoring.metrics import Scores

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linclass.messages import Message
-from linclass.present.formats import fixed, number
+from linclass.core.formats import fixed, number
+from linclass.core.messages import Message
 from linclass.present.typeset import Math, live, pieces, typeset
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.jobs import Working
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
 
 _FIRST_RAYS, _ROUNDS, _RAYS_IN_ROUND = 24, 5, 8
 # Shares of the reach at which a ray is sounded.

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.formats import number
+from linclass.core.jobs import Job, Progress, reported
+from linclass.core.messages import Message, sentences
+from linclass.core.products import inner, matmul
 from linclass.experiment.prepared import Prepared, make_classifier
 from linclass.experiment.run import Run
 from linclass.experiment.training import Training
 from linclass.fit import Step
 from linclass.fit.parameters import make_problem
 from linclass.fit.problem import Problem
-from linclass.jobs import Job, Progress, reported
-from linclass.messages import Message, sentences
-from linclass.present.formats import number
 from linclass.present.regions import Extent
 from linclass.present.surface.contours import tracing
 from linclass.present.surface.section import Terrain, WeightPlane, plane_of_path, plane_of_two
-from linclass.products import combine, inner
 from linclass.terms.naming import INTERCEPT
 
 DRAWING = Progress(Message("Drawing the surface"))
@@ -111,7 +111,9 @@ def finding_optimum(run: Run) -> Job[Step | None]:
     return last if last.ending == "converged" else None
 
 
-def surveying(run: Run, optimum: Step | None, picked: tuple[int, int] | None) -> Job[Landscape]:
+def making_landscape(
+    run: Run, optimum: Step | None, picked: tuple[int, int] | None
+) -> Job[Landscape]:
     problem = problem_of(run)
     steps = (
         steps_to_draw(run.training) if run.training else [Run.at_end(run.settings, run.fit).step]
@@ -188,12 +190,12 @@ def downhill(landscape: Landscape, places: Floats) -> Floats:
 def _gradients(problem: Problem, path: Floats) -> Floats:
     """At a few places before the path's end, from evenly spaced rows."""
     rows = slice(0, None, 1 + len(problem.y) * path[0].size // _QUICK_FIT)
-    X, shares = problem.X.take(rows).dense(), problem.shares[rows]
+    X, shares = problem.X.take(rows).dense(), problem.normalised_weights[rows]
     X = np.column_stack([np.ones(len(X)), X])
     found = []
     for weights in path[: max(1, len(path) - 1) : 1 + len(path) // _GRADIENTS]:
-        error = problem.family.error(inner(weights, X), problem.targets[:, rows])
-        gradient = combine(error * shares, X) / (shares.sum() or 1)
+        error = problem.family.gradient(inner(weights, X), problem.targets[:, rows])
+        gradient = matmul(error * shares, X) / (shares.sum() or 1)
         gradient[:, 1:] += problem.l2 * weights[:, 1:]
         found.append(gradient)
     return np.array(found)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.matrix import logits_of
+from linclass.core.products import inner, matmul
 from linclass.fit.problem import Problem
-from linclass.matrix import logits_of
-from linclass.products import combine, inner
 
 # Rows times outputs, for each place at which the objective is worked out.
 MOST_LOGITS = 1000
@@ -30,7 +30,7 @@ class WeightPlane:
         return inner((weights - self.origin).reshape(len(weights), -1), self.axes.reshape(2, -1))
 
     def weights(self, places: Floats) -> Floats:
-        moves = combine(places, self.axes.reshape(2, -1))
+        moves = matmul(places, self.axes.reshape(2, -1))
         return self.origin + moves.reshape(len(places), *self.origin.shape)
 
 
@@ -64,7 +64,7 @@ def _main_direction(candidates: list[Floats], taken: Floats) -> Floats:
             break
     direction: Floats = rest[lengths.argmax()] / lengths.max()
     for _ in range(12):  # Power iteration.
-        direction = combine(inner(direction[None], rest / lengths.max()), rest)[0]
+        direction = matmul(inner(direction[None], rest / lengths.max()), rest)[0]
         direction /= np.linalg.norm(direction)
     # Its sign is arbitrary. This one puts the path's start to the left, or below.
     return -direction if rest[0] @ direction > 0 else direction
@@ -82,7 +82,7 @@ class Terrain:
         basis = np.vstack([plane.origin, *plane.axes])
         logits = logits_of(problem.X, basis[:, 1:], basis[:, 0]).T
         self._logits = np.ascontiguousarray(logits).reshape(3, len(plane.origin), -1)
-        self._targets, self._shares = problem.targets, problem.shares
+        self._targets, self._shares = problem.targets, problem.normalised_weights
         coefs = basis[:, 1:].reshape(3, -1)
         self._squares = problem.l2 * inner(coefs, coefs)
         self._lift, self._tilt = 0.0, np.zeros(2)
@@ -112,7 +112,7 @@ class Terrain:
         at_origin, across, upwards = self._logits[:, :, None]
         logits = at_origin + across * places[:, :1] + upwards * places[:, 1:]
         targets = np.tile(self._targets, len(places))
-        losses = self._family.evaluate(logits.reshape(len(logits), -1), targets).losses
+        losses = self._family.loss_and_gradient(logits.reshape(len(logits), -1), targets).losses
         means: Floats = inner(self._shares[None], losses.reshape(len(places), -1))[0]
         return means
 
@@ -134,5 +134,5 @@ class Terrain:
         logits = (
             self._logits[0] + self.centre[0] * self._logits[1] + self.centre[1] * self._logits[2]
         )
-        losses, error = self._family.evaluate(logits, self._targets)
+        losses, error = self._family.loss_and_gradient(logits, self._targets)
         return losses, (self._logits[1:] * error).sum(axis=1) @ self._shares

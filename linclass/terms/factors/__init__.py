@@ -1,6 +1,6 @@
 """Factors: the functions of one column that terms multiply. Each file registers its own."""
 
-from linclass.discovery import import_all
+from linclass.core.discovery import import_all
 from linclass.terms.factors.category import Category
 from linclass.terms.factors.factor import FACTORS, Factor, Function, Objection, functions, register
 from linclass.terms.factors.number import Number, Standardised

@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
 from linclass.columns import ColumnSpec
 from linclass.columns.levels import places_among
 from linclass.columns.saving import field_of, numbers_of, require
-from linclass.matrix import Codes
+from linclass.core.arrays import Floats, Indices
+from linclass.core.matrix import Codes
 from linclass.terms.factors.factor import Factor, register
 
 

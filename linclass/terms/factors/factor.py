@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from linclass.arrays import Floats, Indices
 from linclass.columns import Column, ColumnSpec
 from linclass.columns.saving import damaged, field_of
-from linclass.messages import Message
+from linclass.core.arrays import Floats, Indices
+from linclass.core.messages import Message
 from linclass.read import Table
 
 BARE_NAME = re.compile(r"(?:[^\W\d]|\.)[\w.]*")

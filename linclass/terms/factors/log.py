@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
 from linclass.columns import Column, ColumnSpec
 from linclass.columns.saving import number_of
-from linclass.messages import Message, quote, row_list
+from linclass.core.arrays import Floats, Indices
+from linclass.core.messages import Message, quote, row_list
 from linclass.read import Table
 from linclass.read.spelling import number_text
 from linclass.terms.factors.factor import Function, Objection, register, spelled_name

@@ -1,7 +1,7 @@
 """A number column, as it is or standardised."""
 
-from linclass.arrays import Floats
 from linclass.columns import ColumnSpec
+from linclass.core.arrays import Floats
 from linclass.terms.factors.factor import Factor, register
 
 

@@ -10,12 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
 from linclass.columns import Column, ColumnSpec
 from linclass.columns.saving import field_of, numbers_of, require
-from linclass.messages import Message, Plural, quote
+from linclass.core.arrays import Floats, Indices, distinct
+from linclass.core.descriptive import quantiles
+from linclass.core.messages import Message, Plural, quote
 from linclass.read import Table
-from linclass.summaries import quantiles
 from linclass.terms.factors.factor import Function, Objection, register, spelled_name
 from linclass.terms.factors.number import Number
 

@@ -13,8 +13,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
 
+from linclass.core.messages import InputError
 from linclass.fit import LinearClassifier, NotFittedError
-from linclass.messages import InputError
 from tests.fit.cases import EXAMPLES, example
 
 

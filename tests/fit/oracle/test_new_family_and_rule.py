@@ -9,11 +9,12 @@ from numpy.testing import assert_allclose
 from scipy import optimize
 
 import linclass
-from linclass.fit import FAMILIES, LinearClassifier, families, method
-from linclass.fit.families import Evaluation, Family
+from linclass.core.messages import InputError, Message
+from linclass.fit import FAMILIES, LinearClassifier, families
+from linclass.fit import solver as method
+from linclass.fit.families import Family, LossAndGradient
 from linclass.fit.families.logistic import Logistic
 from linclass.fit.rules import Quantity, UpdateRule
-from linclass.messages import InputError, Message
 from linclass.present.arithmetic import arithmetic
 
 pytestmark = pytest.mark.filterwarnings("ignore:The fit stopped")
@@ -30,30 +31,30 @@ class Margins(Family):
 class SquaredHinge(Margins):
     name = "squared-hinge"
 
-    def evaluate(self, logits, targets):
+    def loss_and_gradient(self, logits, targets):
         signs = 2 * targets - 1
         shortfall = np.maximum(1 - signs * logits, 0)
-        return Evaluation((shortfall**2).sum(axis=0), -2 * signs * shortfall)
+        return LossAndGradient((shortfall**2).sum(axis=0), -2 * signs * shortfall)
 
-    def curvature(self, fit):
-        return 2.0 * (fit.error != 0)
+    def hessian_diagonal(self, fit):
+        return 2.0 * (fit.logit_gradient != 0)
 
 
 class Kinked(Margins):
     name = "kinked"
 
-    def evaluate(self, logits, targets):
+    def loss_and_gradient(self, logits, targets):
         signs = 2 * targets - 1
         shortfall = np.maximum(1 - signs * logits, 0)
-        return Evaluation(shortfall.sum(axis=0), -signs * (shortfall > 0))
+        return LossAndGradient(shortfall.sum(axis=0), -signs * (shortfall > 0))
 
 
 class MistakesOnly(Margins):
     name, favourite_solver = "mistakes-only", "sgd"
 
-    def evaluate(self, logits, targets):
+    def loss_and_gradient(self, logits, targets):
         error = (1 - 2 * targets) * ~self.is_right(logits, targets)
-        return Evaluation((error * logits).sum(axis=0), error)
+        return LossAndGradient((error * logits).sum(axis=0), error)
 
 
 class Exponential(Logistic):
@@ -61,12 +62,12 @@ class Exponential(Logistic):
 
     name, is_automatic = "exponential", False
 
-    def evaluate(self, logits, targets):
+    def loss_and_gradient(self, logits, targets):
         losses = np.exp((1 - 2 * targets) * logits)
-        return Evaluation(losses.sum(axis=0), (1 - 2 * targets) * losses)
+        return LossAndGradient(losses.sum(axis=0), (1 - 2 * targets) * losses)
 
-    def curvature(self, fit):
-        return np.abs(fit.error)
+    def hessian_diagonal(self, fit):
+        return np.abs(fit.logit_gradient)
 
 
 class Tied(Margins):
@@ -74,14 +75,16 @@ class Tied(Margins):
 
     name, single_output, couples_outputs = "tied", False, True
 
-    def evaluate(self, logits, targets):
+    def loss_and_gradient(self, logits, targets):
         misses, total = logits - targets, logits.sum(axis=0)
-        return Evaluation((misses**2).sum(axis=0) / 2 + np.cosh(total), misses + np.sinh(total))
+        return LossAndGradient(
+            (misses**2).sum(axis=0) / 2 + np.cosh(total), misses + np.sinh(total)
+        )
 
-    def curvature(self, fit):
+    def hessian_diagonal(self, fit):
         return 1 + 0 * fit.logits + np.cosh(fit.logits.sum(axis=0))
 
-    def error_change(self, fit, change):
+    def hessian_times(self, fit, change):
         return change + np.cosh(fit.logits.sum(axis=0)) * change.sum(axis=0)
 
 
@@ -137,7 +140,7 @@ def test_a_new_family_reaches_scipys_optimum_and_is_saved(model, class_count, so
 
     def objective(flat):
         weights = flat.reshape(len(targets), 3)
-        losses = family.evaluate(weights[:, :1] + weights[:, 1:] @ X.T, targets).losses
+        losses = family.loss_and_gradient(weights[:, :1] + weights[:, 1:] @ X.T, targets).losses
         return losses.mean() + (weights[:, 1:] ** 2).sum() / 2 / len(y)
 
     best = optimize.minimize(objective, np.zeros(3 * len(targets)), method="SLSQP", tol=1e-13)

@@ -13,11 +13,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from linclass import matrix
+from linclass.core import matrix
+from linclass.core.messages import InputError
 from linclass.fit import LinearClassifier
-from linclass.fit.solvers import columns
+from linclass.fit.solvers import design_matrix as columns
 from linclass.fit.solvers.speedups import blocked_sgd
-from linclass.messages import InputError
 from tests.benchmarks.fit_jobs import one_hot
 from tests.fit.cases import MODELS, documents, objective, optimality_violation, run, with_categories
 

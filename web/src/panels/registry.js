@@ -10,10 +10,10 @@ import { penaltyPanel } from "./penalty/PenaltyRange.jsx";
 import { predictPanel } from "./predict/Predict.jsx";
 import { scoresPanel } from "./scores/Scores.jsx";
 import { effectsPanel } from "./statistics/Effects.jsx";
-import { elsewherePanel } from "./statistics/Elsewhere.jsx";
+import { externalValidationPanel } from "./statistics/ExternalValidation.jsx";
 import { fitPanel } from "./statistics/Fit.jsx";
-import { matterPanel } from "./statistics/Matter.jsx";
 import { statisticsPanel } from "./statistics/Statistics.jsx";
+import { termTestsPanel } from "./statistics/TermTests.jsx";
 import { printPanel } from "./statistics/ToPrint.jsx";
 import { surfacePanel } from "./surface/Surface.jsx";
 import { weightsPanel } from "./weights/Weights.jsx";
@@ -40,10 +40,10 @@ export const PANELS = [
   comparePanel,
   arithmeticPanel,
   statisticsPanel,
-  matterPanel,
+  termTestsPanel,
   effectsPanel,
   fitPanel,
-  elsewherePanel,
+  externalValidationPanel,
   printPanel,
   predictPanel,
   figurePanel,

@@ -1,13 +1,13 @@
 /** What Python worked out when the site was built: the settings, examples and first picture. */
 
-/** @import {Catalogue, Settings} from "../bridge.js" */
+/** @import {PageCatalogue, Settings} from "../bridge.js" */
 /** @import {SettingName} from "../types.js" */
 import { translation } from "./language.js";
 import { fromBase64, unpack } from "./wire.js";
 
 const built = JSON.parse(document.getElementById("first-screen")?.textContent ?? "");
 
-export const catalogue = /** @type {Catalogue} */ (
+export const catalogue = /** @type {PageCatalogue} */ (
   unpack(built.answer, fromBase64(built.data)).value
 );
 followLanguage(catalogue, () => translation.value?.firstScreen);

@@ -36,7 +36,7 @@ import * as store from "./store.js";
  * @property {number | null} iteration
  * @property {number | null} last
  * @property {TypedWeight[]} typed
- * @property {import("../bridge.js").Detour[]} detours
+ * @property {import("../bridge.js").Restart[]} detours
  * @property {{name: string, text: string} | null} savedModel
  * @property {string | null} tab
  * @property {boolean} eightDecimals

@@ -1,6 +1,6 @@
 /** The page's state. What the user chose lives here, so a new worker can take over at any time. */
 
-/** @import {Accuracy, Detour, Failure, Setup, TypedWeight} from "../bridge.js" */
+/** @import {Accuracy, Restart, Failure, Setup, TypedWeight} from "../bridge.js" */
 /** @import {Inputs, Pin, PointEdit, Source} from "../types.js" */
 import { computed, signal } from "@preact/signals";
 import { catalogue, findExample, firstExample } from "./catalogue.js";
@@ -56,7 +56,7 @@ export const mode = signal(/** @type {"run" | "play" | "hold"} */ ("run"));
 export const position = signal(/** @type {{iteration: number, later?: boolean} | null} */ (null));
 export const typedWeights = signal(/** @type {TypedWeight[]} */ ([]));
 /** Where training went on from typed weights. */
-export const detours = signal(/** @type {Detour[]} */ ([]));
+export const detours = signal(/** @type {Restart[]} */ ([]));
 export const pointEdits = signal(/** @type {PointEdit[]} */ ([]));
 export const dragging = signal(false);
 /** The axes stay still while points are being edited. */

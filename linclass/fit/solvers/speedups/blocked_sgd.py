@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.core.products import gram, matmul
 from linclass.fit.families import Family
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import Columns
-from linclass.jobs import Working
-from linclass.products import combine, gram
+from linclass.fit.solvers.design_matrix import DesignMatrix
 
 BLOCK = 96
 # A tutorial's run may be chaotic, so that its digits depend on the rounding of the plain loop.
@@ -36,7 +36,7 @@ SETTLED, ROUNDS_PER_CHECK = 1e-13, 4
 
 class BlockedPass(NamedTuple):
     problem: Problem
-    columns: Columns
+    columns: DesignMatrix
     order: Indices
     batch_size: int
     rates: Floats
@@ -50,7 +50,7 @@ class BlockedPass(NamedTuple):
             return False
         with np.errstate(all="ignore"):
             lengths = np.square(self.columns.by_term).sum(axis=0) * self.problem.row_weights
-            lipschitz = self.batch_size * lengths.max() * self.problem.family.most_curvature
+            lipschitz = self.batch_size * lengths.max() * self.problem.family.lipschitz
             return bool(self.rates.max() * lipschitz <= 1 + self.kept.min())
 
     def run(self, weights: Floats) -> Working[Floats]:
@@ -75,9 +75,13 @@ class BlockedPass(NamedTuple):
                 effects *= (rates / left_after)[:, None]
                 effects *= is_earlier[: len(rows), : len(rows)]
                 logits = X.logits(slopes) * left_before + weights[:, :1]
-                error = _fixed_point(problem.family, logits, problem.targets[:, rows], effects)
-                intercept = weights[:, 0] - error @ rates * problem.has_intercept
-                weights = (slopes - X.correlate(error * (rates / left_after))) * left[-1]
+                logit_gradient = _fixed_point(
+                    problem.family, logits, problem.targets[:, rows], effects
+                )
+                intercept = weights[:, 0] - logit_gradient @ rates * problem.has_intercept
+                weights = (
+                    slopes - X.transpose_times(logit_gradient * (rates / left_after))
+                ) * left[-1]
                 weights[:, 0] = intercept
             yield None
         return weights
@@ -85,7 +89,7 @@ class BlockedPass(NamedTuple):
 
 def blocked_pass(
     problem: Problem,
-    columns: Columns,
+    columns: DesignMatrix,
     order: Indices | None,
     batch_size: int,
     rates: Floats,
@@ -103,7 +107,7 @@ def blocked_pass(
     return blocked if suits else None
 
 
-def _gram(X: Columns) -> Floats:
+def _gram(X: DesignMatrix) -> Floats:
     """Each row dotted with each row, without the column of ones."""
     overlaps = gram(X.by_term[1:].T)
     for block in X.sparse:
@@ -112,11 +116,14 @@ def _gram(X: Columns) -> Floats:
 
 
 def _fixed_point(family: Family, logits: Floats, targets: Floats, effects: Floats) -> Floats:
-    """The errors for which `error = family.error(logits - error @ effects)`."""
-    error = family.error(logits, targets)
+    """The errors for which `error = family.gradient(logits - error @ effects)`."""
+    logit_gradient = family.gradient(logits, targets)
     for _ in range(0, len(effects), ROUNDS_PER_CHECK):
         for _ in range(ROUNDS_PER_CHECK):
-            earlier, error = error, family.error(logits - combine(error, effects), targets)
-        if np.abs(error - earlier).max() <= SETTLED:
+            earlier, logit_gradient = (
+                logit_gradient,
+                family.gradient(logits - matmul(logit_gradient, effects), targets),
+            )
+        if np.abs(logit_gradient - earlier).max() <= SETTLED:
             break
-    return error
+    return logit_gradient

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask
 from linclass.fit.solvers.hessian import reciprocal
 from linclass.fit.solvers.objective import Objective
 
@@ -42,8 +42,8 @@ def centred_diagonal(
     block = objective.columns.sparse_matrix
     if block is None:
         return None
-    diagonal = block.correlate_squares(curvatures * (1 + DAMPING))
-    sums = block.correlate(curvatures)
+    diagonal = block.squares_transpose_times(curvatures * (1 + DAMPING))
+    sums = block.transpose_times(curvatures)
     means = sums * reciprocal(curvatures @ objective.columns.by_term[0])[:, None]
     diagonal -= sums * means
     diagonal += objective.l2[block.columns]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats
-from linclass.jobs import Working
-from linclass.matrix import Matrix
-from linclass.products import combine, gram, inner
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
+from linclass.core.matrix import Matrix
+from linclass.core.products import gram, inner, matmul
 
 # In multiplications: rows^2 x columns.
 CHEAP_ROTATION, DEAREST_ROTATION = 3e7, 2e9
@@ -36,11 +36,11 @@ def worth_rotating(X: Matrix) -> bool:
 
 
 def onto_span_of_rows(
-    X: Floats, shares: Floats, has_intercept: bool = True
+    X: Floats, normalised_weights: Floats, has_intercept: bool = True
 ) -> Working[tuple[Rotation, Floats]]:
     """The rotation, and each row's coordinates along its axes."""
-    offset = X[shares.argmax()] * has_intercept
-    differences = (X - offset) * (shares > 0)[:, None]
+    offset = X[normalised_weights.argmax()] * has_intercept
+    differences = (X - offset) * (normalised_weights > 0)[:, None]
     # QR keeps the small columns' digits only if the large ones come first.
     largest_first = np.argsort(-np.abs(differences).max(axis=0))
     coordinates, sorted_axes = yield from _qr(differences.take(largest_first, axis=1))
@@ -62,12 +62,12 @@ def _qr(rows: Floats) -> Working[tuple[Floats, Floats]]:
         mirrors, mixing = _reflection(rows[start : start + PANEL, start:])
         reflections.append((start, mirrors, mixing))
         rest = rows[start:, start:]
-        rest -= combine(inner(rest, mirrors) @ mixing, mirrors)
+        rest -= matmul(inner(rest, mirrors) @ mixing, mirrors)
         yield None
     axes = np.eye(*rows.shape)
     for start, mirrors, mixing in reversed(reflections):
         rest = axes[start:, start:]
-        rest -= combine(inner(rest, mirrors) @ mixing.T, mirrors)
+        rest -= matmul(inner(rest, mirrors) @ mixing.T, mirrors)
         yield None
     return np.tril(rows[:, : len(rows)]), axes
 

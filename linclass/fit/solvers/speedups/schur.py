@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, Mask
-from linclass.fit.solvers.columns import Columns
+from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.jobs import Working
+from linclass.core.matrix import Codes, row_slices
+from linclass.core.products import inner
+from linclass.fit.solvers.design_matrix import DesignMatrix
 from linclass.fit.solvers.hessian import inverse, reciprocal
 from linclass.fit.solvers.objective import Objective
-from linclass.jobs import Working
-from linclass.matrix import Codes, row_slices
-from linclass.products import inner
 
 # Categories join the core while eliminating costs this many multiplications a row. A fit that
 # proves slow, as when one category lies within another, may pay for a core of up to MOST_IN_CORE.
@@ -64,7 +64,7 @@ class SchurInverse:
             Codes(np.arange(end - len(it.columns), end), it.codes, it.stand_in)
             for it, end in zip(small, ends, strict=True)
         ]
-        self.core = Columns(coordinates, moved)
+        self.core = DesignMatrix(coordinates, moved)
         self.core_inverses = np.empty((outputs, size, size))
         self.large = [
             LargeCategory(
@@ -84,10 +84,10 @@ class SchurInverse:
         """Each row's share in the curvature of the dense terms, and in that of its own levels."""
         if self.sample_size >= len(curvature):
             return curvature
-        shares = leverage / max(curvature.sum(), 1e-200)
+        normalised_weights = leverage / max(curvature.sum(), 1e-200)
         for block in self.objective.columns.codes:
-            shares += block.times(reciprocal(block.correlate(curvature[None])))[0]
-        return curvature * shares
+            normalised_weights += block.times(reciprocal(block.transpose_times(curvature[None])))[0]
+        return curvature * normalised_weights
 
     def factorise(
         self, output: int, rows: Indices, curvature: Floats, dense_penalty: Floats
@@ -147,7 +147,7 @@ class SchurInverse:
 
 def _split(objective: Objective, count: int, is_slow: bool) -> tuple[list[Codes], list[Codes]]:
     """The categories that join the `count` coordinates in the core, and the others."""
-    (outputs, terms), rows = objective.shape, len(objective.shares)
+    (outputs, terms), rows = objective.shape, len(objective.normalised_weights)
     blocks = sorted(objective.columns.codes, key=lambda block: len(block.columns))
     sizes = count + np.cumsum([len(block.columns) for block in blocks[:-1]], dtype=float)
     fits = (sizes <= MOST_IN_CORE) & (outputs * sizes * terms <= MOST_CROSSED)

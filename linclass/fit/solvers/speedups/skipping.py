@@ -6,10 +6,10 @@ update, so no digit changes.
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
+from linclass.core.arrays import Floats, Indices
+from linclass.core.products import matmul
 from linclass.fit.problem import Problem
-from linclass.fit.solvers.columns import SMALL, Columns
-from linclass.products import combine
+from linclass.fit.solvers.design_matrix import SMALL, DesignMatrix
 
 AHEAD = 48
 # As a share of the largest logit that the weights could give. It is far above any rounding.
@@ -19,7 +19,7 @@ SLACK = 1e-10
 class RowSkipper:
     """Looks ahead through one pass, many rows at a time."""
 
-    def __init__(self, problem: Problem, columns: Columns, order: Indices) -> None:
+    def __init__(self, problem: Problem, columns: DesignMatrix, order: Indices) -> None:
         self._by_term = columns.by_term[:, order]
         self._signs = 2 * problem.targets[:, order] - 1
         self._slack = SLACK * np.abs(self._by_term).max()
@@ -33,14 +33,16 @@ class RowSkipper:
         if start > self._doubtful:
             ahead = slice(start, start + AHEAD)
             with np.errstate(all="ignore"):
-                margins = combine(weights, self._by_term[:, ahead]) * self._signs[:, ahead]
+                margins = matmul(weights, self._by_term[:, ahead]) * self._signs[:, ahead]
                 is_right = margins.min(axis=0) > self._slack * np.abs(weights).sum()
             first = int(is_right.argmin())
             self._doubtful = start + (len(is_right) if is_right[first] else first)
         return start + count <= self._doubtful
 
 
-def row_skipper(problem: Problem, columns: Columns, order: Indices | None) -> RowSkipper | None:
+def row_skipper(
+    problem: Problem, columns: DesignMatrix, order: Indices | None
+) -> RowSkipper | None:
     """A skipper for a perceptron's pass over a small dense table, and otherwise None."""
     is_small = not columns.sparse and columns.by_term.size <= SMALL
     if order is None or not (problem.family.counts_only_mistakes and is_small):

@@ -1,4 +1,4 @@
-/** @import {Reference} from "../../bridge.js" */
+/** @import {ReferenceChoice as Reference} from "../../bridge.js" */
 import { say } from "../../say.js";
 import { change, changeForThisTable } from "../../state/changes.js";
 import { ask } from "../../state/python.js";

@@ -10,10 +10,10 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.jobs import Working
-from linclass.matrix import NARROW, Block, Codes, Matrix, Sparse, row_slices
-from linclass.products import combine, gram
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.core.matrix import NARROW, Block, Codes, Matrix, Sparse, row_slices
+from linclass.core.products import gram, matmul
 
 # A matrix of up to this many values takes no short cut. None would be noticed, and a stored lesson
 # that is paused at an iteration relies on the path of its fit.
@@ -25,7 +25,7 @@ Kept = Codes | Sparse
 """The blocks that are not written out. One matrix never has both kinds."""
 
 
-class Columns:
+class DesignMatrix:
     """The linear map from weights to logits. Solvers reach the data through this alone."""
 
     def __init__(self, by_term: Floats, sparse: Sequence[Kept] = ()) -> None:
@@ -57,20 +57,20 @@ class Columns:
 
     def logits(self, weights: Floats) -> Floats:
         """weights @ X.T, which is (outputs x rows)."""
-        logits = combine(weights[:, self.dense_terms] if self.sparse else weights, self.by_term)
+        logits = matmul(weights[:, self.dense_terms] if self.sparse else weights, self.by_term)
         for block in self.sparse:
             logits += block.times(weights[:, block.columns])
         return logits
 
-    def correlate(self, error: Floats) -> Floats:
+    def transpose_times(self, r: Floats) -> Floats:
         """error @ X, which is (outputs x terms): the gradient by weight from that by logit."""
-        of_dense = combine(error, self.by_term.T)
+        of_dense = matmul(r, self.by_term.T)
         if not self.sparse:
             return of_dense
-        sums = np.empty((len(error), self.term_count))
+        sums = np.empty((len(r), self.term_count))
         sums[:, self.dense_terms] = of_dense
         for block in self.sparse:
-            sums[:, block.columns] = block.correlate(error)
+            sums[:, block.columns] = block.transpose_times(r)
         return sums
 
     def gram(self, row_weights: Floats) -> Floats:
@@ -81,7 +81,7 @@ class Columns:
         for at, block in enumerate(self.sparse):
             later: Sequence[Any] = self.sparse[at:]
             pairs = [(it.columns, it.crossed_with(block, row_weights)) for it in later]
-            for terms, crossed in [(self.dense_terms, block.correlate(weighted)), *pairs]:
+            for terms, crossed in [(self.dense_terms, block.transpose_times(weighted)), *pairs]:
                 sums[np.ix_(terms, block.columns)] = crossed
                 sums[np.ix_(block.columns, terms)] = crossed.T
         return sums
@@ -89,7 +89,7 @@ class Columns:
     def crossed_with(self, other: Codes, row_weights: Floats) -> Floats:
         """X' diag(row_weights) other: (terms x its columns)."""
         sums = np.empty((self.term_count, len(other.columns)))
-        sums[self.dense_terms] = other.correlate(self.by_term * row_weights)
+        sums[self.dense_terms] = other.transpose_times(self.by_term * row_weights)
         for block in self.codes:
             sums[block.columns] = block.crossed_with(other, row_weights)
         return sums
@@ -129,9 +129,9 @@ def sparse_blocks(X: Matrix) -> list[Kept]:
     ]
 
 
-def columns_of(
+def design_matrix(
     X: Matrix, layout: Literal["C", "F"] | None = None, has_intercept: bool = True
-) -> Working[Columns]:
+) -> Working[DesignMatrix]:
     """X with its column of ones. The dense terms are a copy, which the caller may change."""
     sparse = sparse_blocks(X)
     dense: list[Block] = [block for block in X.blocks if block not in sparse]
@@ -144,7 +144,7 @@ def columns_of(
         for block, own in zip(dense, terms, strict=True):
             by_term[own, rows] = block.take(rows).dense().T
         yield None
-    return Columns(by_term, [replace(block, columns=block.columns + 1) for block in sparse])
+    return DesignMatrix(by_term, [replace(block, columns=block.columns + 1) for block in sparse])
 
 
 def cached_slices(by_term: Floats) -> list[slice]:

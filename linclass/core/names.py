@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from linclass.text import printable
+from linclass.core.text import printable
 
 # A number, a word or a hump of camelCase, or any one other sign; each with the gap after it.
 _WORD = re.compile(r"(?:\d+(?:[.,]\d+)*|[A-Z]?[a-zß-ÿа-яёά-ώ]{1,14}|.)[ _]*")

@@ -6,14 +6,14 @@ from functools import partial
 from linclass.analyses.effect_curves import tracing_effect
 from linclass.analyses.external_validation import scoring_test_rows
 from linclass.analyses.goodness_of_fit import scoring_own_rows
+from linclass.core.jobs import complete
+from linclass.core.messages import InputError, Message, series
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.run import Run
 from linclass.figures import PLOTS, find_plot, render
 from linclass.figures.forest import draw_forest
 from linclass.figures.output import produce
 from linclass.figures.probabilities import draw_calibration, draw_effect
-from linclass.jobs import complete
-from linclass.messages import InputError, Message, series
 from linclass.present.figure_size import FigureSize
 
 STATISTICS_PLOTS = (

@@ -8,11 +8,11 @@ import { onTheFit } from "./asking.js";
 import { EnteredText } from "./EnteredText.jsx";
 
 const question = onTheFit(
-  (job) => ask("matter", {}, job),
+  (job) => ask("term_tests", {}, job),
   () => say("Testing the terms"),
 );
 
-function Matter() {
+function TermTests() {
   const found = question.answer.value;
   const current = question.isCurrent.value;
   if (!found) return null;
@@ -64,10 +64,10 @@ async function compareWith({ settings: pinned }) {
 }
 
 /** @type {import("../registry.js").Panel} */
-export const matterPanel = {
+export const termTestsPanel = {
   id: "matter",
   under: "statistics",
   title: () => say("Does it matter?"),
   question,
-  View: Matter,
+  View: TermTests,
 };

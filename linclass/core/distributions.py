@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from linclass.scoring.metrics import Z_95
+Z_95 = 1.959963984540054
 
 
 def chi_squared_tail(statistic: float, df: int) -> float:

@@ -14,7 +14,7 @@ import { EnteredText } from "./EnteredText.jsx";
 import { Scored } from "./Fit.jsx";
 
 const question = onTheFit(
-  (job) => ask("elsewhere", {}, job),
+  (job) => ask("external_validation", {}, job),
   () => say("Scoring"),
 );
 
@@ -28,7 +28,7 @@ function keeping(condition) {
   return { include: [...new Set([...settings.value.include, ...named])] };
 }
 
-function Elsewhere() {
+function ExternalValidation() {
   const found = question.answer.value;
   const current = question.isCurrent.value;
   const { elsewhere, ...others } = found?.answers ?? {};
@@ -102,10 +102,10 @@ function TestTable() {
 }
 
 /** @type {import("../registry.js").Panel} */
-export const elsewherePanel = {
+export const externalValidationPanel = {
   id: "elsewhere",
   under: "statistics",
   title: () => say("Does it hold elsewhere?"),
   question,
-  View: Elsewhere,
+  View: ExternalValidation,
 };

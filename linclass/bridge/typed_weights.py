@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
+from linclass.core.jobs import Job, complete
 from linclass.experiment.run import Run
 from linclass.experiment.settings import Settings
 from linclass.experiment.training import Training
-from linclass.jobs import Job, complete
 
 
 class TypedWeight(TypedDict):
@@ -18,19 +18,19 @@ class TypedWeight(TypedDict):
     value: float
 
 
-class Detour(TypedDict):
+class Restart(TypedDict):
     """At this iteration these weights were typed, and training went on from them."""
 
     iteration: int
     typed: list[TypedWeight]
 
 
-class Leg(NamedTuple):
+class Segment(NamedTuple):
     """A training and its work, after these detours."""
 
     training: Training
     work: Job[None]
-    detours: Sequence[Detour] = ()
+    detours: Sequence[Restart] = ()
 
     def reaching(self, iteration: int | None) -> Job[None]:
         """Trains as far as this iteration, or to the end, and at least to its own start."""
@@ -52,17 +52,23 @@ def about_to_go_on(run: Run) -> Run:
     if not (run.typed and run.training and run.solver.is_descent):
         return run
     onward = run.training.going_on_from(run.step)
-    complete(Leg(onward, onward.work()).reaching(run.step.iteration))
+    complete(Segment(onward, onward.work()).reaching(run.step.iteration))
     return replace(run, step=onward.history.steps[-1])
 
 
-def following(legs: list[Leg], detours: Sequence[Detour], settings: Settings) -> Job[Leg]:
-    """The leg after all the detours. `legs` starts with the ordinary fit, and keeps the rest."""
-    legs[:] = [leg for leg in legs if list(leg.detours) == list(detours[: len(leg.detours)])]
-    for detour in detours[len(legs) - 1 :]:
-        before = legs[-1]
+def following(
+    segments: list[Segment], detours: Sequence[Restart], settings: Settings
+) -> Job[Segment]:
+    """The segment after all the restarts. `segments` starts with the ordinary fit."""
+    segments[:] = [
+        segment
+        for segment in segments
+        if list(segment.detours) == list(detours[: len(segment.detours)])
+    ]
+    for detour in detours[len(segments) - 1 :]:
+        before = segments[-1]
         yield from before.reaching(detour["iteration"])
         run = Run(settings, before.training, before.training.history.at(detour["iteration"]))
         training = before.training.going_on_from(with_typed(run, detour["typed"]).step)
-        legs.append(Leg(training, training.work(), [*before.detours, detour]))
-    return legs[-1]
+        segments.append(Segment(training, training.work(), [*before.detours, detour]))
+    return segments[-1]

@@ -8,13 +8,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.jobs import Working
-from linclass.matrix import Codes, Matrix
-from linclass.products import combine, inner
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working
+from linclass.core.matrix import Codes, Matrix
+from linclass.core.products import inner, matmul
 
 
-def finding_redundant_terms(
+def finding_collinear_terms(
     by_term: Floats, tolerance: Callable[[Floats], float]
 ) -> Working[dict[int, Floats]]:
     """Each redundant row of `by_term`, with the mixture of the rows that all but vanishes.
@@ -30,8 +30,8 @@ def finding_redundant_terms(
         rest, mixture = by_term[term : term + 1], np.eye(1, terms, term)
         for _ in range(2):  # The second pass removes the rounding error of the first.
             amounts = inner(rest, basis[: term + 1])
-            rest = rest - combine(amounts, basis[: term + 1])
-            mixture = mixture - combine(amounts, mixtures[: term + 1])
+            rest = rest - matmul(amounts, basis[: term + 1])
+            mixture = mixture - matmul(amounts, mixtures[: term + 1])
         length = np.linalg.norm(rest)
         if length <= tolerance(mixture[0]):
             redundant[term] = mixture[0]
@@ -41,12 +41,12 @@ def finding_redundant_terms(
     return redundant
 
 
-def whole_categories(X: Matrix, shares: Floats) -> list[Indices]:
+def whole_categories(X: Matrix, normalised_weights: Floats) -> list[Indices]:
     """The indicators in use of each category whose indicators add up to the intercept's column."""
     found = []
     for block in X.blocks:
         if isinstance(block, Codes):
-            codes = block.codes[shares > 0]
+            codes = block.codes[normalised_weights > 0]
             if codes.min() >= 0 and codes.max() < len(block.columns):
                 found.append(block.columns[np.flatnonzero(np.bincount(codes))])
     return found

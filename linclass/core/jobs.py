@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from typing import NamedTuple, TypeVar
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 
 Result = TypeVar("Result")
 Step = TypeVar("Step")

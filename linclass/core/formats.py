@@ -2,7 +2,7 @@
 
 import math
 
-from linclass.messages import Message
+from linclass.core.messages import Message
 
 UNDEFINED = "-"
 _LARGEST_WRITTEN_OUT = 1e9

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices, distinct
+from linclass.core.arrays import Floats, Indices, distinct
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 

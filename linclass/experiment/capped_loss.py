@@ -7,11 +7,11 @@ is charged no more than what a plain, confident mistake would cost.
 
 import numpy as np
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.jobs import Working
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 from linclass.fit import DecisionRule, Step
-from linclass.jobs import Working
 from linclass.scoring.judging import row_losses
 
 # A confident mistake gives a row's own class this much of the share that the class has anyway.

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar, cast
 
-from linclass.messages import InputError, Message, series
+from linclass.core.messages import InputError, Message, series
 
 ValueType = Literal[
     "flag",

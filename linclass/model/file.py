@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from linclass.arrays import Floats
 from linclass.columns.saving import damaged, field_of, numbers_of, require
-from linclass.experiment.sampling import Sampling
-from linclass.experiment.settings import OPTIONS
+from linclass.core.arrays import Floats
+from linclass.core.messages import InputError, Message
 from linclass.fit import FAMILIES
-from linclass.messages import InputError, Message
+from linclass.model.covariance import Covariance
+from linclass.model.sampling import Sampling
 from linclass.terms.saving import spec_from_json, spec_json
 
 FORMAT = "linclass-model"
@@ -40,9 +40,9 @@ def model_text(model: Mapping[str, Any]) -> str:
     }
     if model["sampling"] != Sampling():
         saved["sampling"] = model["sampling"]._asdict()
-    if (uncertainty := model["uncertainty"]) and not uncertainty.disclosure:
-        df = [None if it == np.inf else it for it in uncertainty.df.tolist()]
-        saved["covariance"] = {"root": uncertainty.root.tolist(), "df": df}
+    if (covariance := model["covariance"]) and not covariance.disclosure:
+        df = [None if it == np.inf else it for it in covariance.df.tolist()]
+        saved["covariance"] = {"root": covariance.root.tolist(), "df": df}
     return json.dumps(saved, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
@@ -55,8 +55,8 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
         raise damaged("classes")
     require(len(set(classes)) == len(classes) >= 2, "classes")
     require(len(classes) <= FAMILIES[kind].most_classes, "classes")
-    threshold, allowed = float(_numbers(saved, "threshold", ())), OPTIONS["threshold"]
-    require(allowed.low <= threshold <= allowed.high, "threshold")
+    threshold = float(_numbers(saved, "threshold", ()))
+    require(0 < threshold < 1, "threshold")
 
     spec = spec_from_json(saved.get("encoder"))
     require(saved.get("terms") == list(spec.names), "terms")
@@ -69,7 +69,7 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
         "spec": spec,
         "encoded_coef": _numbers(saved, "coef", (outputs, len(spec.names))),
         "encoded_intercept": _numbers(saved, "intercept", (outputs,)),
-        "uncertainty": _uncertainty(saved, len(classes), 1 + len(spec.names)),
+        "covariance": _covariance(saved, len(classes), 1 + len(spec.names)),
         "sampling": _sampling(saved.get("sampling")),
     }
 
@@ -87,11 +87,9 @@ def _sampling(saved: object) -> Sampling:
     raise damaged("sampling")
 
 
-def _uncertainty(saved: dict[str, Any], class_count: int, terms: int) -> object:
+def _covariance(saved: dict[str, Any], class_count: int, terms: int) -> Covariance | None:
     if (covariance := saved.get("covariance")) is None:
         return None
-    from linclass.inference.uncertainty import Uncertainty
-
     require(FAMILIES[saved["model"]].has_likelihood, "covariance")
     rows, df = field_of(covariance, "root", list), field_of(covariance, "df", list)
     width = len(rows[0]) if rows and isinstance(rows[0], list) else 0
@@ -99,7 +97,7 @@ def _uncertainty(saved: dict[str, Any], class_count: int, terms: int) -> object:
     given = _numbers({"df": [1 if it is None else it for it in df]}, "df", (terms,))
     require(bool((((given >= 1) & (given < 1e6)) | (given == 0)).all()), "df")
     root = _numbers(covariance, "root", ((class_count - 1) * terms, width))
-    return Uncertainty(root, np.where([it is None for it in df], np.inf, given))
+    return Covariance(root, np.where([it is None for it in df], np.inf, given))
 
 
 def _parse(text: str | bytes) -> dict[str, Any]:

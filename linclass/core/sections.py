@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linclass.messages import Message, Note
+from linclass.core.messages import Message, Note
 
 Text = Message | str
 """A plain string is a user's text or a formatted number, never English."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from linclass.bridge.wire import reply
 from linclass.columns import Column, ColumnSpec, Dataset
+from linclass.core.messages import Fix, InputError, Message, Note
+from linclass.core.names import told_apart
+from linclass.core.sections import ResultTable
 from linclass.experiment.prepared import Prepared
-from linclass.messages import Fix, InputError, Message, Note
-from linclass.names import told_apart
 from linclass.present.palette import Outline, class_style
-from linclass.present.sections import ResultTable
 from linclass.present.table_sections import preview_table, rows_and_columns
 from linclass.present.views import can_slice, held_text
 from linclass.read import Form

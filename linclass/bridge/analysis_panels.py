@@ -10,19 +10,19 @@ from linclass.analyses.effect_curves import tracing_effect
 from linclass.analyses.external_validation import scoring_test_rows
 from linclass.analyses.goodness_of_fit import scoring_own_rows
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import short_names
+from linclass.bridge.table_replies import short_names
 from linclass.bridge.wire import reply
 from linclass.columns import typing_columns
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message, Note
+from linclass.core.sections import ResultTable, SectionItem, Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.evaluation import Evaluation
 from linclass.experiment.settings import STAGE_OF
 from linclass.experiment.sources import column_choices
 from linclass.experiment.steps_of_ratios import columns_with_steps
 from linclass.export import tables
-from linclass.jobs import Job
-from linclass.messages import InputError, Message, Note
 from linclass.present.band_charts import BandChart, calibration_chart, effect_chart
-from linclass.present.sections import ResultTable, SectionItem, Text
 from linclass.terms.factors.factor import spelled_name
 from linclass.terms.formula import spelled
 
@@ -40,7 +40,7 @@ class Answer:
 
 
 @reply
-class MatterPanel:
+class TermTestsPanel:
     """Does it matter?"""
 
     answers: dict[str, Answer]
@@ -80,7 +80,7 @@ class FitPanel:
 
 
 @reply
-class ElsewherePanel:
+class ValidationPanel:
     """Does it hold elsewhere?"""
 
     answers: dict[str, Answer]
@@ -103,10 +103,10 @@ class CopiedTable:
     text: str
 
 
-def matter(session: Session) -> Job[MatterPanel]:
+def term_tests(session: Session) -> Job[TermTestsPanel]:
     found = yield from session.estimating()
     formula = found.settings.terms or spelled(found.spec.terms)
-    return MatterPanel((yield from _answers(found, "matter")), formula)
+    return TermTestsPanel((yield from _answers(found, "tests")), formula)
 
 
 def pinned_terms(session: Session, settings: dict[str, object]) -> Job[str]:
@@ -156,10 +156,10 @@ def _row(found: Estimation, index: int) -> LinkedRow:
     return LinkedRow(index, Message("Row {row}", row=table.row_number(index)), cells)
 
 
-def elsewhere(session: Session) -> Job[ElsewherePanel]:
+def external_validation(session: Session) -> Job[ValidationPanel]:
     found = yield from session.estimating(with_test=True)
     scored = yield from found.once(scoring_test_rows)
-    return ElsewherePanel((yield from _answers(found, "elsewhere")), _calibration(scored))
+    return ValidationPanel((yield from _answers(found, "validation")), _calibration(scored))
 
 
 def _calibration(scored: Evaluation | None) -> BandChart | None:

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from linclass.messages import InputError, Message, cause_of
+from linclass.core.messages import InputError, Message, cause_of
 
 _tables: set[Path] = set()
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
 from linclass.columns.column import Column
 from linclass.columns.dataset import Dataset
 from linclass.columns.targets import Targets
-from linclass.jobs import Working, complete
-from linclass.messages import Fix, Message, Note, quote
+from linclass.core.arrays import Floats, Indices
+from linclass.core.jobs import Working, complete
+from linclass.core.messages import Fix, Message, Note, quote
 
 MISTAKES_ALLOWED = 0.02
 """As a share of the mistakes made by always saying the commonest class."""

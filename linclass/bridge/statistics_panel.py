@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from linclass.analyses import estimates
 from linclass.bridge.session import Session
-from linclass.bridge.summaries import short_names
+from linclass.bridge.table_replies import short_names
 from linclass.bridge.wire import reply
+from linclass.core.jobs import Job
+from linclass.core.messages import Message, Note, sentences
+from linclass.core.sections import ResultTable
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.settings import STATISTICS_MODEL
 from linclass.fit import FAMILIES
 from linclass.fit.parameters import choose_family
-from linclass.jobs import Job
-from linclass.messages import Message, Note, sentences
 from linclass.present.forest import on_axis
-from linclass.present.sections import ResultTable
 
 
 @reply
@@ -30,7 +30,7 @@ class ForestLine:
 
 
 @reply
-class Comparison:
+class Equation:
     """One equation's estimates, or the cut points."""
 
     title: Message
@@ -39,7 +39,7 @@ class Comparison:
 
 
 @reply
-class Reference:
+class ReferenceChoice:
     """The level of a column that its others are compared with."""
 
     column: str
@@ -57,10 +57,10 @@ class StatisticsPanel:
     models: list[tuple[str, Message]]
     """Those that suit the label, for the setting `model`."""
     allows_firth: bool
-    references: list[Reference]
+    references: list[ReferenceChoice]
     """The label's, then each category's."""
     notes: list[Note]
-    comparisons: list[Comparison]
+    comparisons: list[Equation]
     fit: ResultTable
 
 
@@ -77,10 +77,10 @@ def statistics(session: Session) -> Job[StatisticsPanel | None]:
         model=fit.settings.model,
         models=_models(len(fit.prepared.classes)),
         allows_firth=fit.family.takes_firth,
-        references=[Reference(*it, short_names(it[2])) for it in references],
+        references=[ReferenceChoice(*it, short_names(it[2])) for it in references],
         # The table's notes stand beside the table already.
         notes=[note for note in fit.notes if note not in dataset.notes],
-        comparisons=[Comparison(*it, next(forests, [])) for it in estimates.estimates_tables(fit)],
+        comparisons=[Equation(*it, next(forests, [])) for it in estimates.estimates_tables(fit)],
         fit=estimates.fit_table(fit),
     )
 

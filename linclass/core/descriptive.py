@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
 
 
 def quantiles(values: Floats, shares: ArrayLike, counts: Floats | None = None) -> Floats:

@@ -1,21 +1,21 @@
-"""95% intervals of predicted probabilities, by the delta method on each class's log-odds."""
+"""A model's covariance, and the 95% intervals of its probabilities by the delta method."""
 
 from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 
-from linclass.arrays import Floats, distinct
+from linclass.core.arrays import Floats, distinct
+from linclass.core.distributions import critical_value
+from linclass.core.matrix import Matrix
+from linclass.core.messages import Message
 from linclass.fit import DecisionRule
 from linclass.fit.families import LikelihoodFamily
 from linclass.fit.families.logistic import sigmoid
-from linclass.inference.distributions import critical_value
-from linclass.matrix import Matrix
-from linclass.messages import Message
 
 
 @dataclass(frozen=True, eq=False)
-class Uncertainty:
+class Covariance:
     """The covariance of the coefficients, one equation after another, each intercept leading."""
 
     root: Floats

@@ -2,7 +2,7 @@
 
 A category of a thousand levels is then one integer a row, not a thousand indicators. A fit
 writes out `dense()` only for blocks that are dense or narrow. Of any other, be it codes or a
-caller's sparse matrix, it asks for sums such as `times`, `correlate` and `crossed_with`.
+caller's sparse matrix, it asks for sums such as `times`, `transpose_times` and `crossed_with`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.arrays import Floats, Indices
-from linclass.products import combine, inner
+from linclass.core.arrays import Floats, Indices
+from linclass.core.products import inner, matmul
 
 # With fewer columns than this a row is too short for NumPy's loops, so columns lie contiguous.
 NARROW = 64
@@ -47,8 +47,8 @@ class Numbers:
         """Each column takes its new place, or is left out if that is -1."""
         return Numbers(places[places >= 0], self.values[:, places >= 0])
 
-    def correlate(self, error: Floats) -> Floats:
-        return combine(error, self.values)
+    def transpose_times(self, r: Floats) -> Floats:
+        return matmul(r, self.values)
 
     def dense(self) -> Floats:
         return self.values
@@ -56,8 +56,8 @@ class Numbers:
     def times(self, coef: Floats) -> Floats:
         """(outputs x rows), from these columns' (outputs x columns)."""
         if len(self.columns) <= FEW_COLUMNS:
-            return combine(coef, np.ascontiguousarray(self.values.T))
-        return combine(coef, self.values.T)
+            return matmul(coef, np.ascontiguousarray(self.values.T))
+        return matmul(coef, self.values.T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +95,13 @@ class Codes:
         """Whether a fit should use the sums below, which need every row's level to be known."""
         return len(self.columns) > FEW_LEVELS and bool(self.codes.min() >= 0)
 
-    def correlate(self, error: Floats) -> Floats:
-        """Each row of `error` (outputs x rows) dotted with each column: its sum over each level."""
+    def transpose_times(self, r: Floats) -> Floats:
+        """Each row of `r` (outputs x rows) dotted with each column: its sum over each level."""
         count = len(self.columns)
-        return np.array([np.bincount(self.codes, it, count + 1)[:count] for it in error], float)
+        return np.array([np.bincount(self.codes, it, count + 1)[:count] for it in r], float)
 
-    def correlate_squares(self, error: Floats) -> Floats:
-        return self.correlate(error)  # 0 and 1 are their own squares.
+    def squares_transpose_times(self, r: Floats) -> Floats:
+        return self.transpose_times(r)  # 0 and 1 are their own squares.
 
     def crossed_with(self, other: Self, row_weights: Floats) -> Floats:
         """The total weight of each pair of levels: (columns x the other's columns)."""
@@ -168,13 +168,13 @@ class Sparse:
     def times(self, coef: Floats) -> Floats:
         return np.ascontiguousarray((self.values @ coef.T).T)
 
-    def correlate(self, error: Floats) -> Floats:
-        return np.asarray(self.values.T @ error.T).T
+    def transpose_times(self, r: Floats) -> Floats:
+        return np.asarray(self.values.T @ r.T).T
 
-    def correlate_squares(self, error: Floats) -> Floats:
-        sums = np.zeros((len(error), len(self.columns)), order="F")
-        for rows, run in self._runs(len(error)):
-            sums += run.holding(np.square(run.values.data)).correlate(error[:, rows])
+    def squares_transpose_times(self, r: Floats) -> Floats:
+        sums = np.zeros((len(r), len(self.columns)), order="F")
+        for rows, run in self._runs(len(r)):
+            sums += run.holding(np.square(run.values.data)).transpose_times(r[:, rows])
         return sums
 
     def crossed_with(self, other: Self, row_weights: Floats) -> Floats:
@@ -241,11 +241,11 @@ class Matrix:
         moved = (replace(it, columns=it.columns + self.shape[1]) for it in right.blocks)
         return Matrix([*self.blocks, *moved])
 
-    def correlate(self, error: Floats) -> Floats:
+    def transpose_times(self, r: Floats) -> Floats:
         """`error @ X`: (outputs x columns). No row's level may be unknown."""
-        sums = np.empty((len(error), self.shape[1]))
+        sums = np.empty((len(r), self.shape[1]))
         for block in self.blocks:
-            sums[:, block.columns] = block.correlate(error)
+            sums[:, block.columns] = block.transpose_times(r)
         return sums
 
     @property

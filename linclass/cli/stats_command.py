@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from linclass.cli.flags import SettingFlag
-from linclass.cli.help import Flag
+from linclass.cli.help import CommandFlag
+from linclass.core.jobs import Job
+from linclass.core.messages import InputError, Message
+from linclass.core.sections import Section
 from linclass.experiment.settings import STATISTICS_MODEL
-from linclass.jobs import Job
-from linclass.messages import InputError, Message
-from linclass.present.sections import Section
 
 if TYPE_CHECKING:
     from linclass.analyses.statistics import Statistics
@@ -30,33 +30,33 @@ class _Analyses(click.Choice[str]):
         return [*(it.name for it in in_order()), "all"]
 
 
-def statistics_flags() -> list[Flag]:
+def statistics_flags() -> list[CommandFlag]:
     return [
         SettingFlag("model", STATISTICS_MODEL, "fit"),
-        Flag(
+        CommandFlag(
             ["--show"],
             Message("Also answer a further question, or all of them."),
             type=_Analyses(),
             multiple=True,
         ),
-        Flag(
+        CommandFlag(
             ["--table"],
             Message("Save the results table as journals print it."),
             metavar="OUT.html|csv|tex",
             multiple=True,
         ),
-        Flag(
+        CommandFlag(
             ["--sample-table"],
             Message("Save the table of the sample by outcome."),
             metavar="OUT.html|csv|tex",
             multiple=True,
         ),
-        Flag(
+        CommandFlag(
             ["--calculator"],
             Message("Print a link to a calculator for this model, on the page at this address."),
             metavar="SITE",
         ),
-        Flag(
+        CommandFlag(
             ["--plot"],
             Message(
                 "What each --figure shows: forest (the default), effect, calibration, roc, "

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from linclass.arrays import Floats
+from linclass.core.arrays import Floats
+from linclass.core.messages import Fix, Message
 from linclass.fit.problem import Problem
 from linclass.fit.steps import Step
-from linclass.messages import Fix, Message
 
 Shown = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """A linear map from weights and intercepts to those that a reader sees."""
@@ -55,8 +55,8 @@ NO_L1 = Need(
     ),
     [ONLY_L2],
 )
-CURVATURE = Need(
-    lambda problem: problem.family.has_curvature,
+HESSIAN = Need(
+    lambda problem: problem.family.has_hessian,
     lambda solver, problem: Message(
         "The {solver} solver needs a loss with curvature, and the {model} model has none.",
         solver=solver,
@@ -65,7 +65,7 @@ CURVATURE = Need(
 )
 
 
-class Method(ABC):
+class Solver(ABC):
     """A solver, as one fit uses it."""
 
     name: str
@@ -121,38 +121,38 @@ class Method(ABC):
         return False
 
 
-METHODS: dict[str, type[Method]] = {}
+SOLVERS: dict[str, type[Solver]] = {}
 # What the settings offer, and when they apply. Each is kept in step with METHODS.
 SOLVER_CHOICES: dict[str, Message] = {}
 DESCENT_SOLVERS: list[str] = []
 BATCH_SOLVERS: list[str] = []
 
-Registered = TypeVar("Registered", bound=type[Method])
+Registered = TypeVar("Registered", bound=type[Solver])
 
 
 def register(method: Registered) -> Registered:
     """Makes a method a value of the `solver` setting, at every door."""
-    METHODS[method.name] = method
+    SOLVERS[method.name] = method
     _list_choices()
     return method
 
 
 def unregister(name: str) -> None:
-    del METHODS[name]
+    del SOLVERS[name]
     _list_choices()
 
 
-def suitable_methods(problem: Problem) -> list[type[Method]]:
+def suitable_methods(problem: Problem) -> list[type[Solver]]:
     """The solvers whose needs the problem meets, the best for it first."""
     favourite = problem.family.favourite_solver
     return sorted(
-        (it for it in METHODS.values() if not it.unmet_need(problem)),
+        (it for it in SOLVERS.values() if not it.unmet_need(problem)),
         key=lambda it: (it.name != favourite, not it.is_quick_for(problem), it.place),
     )
 
 
 def _list_choices() -> None:
-    methods = sorted(METHODS.values(), key=lambda it: it.place)
+    methods = sorted(SOLVERS.values(), key=lambda it: it.place)
     SOLVER_CHOICES.clear()
     SOLVER_CHOICES.update({"auto": Message("Automatic")} | {it.name: it.choice for it in methods})
     DESCENT_SOLVERS[:] = [it.name for it in methods if it.is_descent]

@@ -6,7 +6,7 @@ faster than `@`, provided that its inner loop runs along contiguous memory.
 
 import numpy as np
 
-from linclass.arrays import IN_BROWSER, Floats
+from linclass.core.arrays import IN_BROWSER, Floats
 
 HAS_BLAS = not IN_BROWSER
 GRAM_BAND = 16
@@ -16,7 +16,7 @@ TINY = 256
 MOST_MULTIPLICATIONS = 2**30
 
 
-def combine(left: Floats, right: Floats) -> Floats:
+def matmul(left: Floats, right: Floats) -> Floats:
     """`left @ right`, for a `right` that is large and is best left in the layout it has."""
     if HAS_BLAS or right.size < TINY:
         product: Floats = left @ right
@@ -24,7 +24,7 @@ def combine(left: Floats, right: Floats) -> Floats:
     if not _has_contiguous_rows(right):
         return inner(left, right.T)
     if len(left) > 1 and len(left) * right.size > MOST_MULTIPLICATIONS:
-        return np.vstack([combine(half, right) for half in np.array_split(left, 2)])
+        return np.vstack([matmul(half, right) for half in np.array_split(left, 2)])
     # With the summed axis outermost, each row of `right` is read once.
     result: Floats = np.einsum("na,nb->ab", np.ascontiguousarray(left.T), right)
     return result
