@@ -5,7 +5,13 @@ import math
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.analyses.term_tests import TermTest, kind_of_tests, tests_table
+from linclass.analyses.term_tests import (
+    MOST_WORK,
+    TermTest,
+    kind_of_tests,
+    tests_table,
+    work_of_refits,
+)
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, Progress, reported
 from linclass.core.messages import InputError, Message, sentences
@@ -22,6 +28,8 @@ def testing_proportional_odds(fit: Estimation) -> Job[list[TermTest] | None]:
     whole, tests = fit.inference, []
     if whole.maximum.likelihood.is_distinct.all():
         return None
+    if work_of_refits(fit) > MOST_WORK * fit.settings.limit_factor**2:
+        raise InputError(Message("The model is too large to refit for a test of each term."))
     method = "likelihood-ratio" if fit.clusters is None else "wald"
     for done, term in enumerate(fit.whole_terms):
         progress = Progress(Message("Testing proportional odds"), done / len(fit.whole_terms))
@@ -79,5 +87,6 @@ register(
         panels=["tests"],
         key="proportional_odds",
         is_asked=lambda fit: fit.family.shares_slopes,
+        may_fail=True,
     )
 )

@@ -39,7 +39,7 @@ def testing_terms(fit: Estimation) -> Job[list[TermTest]]:
     terms = fit.whole_terms
     factors = {term: {it.spelled() for it in term.factors} for term in terms}
     products = [term for term in terms if len(term.factors) > 1]
-    method = "wald" if _needs_wald(fit, len(terms)) else "likelihood-ratio"
+    method = "wald" if _needs_wald(fit) else "likelihood-ratio"
     evidence, tests = {frozenset[Term](): Evidence(0.0, 0)}, []
     for done, term in enumerate(terms):
         above = frozenset(other for other in products if factors[term] < factors[other])
@@ -56,10 +56,15 @@ def testing_terms(fit: Estimation) -> Job[list[TermTest]]:
     return tests
 
 
-def _needs_wald(fit: Estimation, count: int) -> bool:
-    maximum = fit.inference.maximum
+def work_of_refits(fit: Estimation) -> float:
+    return (
+        float(len(fit.whole_terms)) * len(fit.cases.y) * fit.inference.maximum.optimum.weights.size
+    )
+
+
+def _needs_wald(fit: Estimation) -> bool:
+    maximum, count, work = fit.inference.maximum, len(fit.whole_terms), work_of_refits(fit)
     estimates = maximum.optimum.weights.size
-    work = float(count) * len(fit.cases.rows) * estimates
     if maximum.is_firth or _needs_refits(fit.inference) or not maximum.columns.is_well_conditioned:
         work = 10 * work + count * estimates**3 / 2  # Each term then takes Newton's steps.
     return fit.clusters is not None or work > MOST_WORK * fit.settings.limit_factor**2
