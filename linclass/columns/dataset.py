@@ -46,6 +46,11 @@ class Dataset:
     def features(self) -> list[Column]:
         return [column for column in self.columns if column.role == "feature"]
 
+    @property
+    def questions(self) -> list[Note]:
+        """Those that are open. Until they are answered, the table stands as they say first."""
+        return [note for note in self.notes if note.asks]
+
     def targets(self) -> Targets:
         if len(self.columns) == 1:
             raise InputError(

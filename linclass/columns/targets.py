@@ -40,6 +40,8 @@ class Targets:
     """Whether the weights are sampling weights, which count no observed cases."""
     is_ordered: bool = False
     """Whether the order of the classes is known. Of two, `positive` may have reversed it."""
+    strata: Indices | None = None
+    """For each of `rows`, the code of its stratum in a survey. No group lies in two."""
 
 
 def find_targets(

@@ -221,6 +221,8 @@ class Note:
     warning: bool = False
     """True when the result may be wrong unless the user looks."""
     offers: Sequence[Fix] = ()
+    asks: bool = False
+    """Whether it is an open question. See `question`."""
     rank: int = field(init=False)
     """Lowest first: a leak, then warnings, then remarks; of those, first what offers a choice."""
 
@@ -246,6 +248,21 @@ class Note:
         with speaking(None):  # The labels are keys here, and programs go by keys.
             fixes = self.fixes
         return {key: getattr(self, key) for key in keys} | {"fixes": fixes}
+
+
+def question(
+    kind: str,
+    text: Message,
+    answers: Sequence[Fix],
+    column: str | None = None,
+    rows: tuple[int, ...] = (),
+) -> Note:
+    """A note that asks which of several sane readings is right, in words that show the evidence.
+
+    The first answer is the likeliest, and is how the table stands for now. The settings of any
+    answer close the question.
+    """
+    return Note(kind, text, column, rows, warning=True, offers=tuple(answers), asks=True)
 
 
 class InputError(ValueError):

@@ -53,6 +53,12 @@ class ReadOptions:
         low=1,
         high=2,
     )
+    guess: bool = option(
+        False,
+        "flag",
+        Message("Guess"),
+        Message("Take the likeliest answer to every question about the table."),
+    )
     find_summaries: bool = option(
         True,
         "flag",
@@ -96,6 +102,10 @@ class Declared:
     ignored: tuple[int, ...] = ()
     orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     """The levels of each ordered category, lowest first."""
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The levels of each other category, the reference first. All are taken as written."""
+    titles: Mapping[int, str] = field(default_factory=dict)
+    """What tables to print call a column, such as a variable label of SPSS."""
 
 
 @dataclass(frozen=True)

@@ -430,6 +430,7 @@ export type ModelColumn = {
 };
 
 export type Note = {
+  asks: boolean;
   column: string | null;
   kind: string;
   offers: Fix[];
@@ -617,6 +618,7 @@ export type Settings = {
   firth: boolean;
   gradient: string;
   group: string | null;
+  guess: boolean;
   header: boolean | null;
   header_rows: number | null;
   holdout: number;
