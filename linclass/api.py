@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import Fix, InputError, Message, Note, sentences

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from linclass.columns import ColumnChoices, type_columns
+from linclass.codebook import ColumnChoices
+from linclass.guess import type_columns
 from linclass.read import ReadOptions, read_table
 from linclass.terms import TermOptions, learn_spec
 

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.columns import typing_columns
 from linclass.core.arrays import Indices, distinct
 from linclass.core.formats import fixed, p_value
 from linclass.core.jobs import Job, Progress, reported
@@ -14,6 +13,7 @@ from linclass.core.messages import Fix, InputError, Message, sentences, series
 from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation, estimating
 from linclass.experiment.sources import column_choices
+from linclass.guess import typing_columns
 from linclass.inference.centring import centre_columns
 from linclass.inference.hypotheses import (
     Evidence,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats, distinct
 from linclass.core.descriptive import quantiles
 from linclass.core.jobs import Job, Progress

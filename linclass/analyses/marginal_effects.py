@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linclass.analyses.analysis import Analysis, Items, register
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats, Indices
 from linclass.core.formats import number, p_value
 from linclass.core.jobs import Job, Progress

@@ -8,7 +8,7 @@ from linclass.analyses.analysis import Analysis, register
 from linclass.analyses.estimates import references, total_weight
 from linclass.analyses.external_validation import scoring_test_rows
 from linclass.analyses.term_tests import TermTest, has_few_groups, testing_terms
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.formats import count, number
 from linclass.core.jobs import Job
 from linclass.core.messages import Message, Note, Plural, quote, sentences, series

@@ -12,7 +12,6 @@ from linclass.analyses.goodness_of_fit import scoring_own_rows
 from linclass.bridge.session import Session
 from linclass.bridge.table_replies import short_names
 from linclass.bridge.wire import reply
-from linclass.columns import typing_columns
 from linclass.core.jobs import Job
 from linclass.core.messages import InputError, Message, Note
 from linclass.core.sections import ResultTable, SectionItem, Text
@@ -22,6 +21,7 @@ from linclass.experiment.settings import STAGE_OF
 from linclass.experiment.sources import column_choices
 from linclass.experiment.steps_of_ratios import columns_with_steps
 from linclass.export import tables
+from linclass.guess import typing_columns
 from linclass.present.band_charts import BandChart, calibration_chart, effect_chart
 from linclass.terms.factors.factor import spelled_name
 from linclass.terms.formula import spelled

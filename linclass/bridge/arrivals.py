@@ -7,10 +7,10 @@ import numpy as np
 from linclass.bridge.session import ReadAhead, Session
 from linclass.bridge.table_replies import Failure
 from linclass.bridge.wire import reply
-from linclass.columns import type_columns
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError
 from linclass.experiment.settings import Settings
+from linclass.guess import type_columns
 from linclass.read import ReadOptions, SheetError, Table, read_table, reading_table
 from linclass.read.dialect import splitting_text
 from linclass.read.ragged import RaggedRowsError

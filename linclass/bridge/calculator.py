@@ -9,8 +9,8 @@ import numpy as np
 from linclass.bridge.session import Session
 from linclass.bridge.table_replies import StyledClass, short_names, styled_classes, typical_cell
 from linclass.bridge.wire import reply
-from linclass.columns import ColumnSpec
-from linclass.columns.flags import Flag
+from linclass.codebook import ColumnSpec
+from linclass.codebook.flags import Flag
 from linclass.core.formats import count, interval, percent
 from linclass.core.jobs import Job
 from linclass.core.messages import Message, Note, quote

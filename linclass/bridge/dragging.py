@@ -7,7 +7,7 @@ import numpy as np
 
 from linclass.bridge.rewriting import values_at
 from linclass.bridge.session import Session
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError
 from linclass.experiment.prepared import Prepared, preparing_split

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from linclass.bridge.slices import SharedJob
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.jobs import Job
 from linclass.experiment.estimation import Estimation, estimating, testing_on
 from linclass.experiment.settings import Settings

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.experiment.settings import OPTIONS, Settings
 from linclass.read import Table
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from linclass.bridge.session import Session
 from linclass.bridge.wire import reply
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.messages import InputError, Message
 from linclass.read import AppendRow, Change, DeleteRow, SetCells, edit_rows
 

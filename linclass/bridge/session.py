@@ -22,7 +22,7 @@ from linclass.bridge.table_replies import (
 )
 from linclass.bridge.typed_weights import Restart, Segment, following
 from linclass.bridge.wire import reply
-from linclass.columns import Dataset, typing_columns
+from linclass.codebook import Dataset
 from linclass.core.jobs import Job
 from linclass.core.messages import InputError, Message
 from linclass.examples import Example, find_example
@@ -33,6 +33,7 @@ from linclass.experiment.settings import OPTIONS, STAGE_OF, STAGES, Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation
+from linclass.guess import typing_columns
 from linclass.migrations.lessons import following_older_rules
 from linclass.present.views import View, within_reach
 from linclass.read import Form, ReadOptions, SheetError, Table, read_table, reading_table

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from linclass.bridge.wire import reply
-from linclass.columns import Column, ColumnSpec, Dataset
+from linclass.codebook import Column, ColumnSpec, Dataset
 from linclass.core.messages import Fix, InputError, Message, Note
 from linclass.core.names import told_apart
 from linclass.core.sections import ResultTable

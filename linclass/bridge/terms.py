@@ -5,9 +5,10 @@ from dataclasses import replace
 from linclass.bridge.session import Session
 from linclass.bridge.table_replies import Failure
 from linclass.bridge.wire import reply
-from linclass.columns import Dataset, type_columns
+from linclass.codebook import Dataset
 from linclass.core.messages import InputError
 from linclass.experiment.sources import column_choices
+from linclass.guess import type_columns
 from linclass.terms import learn_spec, writing
 from linclass.terms.factors import Number
 from linclass.terms.formula import FormulaError

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns import Dataset, Targets
-from linclass.columns.choices import AT_RANDOM
+from linclass.codebook import Dataset, Targets
+from linclass.codebook.choices import AT_RANDOM
 from linclass.core.arrays import Mask
 from linclass.core.messages import InputError, Message, Note, Plural, quote, quoted_list
 

@@ -1,6 +1,6 @@
 """Ordered classes: an ordinal model needs their order, and is offered where it is known."""
 
-from linclass.columns import Dataset, Targets
+from linclass.codebook import Dataset, Targets
 from linclass.core.messages import Fix, InputError, Message, Note, excerpt, quote
 from linclass.experiment.settings import Settings
 from linclass.fit import FAMILIES

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.columns import Column, Dataset, Targets
+from linclass.codebook import Column, Dataset, Targets
 from linclass.core.arrays import Mask
 from linclass.core.messages import (
     Fix,

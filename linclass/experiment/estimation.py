@@ -10,8 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from linclass.columns import Dataset
-from linclass.columns.leakage import finding_leaks
+from linclass.codebook import Dataset
 from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.matrix import Matrix
@@ -26,6 +25,7 @@ from linclass.experiment.variables import Variable, features_of
 from linclass.fit import DecisionRule
 from linclass.fit.families import LikelihoodFamily
 from linclass.fit.parameters import choose_family
+from linclass.guess.leakage import finding_leaks
 from linclass.inference.disclosure import FEWEST_CASES, dominated_term
 from linclass.inference.infer import Inference, inferring
 from linclass.inference.limits import refuse_if_too_large

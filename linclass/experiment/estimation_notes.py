@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from linclass.columns import Column
+from linclass.codebook import Column
 from linclass.core.arrays import Mask, distinct
 from linclass.core.messages import Fix, Message, Note, Plural, quote, quoted_list, sentences
 from linclass.experiment.prepared import Prepared

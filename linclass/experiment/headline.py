@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass.columns import Targets
+from linclass.codebook import Targets
 from linclass.core.arrays import distinct
 from linclass.core.jobs import Job
 from linclass.core.messages import InputError

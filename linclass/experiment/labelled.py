@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.columns import ColumnChoices, Dataset, typing_columns
-from linclass.columns.choices import added_to, chosen_kinds
-from linclass.columns.levels import match_levels, would_merge
-from linclass.columns.targets import group_codes, usable_rows
+from linclass.codebook import ColumnChoices, Dataset
+from linclass.codebook.choices import added_to, chosen_kinds
+from linclass.codebook.levels import match_levels, would_merge
+from linclass.codebook.targets import group_codes, usable_rows
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job
 from linclass.core.messages import (
@@ -22,6 +22,7 @@ from linclass.core.messages import (
 )
 from linclass.experiment.prepared import Part, Prepared
 from linclass.experiment.settings import Settings
+from linclass.guess import typing_columns
 from linclass.model.sampling import Sampling
 from linclass.read import Source, Table, reading_table
 from linclass.scoring.cases import Cases

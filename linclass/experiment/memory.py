@@ -3,7 +3,7 @@
 tests/experiment/test_memory.py holds the estimate to measured peaks.
 """
 
-from linclass.columns import Targets
+from linclass.codebook import Targets
 from linclass.core.messages import Fix, Message
 from linclass.experiment.history import MOST_WEIGHTS
 from linclass.experiment.settings import Settings

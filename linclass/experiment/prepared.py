@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.columns import ChosenRows, Dataset, Targets
-from linclass.columns.leakage import leak_notes
+from linclass.codebook import ChosenRows, Dataset, Targets
 from linclass.core.arrays import Mask
 from linclass.core.jobs import Job, Progress, Working, reported
 from linclass.core.matrix import Matrix
@@ -17,6 +16,7 @@ from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
 from linclass.fit.families.family import PENALISED_MODELS
+from linclass.guess.leakage import leak_notes
 from linclass.scoring import splits
 from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec

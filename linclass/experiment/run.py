@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import Fix, InputError, Message, Note, Plural, listed

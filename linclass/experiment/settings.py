@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from linclass.columns import ColumnChoices
+from linclass.codebook import ColumnChoices
 from linclass.core.messages import InputError, Message
 from linclass.core.options import Names, Option, option, options_of
 from linclass.fit import FAMILIES

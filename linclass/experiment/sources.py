@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from linclass.columns import ColumnChoices, Dataset, typing_columns
-from linclass.columns.choices import added_to
+from linclass.codebook import ColumnChoices, Dataset
+from linclass.codebook.choices import added_to
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError
 from linclass.experiment.settings import Settings
+from linclass.guess import typing_columns
 from linclass.read import Source, Table, reading_table
 
 

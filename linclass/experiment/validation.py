@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linclass.columns import Dataset, Targets
+from linclass.codebook import Dataset, Targets
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, Progress, reported, watched
 from linclass.core.matrix import logits_of

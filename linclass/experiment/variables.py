@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.arrays import Floats, Indices, distinct
 from linclass.core.messages import InputError, Message, quote, quoted_list
 from linclass.terms import ModelSpec

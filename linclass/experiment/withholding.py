@@ -6,11 +6,11 @@ Any other column may say who is who, so this goes by what is known to be safe.
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from linclass.columns import Column, Dataset
-from linclass.columns.condition import parse_condition
-from linclass.columns.groups import is_named_group
+from linclass.codebook import Column, Dataset
+from linclass.codebook.condition import parse_condition
 from linclass.core.messages import Message, Note, excerpt, quote
 from linclass.core.sections import ResultTable, Section, SectionItem
+from linclass.guess.groups import is_named_group
 from linclass.read.encodings import encoding_name
 
 WITHHELD = "…"

@@ -15,8 +15,8 @@ from typing import cast
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
-from linclass.columns.spec import TableShape
+from linclass.codebook import ColumnSpec
+from linclass.codebook.spec import TableShape
 from linclass.core.arrays import Floats, Mask, distinct
 from linclass.core.jobs import Job, Progress, reported
 from linclass.core.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences

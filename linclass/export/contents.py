@@ -8,7 +8,7 @@ from linclass.analyses import ANALYSES, in_order
 from linclass.analyses.effect_curves import tracing_effect
 from linclass.analyses.estimates import estimates_section
 from linclass.analyses.methods import estimates_methods, on_reading, texts_of
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError, Message, Note, quote, sentences, series
 from linclass.core.sections import ResultTable, Section, SectionItem, Text

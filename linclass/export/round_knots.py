@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Working
 from linclass.model.fitted_model import FittedModel

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.columns import ColumnChoices, Dataset, type_columns
-from linclass.columns.targets import group_codes
+from linclass.codebook import ColumnChoices, Dataset
+from linclass.codebook.targets import group_codes
 from linclass.core.jobs import complete
 from linclass.core.messages import InputError, Message
 from linclass.experiment.labelled import reading_labelled
 from linclass.experiment.settings import Settings
 from linclass.experiment.sources import read_dataset
 from linclass.experiment.withholding import Withholding, condition_columns, has_private_condition
+from linclass.guess import type_columns
 from linclass.model.fitted_model import FittedModel
 from linclass.read import Source, Table, read_table
 from linclass.read.writing import quoted_cell

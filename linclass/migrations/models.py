@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from linclass.columns.saving import field_of, require
+from linclass.codebook.saving import field_of, require
 from linclass.terms.factors import Category
 from linclass.terms.learning import scaling_by_column
 from linclass.terms.options import HIGHEST_DEGREE

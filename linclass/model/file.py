@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linclass.columns.saving import damaged, field_of, numbers_of, require
+from linclass.codebook.saving import damaged, field_of, numbers_of, require
 from linclass.core.arrays import Floats
 from linclass.core.messages import InputError, Message
 from linclass.fit import FAMILIES

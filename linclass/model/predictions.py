@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linclass.columns import Flags
+from linclass.codebook import Flags
 from linclass.core.arrays import Floats, Indices
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import Message

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 
 
 class Sampling(NamedTuple):

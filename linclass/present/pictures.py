@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.columns import Column, Dataset
+from linclass.codebook import Column, Dataset
 from linclass.core.arrays import Floats
 from linclass.core.messages import Message
 from linclass.experiment.run import Run

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.formats import count
 from linclass.core.messages import Message, Note, Plural, quote, sentences
 from linclass.core.sections import ResultTable, Section, Text

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats, tallied
 from linclass.core.messages import Fix, InputError, Message, listed, quote
 from linclass.core.names import told_apart

@@ -1,6 +1,6 @@
 """Whether a formula's terms can be made from this table's columns."""
 
-from linclass.columns import Column, Dataset
+from linclass.codebook import Column, Dataset
 from linclass.core.arrays import Indices
 from linclass.core.messages import Fix, Message, quote
 from linclass.terms.factors import Factor, Number

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from linclass.columns import ChosenRows, ColumnSpec, Dataset
-from linclass.columns.spec import TableShape, learn_column
+from linclass.codebook import ChosenRows, ColumnSpec, Dataset
+from linclass.codebook.spec import TableShape, learn_column
 from linclass.core.arrays import Floats, Indices
 from linclass.core.descriptive import center_and_scale
 from linclass.core.jobs import Working, complete

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from linclass.columns import ChosenRows, ColumnSpec, Dataset
-from linclass.columns.flags import Flags
-from linclass.columns.new_rows import reading_new_rows
-from linclass.columns.spec import TableShape
+from linclass.codebook import ChosenRows, ColumnSpec, Dataset
+from linclass.codebook.flags import Flags
+from linclass.codebook.new_rows import reading_new_rows
+from linclass.codebook.spec import TableShape
 from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Working, complete
 from linclass.core.matrix import NARROW, Block, Matrix, Numbers

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.arrays import Indices
 from linclass.core.messages import Fix, Message, Note, Plural, quote, quoted_list
 from linclass.read.spelling import number_text

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.terms.factors import Category, Factor, Number, Power, Standardised
 from linclass.terms.term import Term
 

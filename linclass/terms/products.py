@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats, Indices
 from linclass.terms.factors import Factor
 from linclass.terms.term import Term

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from linclass.columns import ColumnSpec, Dataset
-from linclass.columns.levels import level_text, match_levels
+from linclass.codebook import ColumnSpec, Dataset
+from linclass.codebook.levels import level_text, match_levels
 from linclass.core.messages import Fix, InputError, Message, quote, quoted_list
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from linclass.columns import ColumnSpec
-from linclass.columns.saving import (
+from linclass.codebook import ColumnSpec
+from linclass.codebook.saving import (
     column_from_json,
     column_json,
     damaged,
@@ -13,7 +13,7 @@ from linclass.columns.saving import (
     shape_from_json,
     shape_json,
 )
-from linclass.columns.spec import TableShape
+from linclass.codebook.spec import TableShape
 from linclass.terms.model_spec import ModelSpec
 from linclass.terms.options import HIGHEST_DEGREE
 from linclass.terms.scaling import Scaling

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import product
 from typing import Any, Self
 
-from linclass.columns import ColumnSpec
-from linclass.columns.saving import field_of, require
+from linclass.codebook import ColumnSpec
+from linclass.codebook.saving import field_of, require
 from linclass.terms.factors import Category, Factor
 from linclass.terms.factors.factor import factor_from_json
 

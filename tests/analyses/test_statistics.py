@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from linclass.analyses.statistics import Statistics
-from linclass.columns import type_columns
 from linclass.core.jobs import complete
 from linclass.core.messages import InputError
 from linclass.experiment.estimation import estimating
 from linclass.experiment.settings import Settings
+from linclass.guess import type_columns
 from linclass.read import read_table
 
 X = np.arange(1, 9)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
-from linclass.columns.leakage import gives_label_away
+from linclass.guess.leakage import gives_label_away
 
 
 def labels(rows, shares=(0.6, 0.4)):

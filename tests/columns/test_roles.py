@@ -5,9 +5,9 @@ import pytest
 from sklearn import datasets as sklearn_tables
 from statsmodels import datasets as statsmodels_tables
 
-from linclass.columns import typing_columns
-from linclass.columns.conventions import GUESS_KINDS
-from linclass.columns.leakage import leak_notes
+from linclass.guess import typing_columns
+from linclass.guess.conventions import GUESS_KINDS
+from linclass.guess.leakage import leak_notes
 from linclass.read import read_table
 from tests.columns.tables import CASES, beside_a_label, noise, picks, table_of
 from tests.outside import outside_table

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import linclass
-from linclass.columns.leakage import gives_label_away
+from linclass.guess.leakage import gives_label_away
 from linclass.scoring.curves import ranking_curves
 from linclass.scoring.metrics import score
 from tests.benchmarks.large_tables import study

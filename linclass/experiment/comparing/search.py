@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from linclass.columns import Dataset, type_columns
+from linclass.codebook import Dataset
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import InputError, Message, Plural, sentences
 from linclass.experiment.comparing.layouts import (
@@ -27,6 +27,7 @@ from linclass.experiment.settings import TEXTBOOK, Settings
 from linclass.experiment.sources import column_choices
 from linclass.experiment.training import Training
 from linclass.fit.parameters import choose_family
+from linclass.guess import type_columns
 from linclass.read.printed_weights import readings
 from linclass.terms.options import HIGHEST_DEGREE
 from linclass.terms.polynomial import product_count

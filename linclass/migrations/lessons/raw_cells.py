@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns.choices import chosen_kinds
-from linclass.columns.kinds import category_column
+from linclass.codebook.choices import chosen_kinds
+from linclass.codebook.kinds import category_column
 from linclass.experiment.settings import Settings
 from linclass.read import Source, Table, read_table
 from linclass.read.editing import edit_rows

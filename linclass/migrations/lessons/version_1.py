@@ -8,16 +8,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from linclass.columns import Column, Dataset, type_columns
-from linclass.columns.choices import chosen_kinds
-from linclass.columns.conventions import GUESS_KINDS
-from linclass.columns.kinds import plain_column
-from linclass.columns.label import is_continuous
-from linclass.columns.levels import negates
-from linclass.columns.unused import FEW_ROWS, reason_to_leave_out
+from linclass.codebook import Column, Dataset
+from linclass.codebook.choices import chosen_kinds
+from linclass.codebook.kinds import plain_column
+from linclass.codebook.levels import negates
 from linclass.core.arrays import distinct
 from linclass.core.messages import InputError, Note
 from linclass.experiment.settings import Settings
+from linclass.guess import type_columns
+from linclass.guess.conventions import GUESS_KINDS
+from linclass.guess.label import is_continuous
+from linclass.guess.unused import FEW_ROWS, reason_to_leave_out
 from linclass.migrations.lessons.older_rules import with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source, Table, read_table

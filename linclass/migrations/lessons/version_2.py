@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns import Dataset
+from linclass.codebook import Dataset
 from linclass.core.jobs import complete
 from linclass.core.messages import InputError
 from linclass.experiment.chosen_test import tested_rows, untested

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.columns import ColumnSpec
-from linclass.columns.levels import places_among
-from linclass.columns.saving import field_of, numbers_of, require
+from linclass.codebook import ColumnSpec
+from linclass.codebook.levels import places_among
+from linclass.codebook.saving import field_of, numbers_of, require
 from linclass.core.arrays import Floats, Indices
 from linclass.core.matrix import Codes
 from linclass.terms.factors.factor import Factor, register

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from linclass.columns import Column, ColumnSpec
-from linclass.columns.saving import damaged, field_of
+from linclass.codebook import Column, ColumnSpec
+from linclass.codebook.saving import damaged, field_of
 from linclass.core.arrays import Floats, Indices
 from linclass.core.messages import Message
 from linclass.read import Table

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.columns import Column, ColumnSpec
-from linclass.columns.saving import number_of
+from linclass.codebook import Column, ColumnSpec
+from linclass.codebook.saving import number_of
 from linclass.core.arrays import Floats, Indices
 from linclass.core.messages import Message, quote, row_list
 from linclass.read import Table

@@ -1,6 +1,6 @@
 """A number column, as it is or standardised."""
 
-from linclass.columns import ColumnSpec
+from linclass.codebook import ColumnSpec
 from linclass.core.arrays import Floats
 from linclass.terms.factors.factor import Factor, register
 

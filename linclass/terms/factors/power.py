@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from linclass.columns import ColumnSpec
-from linclass.columns.saving import field_of, number_of, require
+from linclass.codebook import ColumnSpec
+from linclass.codebook.saving import field_of, number_of, require
 from linclass.core.arrays import Floats
 from linclass.terms.factors.factor import Factor, factor_from_json, register
 

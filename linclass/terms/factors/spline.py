@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from linclass.columns import Column, ColumnSpec
-from linclass.columns.saving import field_of, numbers_of, require
+from linclass.codebook import Column, ColumnSpec
+from linclass.codebook.saving import field_of, numbers_of, require
 from linclass.core.arrays import Floats, Indices, distinct
 from linclass.core.descriptive import quantiles
 from linclass.core.messages import Message, Plural, quote

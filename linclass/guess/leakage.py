@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.columns.column import Column
-from linclass.columns.dataset import Dataset
-from linclass.columns.targets import Targets
+from linclass.codebook.column import Column
+from linclass.codebook.dataset import Dataset
+from linclass.codebook.targets import Targets
 from linclass.core.arrays import Floats, Indices
 from linclass.core.jobs import Working, complete
 from linclass.core.messages import Fix, Message, Note, quote

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from linclass.columns.spec import ColumnSpec, TableShape
+from linclass.codebook.spec import ColumnSpec, TableShape
 from linclass.core.messages import InputError, Message, Plural, quoted_list, sentences
 from linclass.read.table import Table
 

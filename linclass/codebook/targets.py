@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linclass.columns.column import Column
-from linclass.columns.levels import level_text, match_levels, negates
+from linclass.codebook.column import Column
+from linclass.codebook.levels import level_text, match_levels, negates
 from linclass.core.arrays import Floats, Indices, distinct
 from linclass.core.messages import (
     Fix,

@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from linclass.columns.column import Column
-from linclass.columns.dependence import shares_explained
-from linclass.columns.names import ATTRIBUTES, OUTCOMES
-from linclass.columns.unused import FEW_ROWS
+from linclass.codebook.column import Column
 from linclass.core.arrays import distinct
 from linclass.core.messages import Fix, Message, Note, quote, quoted_list
+from linclass.guess.dependence import shares_explained
+from linclass.guess.names import ATTRIBUTES, OUTCOMES
+from linclass.guess.unused import FEW_ROWS
 from linclass.read.table import Table
 from linclass.read.vocabulary import LABELS, is_label_name, name_words
 

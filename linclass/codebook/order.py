@@ -7,9 +7,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from linclass.columns.choices import ColumnChoices, added_to
-from linclass.columns.column import Column
-from linclass.columns.levels import level_text, match_levels
+from linclass.codebook.choices import ColumnChoices, added_to
+from linclass.codebook.column import Column
+from linclass.codebook.levels import level_text, match_levels
 from linclass.core.messages import (
     Fix,
     InputError,

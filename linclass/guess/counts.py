@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from linclass.columns.column import Column
-from linclass.columns.groups import is_named_group
-from linclass.columns.names import is_count_name, is_measurement_name
+from linclass.codebook.column import Column
 from linclass.core.arrays import distinct
 from linclass.core.messages import Fix, Message, Note, quote
+from linclass.guess.groups import is_named_group
+from linclass.guess.names import is_count_name, is_measurement_name
 from linclass.read.table import Table
 
 SAMPLING = "sampling-weights"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from linclass.columns.column import Kind
+from linclass.codebook.column import Kind
 from linclass.core.messages import Fix, InputError, Message, quote
 from linclass.core.options import WITHOUT_TERMS, Names, option
 from linclass.read.table import Table

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns.conventions import limits_in, truths_in
-from linclass.columns.flags import Flag, Flags, RowFlag
-from linclass.columns.kinds import by_row, stray_rows, with_values
-from linclass.columns.levels import (
+from linclass.codebook.flags import Flag, Flags, RowFlag
+from linclass.codebook.kinds import by_row, limits_in, stray_rows, truths_in, with_values
+from linclass.codebook.levels import (
     BLANK,
     level_text,
     match_levels,
@@ -19,10 +18,10 @@ from linclass.columns.levels import (
     places_among,
     written_texts,
 )
-from linclass.columns.matching import match_columns
-from linclass.columns.missing import without_codes
-from linclass.columns.remarks import date_order_notes
-from linclass.columns.spec import ColumnSpec, TableShape
+from linclass.codebook.matching import match_columns
+from linclass.codebook.missing import without_codes
+from linclass.codebook.remarks import date_order_notes
+from linclass.codebook.spec import ColumnSpec, TableShape
 from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Progress
 from linclass.core.messages import Message, Note

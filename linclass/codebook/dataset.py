@@ -2,11 +2,10 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from linclass.columns.choices import ColumnChoices, added_to
-from linclass.columns.column import Column
-from linclass.columns.counts import SAMPLING
-from linclass.columns.targets import Targets, find_targets
-from linclass.columns.unused import left_out_text, use_columns
+from linclass.codebook.choices import ColumnChoices, added_to
+from linclass.codebook.column import Column
+from linclass.codebook.left_out import left_out_text, use_columns
+from linclass.codebook.targets import Targets, find_targets
 from linclass.core.arrays import Mask
 from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.read.table import Table
@@ -35,7 +34,7 @@ class Dataset:
     @property
     def is_sampled(self) -> bool:
         """Whether each row is one observed case, whatever its weight."""
-        is_guessed = any(note.kind == SAMPLING for note in self.notes)
+        is_guessed = any(note.kind == "sampling-weights" for note in self.notes)
         return self.weight is not None and (is_guessed or self.choices.weights_are == "sampling")
 
     @property

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.columns.choices import AT_RANDOM
-from linclass.columns.column import Column
-from linclass.columns.levels import level_text, match_levels
-from linclass.columns.order import are_amounts
+from linclass.codebook.choices import AT_RANDOM
+from linclass.codebook.column import Column
+from linclass.codebook.levels import level_text, match_levels
+from linclass.codebook.order import are_amounts
 from linclass.core.arrays import Floats, Mask
 from linclass.core.messages import InputError, Message, quote, quoted_list, sentences
 from linclass.read.table import Table

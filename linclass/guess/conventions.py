@@ -10,25 +10,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns import names
-from linclass.columns.column import Column, Kind
-from linclass.columns.kinds import (
+from linclass.codebook.column import Column, Kind
+from linclass.codebook.kinds import (
     apparent_kind,
     is_a_few_counts,
+    limits_in,
     number_column,
     plain_column,
+    truths_in,
     with_values,
 )
-from linclass.columns.levels import BLANK, TRUTH, means_yes
-from linclass.columns.missing import SPREADSHEET_ERROR, codes_among, markers_among, without_codes
-from linclass.columns.remarks import taken_as_missing
+from linclass.codebook.levels import BLANK, means_yes
+from linclass.codebook.missing import SPREADSHEET_ERROR, codes_among, markers_among, without_codes
+from linclass.codebook.remarks import taken_as_missing
 from linclass.core.arrays import Mask
 from linclass.core.messages import Fix, Message, Note, quote, quoted_list
+from linclass.guess import names
 from linclass.read.cells import Cells
-from linclass.read.spelling import MISSING, is_missing_number, spelled_number
+from linclass.read.spelling import MISSING, is_missing_number
 from linclass.read.table import Table
 
-_LIMIT = re.compile(r"(?:[<>]=?|[≤≥＜＞]) ?(.+)")
 _TICKS = frozenset({"x", "✓", "✔", "√", "☑", "checked", "selected"})
 
 
@@ -102,16 +103,6 @@ def _markers(cells: Cells, kind: Kind | None, is_label: bool) -> list[str]:
     ]
 
 
-def limits_in(cells: Cells) -> dict[str, float]:
-    """The number in each word such as <1.5, which a laboratory writes below what it can detect."""
-    limits = {}
-    for word in cells.words:
-        spelled = spelled_number(match[1]) if (match := _LIMIT.fullmatch(word)) else None
-        if spelled and spelled.unit in ("", cells.unit):
-            limits[word] = spelled.value(spelled.proves or cells.decimal)
-    return limits
-
-
 def _limits_among_numbers(cells: Cells, kind: Kind | None) -> dict[str, float]:
     if len(cells.word_rows) in (0, len(cells.numbers)) or not (limits := limits_in(cells)):
         return {}
@@ -129,11 +120,6 @@ def _limit_note(table: Table, index: int, limits: dict[str, float]) -> Note:
     )
     rows = _rows_with(table.cells(index), list(limits))
     return _guess_note("detection-limit", text, table, index, rows)
-
-
-def truths_in(cells: Cells) -> dict[str, float]:
-    """1 or 0 for each word such as TRUE or no."""
-    return {word: TRUTH[word.casefold()] for word in cells.words if word.casefold() in TRUTH}
 
 
 def _truth_column(table: Table, index: int, cells: Cells, kind: Kind | None) -> Column | None:

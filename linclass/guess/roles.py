@@ -5,34 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.columns.choices import (
+from linclass.codebook.choices import (
     ColumnChoices,
     added_to,
     chosen_kinds,
     with_declared,
     with_exact_names,
 )
-from linclass.columns.column import Column, Kind, Role
-from linclass.columns.conventions import GUESS_KINDS, as_padded_codes, read_column
-from linclass.columns.counts import guess_counts, guess_sampling
-from linclass.columns.dataset import Dataset
-from linclass.columns.groups import guess_group, is_further_id, is_named_group
-from linclass.columns.kinds import level_texts, plain_column, stray_rows
-from linclass.columns.label import guess_label, is_continuous
-from linclass.columns.levels import find_levels, merged_spellings
-from linclass.columns.missing import without_codes
-from linclass.columns.names import is_measurement_name
-from linclass.columns.order import are_amounts, with_declared_order
-from linclass.columns.remarks import as_categories, merge_notes
-from linclass.columns.unused import (
-    FEW_ROWS,
-    is_id_number,
-    left_out_notes,
-    reason_to_leave_out,
-    use_columns,
-)
+from linclass.codebook.column import Column, Kind, Role
+from linclass.codebook.dataset import Dataset
+from linclass.codebook.kinds import level_texts, plain_column, stray_rows
+from linclass.codebook.left_out import left_out_notes, use_columns
+from linclass.codebook.levels import find_levels, merged_spellings
+from linclass.codebook.missing import without_codes
+from linclass.codebook.order import are_amounts, with_declared_order
+from linclass.codebook.remarks import as_categories, merge_notes
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import Message, Note, Plural, quote, quoted_list
+from linclass.guess.conventions import GUESS_KINDS, as_padded_codes, read_column
+from linclass.guess.counts import guess_counts, guess_sampling
+from linclass.guess.groups import guess_group, is_further_id, is_named_group
+from linclass.guess.label import guess_label, is_continuous
+from linclass.guess.names import is_measurement_name
+from linclass.guess.unused import (
+    FEW_ROWS,
+    is_id_number,
+    reason_to_leave_out,
+)
 from linclass.read.spelling import MISSING
 from linclass.read.table import Table
 
@@ -62,7 +61,7 @@ def typing_columns(table: Table, choices: ColumnChoices | None = None) -> Job[Da
     wanted = asked_for if choices.features is None else set(choices.features)
     condition = None
     if choices.test_where:
-        from linclass.columns.condition import parse_condition
+        from linclass.codebook.condition import parse_condition
 
         condition = parse_condition(choices.test_where, table)
     splitting = condition.columns if condition else set()

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.columns.column import Column
-from linclass.columns.levels import BLANK, places_among
+from linclass.codebook.column import Column
+from linclass.codebook.levels import BLANK, places_among
 from linclass.core.arrays import Floats, Indices
 from linclass.core.descriptive import center_and_scale, median
 from linclass.read.spelling import number_text

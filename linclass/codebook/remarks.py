@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linclass.columns.column import Kind
-from linclass.columns.levels import Levels, merged_spellings
+from linclass.codebook.column import Kind
+from linclass.codebook.levels import Levels, merged_spellings
 from linclass.core.arrays import Indices
 from linclass.core.messages import (
     SHOWN,

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from linclass.columns.spec import ColumnSpec, TableShape
+from linclass.codebook.spec import ColumnSpec, TableShape
 from linclass.core.arrays import Floats
 from linclass.core.messages import InputError, Message
 

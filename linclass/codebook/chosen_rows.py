@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from linclass.columns.dataset import Dataset
+from linclass.codebook.dataset import Dataset
 from linclass.core.arrays import Indices
 
 

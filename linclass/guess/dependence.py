@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.columns.column import Column
+from linclass.codebook.column import Column
 from linclass.core.arrays import Floats, tallied
 
 _MOST_ROWS = 1000

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.columns.column import Column
-from linclass.columns.names import (
+from linclass.codebook.column import Column
+from linclass.core.arrays import Indices, distinct
+from linclass.core.messages import Fix, Message, Note, quote
+from linclass.guess.names import (
     is_ambiguous_subject,
     is_code_name,
     is_group_name,
@@ -15,8 +17,6 @@ from linclass.columns.names import (
     is_sort_name,
     is_subject_name,
 )
-from linclass.core.arrays import Indices, distinct
-from linclass.core.messages import Fix, Message, Note, quote
 from linclass.read.table import Table
 
 _FEWEST_SUBJECTS = 5

@@ -7,10 +7,10 @@ from itertools import compress
 
 import numpy as np
 
-from linclass.columns.column import Column, Kind
-from linclass.columns.levels import find_levels, level_text, missing_levels, spellings
-from linclass.columns.missing import without_codes
-from linclass.columns.remarks import (
+from linclass.codebook.column import Column, Kind
+from linclass.codebook.levels import TRUTH, find_levels, level_text, missing_levels, spellings
+from linclass.codebook.missing import without_codes
+from linclass.codebook.remarks import (
     ambiguity_notes,
     century_notes,
     date_order_notes,
@@ -22,9 +22,10 @@ from linclass.columns.remarks import (
 from linclass.core.arrays import Floats, Indices, distinct
 from linclass.read.cells import Cells
 from linclass.read.dates import days_from_numbers, is_date, read_dates
-from linclass.read.spelling import MISSING, are_few
+from linclass.read.spelling import MISSING, are_few, spelled_number
 from linclass.read.table import Table
 
+_LIMIT = re.compile(r"(?:[<>]=?|[≤≥＜＞]) ?(.+)")
 _OPEN_ENDED = re.compile(
     r"(?i)(?:[<>]=?|[≤≥]|over|under|(?:more|less) than) ?\d+"
     r"|\d+ ?(?:\+|-?(?:or )?(?:more|less))|more"
@@ -187,3 +188,18 @@ def category_column(
     return Column(
         name, kind, levels.codes, missing, levels.names, decimal=cells.decimal, notes=notes
     )
+
+
+def limits_in(cells: Cells) -> dict[str, float]:
+    """The number in each word such as <1.5, which a laboratory writes below what it can detect."""
+    limits = {}
+    for word in cells.words:
+        spelled = spelled_number(match[1]) if (match := _LIMIT.fullmatch(word)) else None
+        if spelled and spelled.unit in ("", cells.unit):
+            limits[word] = spelled.value(spelled.proves or cells.decimal)
+    return limits
+
+
+def truths_in(cells: Cells) -> dict[str, float]:
+    """1 or 0 for each word such as TRUE or no."""
+    return {word: TRUTH[word.casefold()] for word in cells.words if word.casefold() in TRUTH}
