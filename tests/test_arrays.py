@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linclass.core import arrays
-from linclass.read import byte_flags
+from linclass.read.delimited import byte_flags
 
 
 @pytest.fixture(autouse=True)

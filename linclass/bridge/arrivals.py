@@ -12,10 +12,10 @@ from linclass.core.messages import InputError
 from linclass.experiment.settings import Settings
 from linclass.guess import type_columns
 from linclass.read import ReadOptions, SheetError, Table, read_table, reading_table
-from linclass.read.dialect import splitting_text
-from linclass.read.ragged import RaggedRowsError
+from linclass.read.delimited import splitting_text
+from linclass.read.layout.ragged import RaggedRowsError
+from linclass.read.layout.value_names import is_value
 from linclass.read.spelling import is_missing_number
-from linclass.read.value_names import is_value
 from linclass.read.writing import quoted_cell
 
 _CHARACTERS_CONSULTED = 100_000

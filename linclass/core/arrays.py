@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 # NumPy's default integer has 32 bits in the browser, so indices are always spelled intp.
 Indices = NDArray[np.intp]

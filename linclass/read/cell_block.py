@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Floats, Indices, Mask
-from linclass.read.boundaries import QUOTE, SPACE
-from linclass.read.byte_flags import Bytes
+from linclass.core.arrays import Bytes, Floats, Indices, Mask
+from linclass.read.delimited import TextGrid
 from linclass.read.table import Table
-from linclass.read.text_grid import TextGrid
+from linclass.read.writing import QUOTE, SPACE
 
 # Beyond ASCII a byte may be part of a space, and an apostrophe may be a quote.
 _MAY_BE_WRAPPING = np.array([it <= SPACE or it > 127 or it in b"\"'" for it in range(256)])

@@ -14,9 +14,9 @@ from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Progress, Working, complete, reported, watched
 from linclass.core.messages import Message
 from linclass.read.dates import read_durations
+from linclass.read.delimited import scanning_words
 from linclass.read.grid import BLOCK, FEW, Coded, Grid, Scan
 from linclass.read.options import ReadOptions
-from linclass.read.shapes import scanning_words
 from linclass.read.spelling import (
     MISSING_AMONG_NUMBERS,
     Spelled,

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from linclass.core.jobs import complete
 from linclass.core.messages import InputError, Message, quote
 from linclass.read.dates import duration_text
+from linclass.read.delimited import TextGrid, splitting
 from linclass.read.options import ReadOptions
 from linclass.read.reader import read_table
 from linclass.read.spelling import number_text, spelled_number
 from linclass.read.table import Table
-from linclass.read.text_grid import TextGrid, splitting
 from linclass.read.writing import quoted_cell
 
 Values = Mapping[str, float | str]

@@ -11,17 +11,16 @@ import numpy as np
 from linclass.core.files import protect
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import InputError, Message, Note
-from linclass.read.dialect import SplitText, splitting_text
+from linclass.read.delimited import SplitText, splitting, splitting_text
 from linclass.read.encodings import decoding
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
+from linclass.read.layout.ragged import RaggedRowsError
+from linclass.read.layout.rows_to_predict import layout_for
 from linclass.read.limits import BYTES, CELLS, COLUMNS
 from linclass.read.options import Declared, Expected, Form, ReadOptions
-from linclass.read.ragged import RaggedRowsError
-from linclass.read.rows_to_predict import layout_for
 from linclass.read.source import COMPOUND_DOCUMENT, ZIP, file_bytes, unpacked
 from linclass.read.table import Table, making_table
-from linclass.read.text_grid import splitting
 
 
 class DataFrame(Protocol):
@@ -71,7 +70,7 @@ def reading_table(
         if not source:
             raise InputError(Message("There is no data: the file is empty."))
         if source.startswith((ZIP, COMPOUND_DOCUMENT)):
-            from linclass.read.workbook import reading_workbook
+            from linclass.read.formats.workbook import reading_workbook
 
             return (yield from reading_workbook(source, options, expected))
         yield _READING

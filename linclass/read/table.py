@@ -13,10 +13,10 @@ from linclass.core.messages import SHOWN, Fix, InputError, Message, Note, quote,
 from linclass.read.cells import Cells, NewCells, read_cells_as, reading_columns
 from linclass.read.grid import Coded, Grid
 from linclass.read.layout import Layout
-from linclass.read.left_out import LeftOut
+from linclass.read.layout.left_out import LeftOut
+from linclass.read.layout.summary_rows import summary_rows
+from linclass.read.layout.totals import finding_totals
 from linclass.read.options import Declared, Form, ReadOptions
-from linclass.read.summary_rows import summary_rows
-from linclass.read.totals import finding_totals
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linclass.core.arrays import Indices
-from linclass.read.boundaries import NEWLINE, QUOTE, SPACE
-from linclass.read.byte_flags import Bytes
+from linclass.core.arrays import Bytes, Indices
 from linclass.read.spelling import spelled_number
 
 if TYPE_CHECKING:
     from linclass.read.cell_block import CellBlock
 
+NEWLINE, QUOTE, SPACE = b'\n" '
 _STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
 # The first bytes of those signs, and of every kind of space that may stand before one.
 _MAY_START_A_FORMULA = np.array(

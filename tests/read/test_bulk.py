@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from linclass.core.jobs import complete
-from linclass.read import ReadOptions, boundaries, read_table
+from linclass.read import ReadOptions, read_table
 from linclass.read.dates import read_dates, read_durations
-from linclass.read.packed import packed
+from linclass.read.delimited import boundaries
+from linclass.read.delimited.packed import packed
+from linclass.read.delimited.text_grid import splitting
 from linclass.read.spelling import likely_numbers, spelled_number
-from linclass.read.text_grid import splitting
 
 PLAIN = ReadOptions(separator=",", header=True, find_summaries=False)
 

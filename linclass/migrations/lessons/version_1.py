@@ -22,7 +22,7 @@ from linclass.guess.unused import FEW_ROWS, reason_to_leave_out
 from linclass.migrations.lessons.older_rules import with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source, Table, read_table
-from linclass.read.dialect import SparseTextError
+from linclass.read.delimited import SparseTextError
 from linclass.read.vocabulary import name_words
 
 READING_KINDS = frozenset(

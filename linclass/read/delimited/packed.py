@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.core.arrays import Indices, Mask
-from linclass.read.byte_flags import Bytes, Offsets, Packs
+from linclass.core.arrays import Bytes, Indices, Mask
+from linclass.read.delimited.byte_flags import Offsets, Packs
 
 WIDEST = 40
 """Longer cells are not packed. The buffer must go on for this many bytes past its last cell."""

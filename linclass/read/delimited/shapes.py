@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Floats, Indices
+from linclass.core.arrays import Bytes, Floats, Indices
 from linclass.core.jobs import Working
-from linclass.read.boundaries import NEWLINE
-from linclass.read.byte_flags import EACH_BYTE, Bytes, Offsets, Packs
+from linclass.read.delimited.boundaries import NEWLINE
+from linclass.read.delimited.byte_flags import EACH_BYTE, Offsets, Packs
+from linclass.read.delimited.packed import WIDEST, Memo, pack_count, packed
 from linclass.read.grid import BLOCK, FEW, Scan
-from linclass.read.packed import WIDEST, Memo, pack_count, packed
 from linclass.read.spelling import DIGITS_AS_ONES, Spelled, likely_numbers, spelled_number
 
 _EXPONENT = re.compile(rb"(?<=[1.,])[eE]([-+]?)(1+)")

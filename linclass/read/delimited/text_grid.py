@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.core.arrays import Indices, Mask
+from linclass.core.arrays import Bytes, Indices, Mask
 from linclass.core.jobs import Working
-from linclass.read.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
-from linclass.read.byte_flags import Bytes, Offsets, Packs
+from linclass.read.delimited.boundaries import NEWLINE, QUOTE, SPACE, Edges, finding_edges
+from linclass.read.delimited.byte_flags import Offsets, Packs
+from linclass.read.delimited.packed import WIDEST, Memo, growing_slices, joined, pack_count, packed
+from linclass.read.delimited.shapes import NumberReader
 from linclass.read.grid import BLOCK, FEW, Coded, Scan, coding_rare_texts, coding_texts
 from linclass.read.limits import COLUMNS
-from linclass.read.packed import WIDEST, Memo, growing_slices, joined, pack_count, packed
-from linclass.read.shapes import NumberReader
 
 # Stands in for a separator of several bytes.
 _UNIT_SEPARATOR = "\x1f"

@@ -5,10 +5,10 @@ from itertools import takewhile
 import numpy as np
 
 from linclass.core.arrays import Indices
+from linclass.read.delimited import TextGrid
 from linclass.read.grid import Grid
-from linclass.read.header import FirstRows, filled
+from linclass.read.layout.header import FirstRows, filled
 from linclass.read.options import ReadOptions
-from linclass.read.text_grid import TextGrid
 
 
 def header_below_comments(grid: Grid, first: FirstRows, options: ReadOptions) -> int | None:

@@ -18,17 +18,17 @@ from python_calamine import (
 
 from linclass.core.arrays import Indices
 from linclass.core.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
-from linclass.read.grid import Percent, ValueGrid
-from linclass.read.limits import CELLS, COLUMNS, EMPTY_CELLS
-from linclass.read.options import ReadOptions
-from linclass.read.percent_formats import (
+from linclass.read.formats.workbook.percent_formats import (
     xls_percent_cells,
     xls_vast_sheets,
     xlsx_percent_cells,
     xlsx_sheet_path,
 )
+from linclass.read.formats.workbook.size import Extent, check_archive, member_blocks, ods_cells
+from linclass.read.grid import Percent, ValueGrid
+from linclass.read.limits import CELLS, COLUMNS, EMPTY_CELLS
+from linclass.read.options import ReadOptions
 from linclass.read.source import ZIP
-from linclass.read.workbook_size import Extent, check_archive, member_blocks, ods_cells
 
 
 class Sheets:

@@ -13,7 +13,7 @@ from linclass.core.arrays import Floats, Indices, Mask, distinct
 from linclass.core.jobs import Working
 from linclass.read.cells import Cells
 from linclass.read.grid import BLOCK, Grid
-from linclass.read.header import filled
+from linclass.read.layout.header import filled
 from linclass.read.spelling import spelled_number
 
 _NAME = re.compile(r"(?i)\b(?:sub-?)?totals?\b|summe?\b|ergebnis\b|\bgesamt|[合总總小][计計]")

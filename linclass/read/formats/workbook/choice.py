@@ -6,11 +6,11 @@ import numpy as np
 
 from linclass.core.jobs import Job
 from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list
+from linclass.read.formats.workbook.sheets import Sheets, sheet_fixes
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
+from linclass.read.layout.rows_to_predict import layout_for
 from linclass.read.options import Expected, Form, ReadOptions, SheetError
-from linclass.read.rows_to_predict import layout_for
-from linclass.read.sheets import Sheets, sheet_fixes
 from linclass.read.table import Table, making_table
 
 _LABEL_SHEETS = ("y", "label", "labels", "target", "targets")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from linclass.core.jobs import Working
 from linclass.core.messages import Fix, InputError, Message, Note
 from linclass.read.arff import arff_as_csv, is_arff
-from linclass.read.full_width import COMMAS, with_narrow_marks, with_one_comma
+from linclass.read.delimited.full_width import COMMAS, with_narrow_marks, with_one_comma
+from linclass.read.delimited.lists import is_list, list_as_csv
+from linclass.read.delimited.text_grid import TextGrid, splitting
 from linclass.read.limits import CELLS
-from linclass.read.lists import is_list, list_as_csv
 from linclass.read.options import SEPARATORS, Declared, Expected, Form, ReadOptions
 from linclass.read.source import other_format
 from linclass.read.spelling import spelled_number
-from linclass.read.text_grid import TextGrid, splitting
 
 _NAMED = {"\\t": "\t", "space": " "} | {
     it.template.lower(): mark for mark, it in SEPARATORS.items()

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Indices, Mask
+from linclass.core.arrays import Bytes, Indices, Mask
 from linclass.core.jobs import Working
-from linclass.read.byte_flags import (
+from linclass.read.delimited.byte_flags import (
     EACH_BYTE,
-    Bytes,
     Offsets,
     Packs,
     as_flags,

@@ -17,7 +17,7 @@ import numpy as np
 
 from linclass.core.arrays import Floats
 from linclass.core.messages import InputError, Message, listed, sentences
-from linclass.read import ods
+from linclass.read.formats.workbook import ods
 from linclass.read.limits import CELLS, EMPTY_CELLS, UNPACKED_BYTES
 
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^>]{0,200}+>\s*+<(?:\w+:)?v>(\d{1,12})""")

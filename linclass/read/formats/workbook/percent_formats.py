@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from html import unescape
 
-from linclass.read.workbook_size import member_blocks
+from linclass.read.formats.workbook.size import member_blocks
 
 _BUILT_IN = {9: "0%", 10: "0.00%"}
 # In a format, a sign in quotes or after one of \ _ * is only printed, and does not scale.

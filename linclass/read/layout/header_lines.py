@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from linclass.read.header import FirstRows
-from linclass.read.value_names import is_value
+from linclass.read.layout.header import FirstRows
+from linclass.read.layout.value_names import is_value
 
 # As Orange's format defines them. A type may also be a list of the column's levels.
 _ORANGE_TYPE = re.compile(r"[cdst]?|continuous|discrete|string|text|time|(?P<levels>\S+(?: \S+)+)")

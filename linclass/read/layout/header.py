@@ -9,14 +9,14 @@ import numpy as np
 from linclass.core.arrays import Indices
 from linclass.core.messages import InputError, Message
 from linclass.read.grid import Grid
-from linclass.read.spelling import is_missing_number
-from linclass.read.value_names import (
+from linclass.read.layout.value_names import (
     are_a_scale,
     are_named_by_values,
     count_columns,
     count_up,
     is_value,
 )
+from linclass.read.spelling import is_missing_number
 from linclass.read.vocabulary import is_non_answer
 
 _DIGITS = re.compile(r"\d+")

@@ -9,17 +9,17 @@ from linclass.core.arrays import Indices
 from linclass.core.jobs import complete
 from linclass.core.messages import Fix, InputError, Message, Note
 from linclass.read.cells import reading_columns
-from linclass.read.comments import header_below_comments, ragged_comments, wide_comments
+from linclass.read.delimited import TextGrid
 from linclass.read.grid import Grid
-from linclass.read.header import FirstRows, filled
-from linclass.read.header_lines import are_one_header, joined_names, orange_lines
-from linclass.read.left_out import ONE_HEADER_ROW, LeftOut
+from linclass.read.layout.comments import header_below_comments, ragged_comments, wide_comments
+from linclass.read.layout.header import FirstRows, filled
+from linclass.read.layout.header_lines import are_one_header, joined_names, orange_lines
+from linclass.read.layout.left_out import ONE_HEADER_ROW, LeftOut
+from linclass.read.layout.ragged import refuse_ragged, refuse_swallowed_rows
+from linclass.read.layout.summary_rows import opens_with_summary
+from linclass.read.layout.totals import end_of_data
+from linclass.read.layout.value_names import is_value
 from linclass.read.options import Declared, ReadOptions
-from linclass.read.ragged import refuse_ragged, refuse_swallowed_rows
-from linclass.read.summary_rows import opens_with_summary
-from linclass.read.text_grid import TextGrid
-from linclass.read.totals import end_of_data
-from linclass.read.value_names import is_value
 from linclass.read.vocabulary import name_words
 
 _AS_DATA = Fix(Message("Read it as data"), {"header": False})

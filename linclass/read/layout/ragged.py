@@ -4,9 +4,9 @@ import numpy as np
 
 from linclass.core.arrays import Indices
 from linclass.core.messages import InputError, Message, Plural, quote, sentences
+from linclass.read.delimited import TextGrid
 from linclass.read.grid import Grid
 from linclass.read.spelling import spelled_number
-from linclass.read.text_grid import TextGrid
 
 
 class RaggedRowsError(InputError):

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.core.arrays import Indices
+from linclass.read.delimited import TextGrid
 from linclass.read.grid import Grid
-from linclass.read.header import FirstRows
-from linclass.read.layout import (
+from linclass.read.layout.header import FirstRows
+from linclass.read.layout.left_out import LeftOut
+from linclass.read.layout.rows import (
     Layout,
     find_layout,
     guess_header,
@@ -16,10 +18,8 @@ from linclass.read.layout import (
     under_header,
     without_header,
 )
-from linclass.read.left_out import LeftOut
 from linclass.read.options import Expected, ReadOptions
 from linclass.read.table import distinct_names, name_key
-from linclass.read.text_grid import TextGrid
 
 
 def layout_for(

@@ -6,9 +6,8 @@ The browser's NumPy takes as long over one byte as over such an integer.
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.core.arrays import IN_BROWSER, Mask
+from linclass.core.arrays import IN_BROWSER, Bytes, Mask
 
-Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.signedinteger]
 Packs = NDArray[np.uint64]
 
