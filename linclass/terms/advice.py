@@ -110,7 +110,7 @@ def unknown_function(text: str, plain: str, span: Span, table: Table) -> Formula
     cause = Message(
         "There is no function {name}. The functions are {known}.",
         name=quote(name),
-        known=listed([it.usual("x").spelled() for it in functions()]),
+        known=listed([*(it.usual("x").spelled() for it in functions()), "poly(x, 2)"]),
     )
     return mistake(text, span, cause, *(write_instead(text, [span], meant[it]) for it in close))
 

@@ -3,7 +3,7 @@
 sum         = cross ("+" cross)*
 cross       = interaction ("*" interaction)*      a*b is a + b + a:b
 interaction = power (":" power)*
-power       = "(" sum ")" | factor ["^" number]
+power       = "(" sum ")" | factor ["^" number] | "poly(" name "," number ")"
 factor      = name | function "(" name arguments ")"
 """
 
@@ -25,6 +25,7 @@ from linclass.terms.term import MOST_FACTORS, Term
 MOST_TERMS = 5000
 _DEEPEST = 20
 _TOKEN = re.compile(r"(?P<quoted>`(?>[^`]|``)*+`)|(?P<word>[\w.]+)|(?P<mark>\*\*|\S)")
+_DEGREE = re.compile(r",\s*(?:degree\s*=\s*)?([0-9]{1,2})\s*(?:,\s*raw\s*=\s*T(?:RUE|rue)?\s*)?")
 # As a Chinese input method types them. One letter for one, so that places stay true.
 _FULL_WIDTH = str.maketrans("＋：＊（）＾，－～｀＝０１２３４５６７８９", "+:*()^,-~`=0123456789")
 
@@ -149,12 +150,33 @@ class _Parser:
                     self._text, self._since(first), self._tokens[self._at + 1].span
                 )
             return products
+        if first[:2] == ("word", "poly") and self._tokens[self._at + 1].text == "(":
+            return self._polynomial()
         factor = self._factor()
         self._spans.setdefault(factor, []).append(self._since(first))
         if self._skip("^"):
             factor = self._raised(factor, first)
             self._spans.setdefault(factor, []).append(self._since(first))
         return [frozenset([factor])]
+
+    def _polynomial(self) -> Sum:
+        """The raw powers: poly(x, 2) is x + x^2."""
+        first, opening, column = self._take(), self._take(), Number(self._column())
+        start = self._next.span[0]
+        while self._next.kind != "end" and self._next.text not in "()":
+            self._take()
+        given = _DEGREE.fullmatch(self._plain[start : self._next.span[0]])
+        self._close(opening)
+        if not given or not 0 < int(given[1]) <= HIGHEST_POWER:
+            cause = Message(
+                "poly takes a column and a degree from 1 to {most}.", most=HIGHEST_POWER
+            )
+            usual = write_instead(self._text, [self._since(first)], f"poly({column.spelled()}, 2)")
+            raise mistake(self._text, self._since(first), cause, usual)
+        powers = [Power.of(column, exponent) for exponent in range(1, int(given[1]) + 1)]
+        for power in powers:
+            self._spans.setdefault(power, []).append(self._since(first))
+        return [frozenset([it]) for it in powers]
 
     def _raised(self, base: Factor, first: Token) -> Factor:
         exponent = self._take()

@@ -32,7 +32,7 @@ class Spline(Function):
     """The lowest value, df - 1 inner knots, and the highest value."""
 
     kind, is_single = "spline", False
-    title, aliases = Message("spline"), ("ns", "bs", "rcs", "cr", "s", "poly")
+    title, aliases = Message("spline"), ("ns", "bs", "rcs", "cr", "s")
 
     @classmethod
     def usual(cls, column: str) -> Self:
