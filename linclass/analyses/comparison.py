@@ -70,7 +70,7 @@ def comparing(first: Estimation, second: Estimation) -> Job[ModelComparison]:
     )
     _check_alike(first, second, here, there)
     y = np.unique(first.cases.y[here], return_inverse=True)[1]
-    firth, groups = first.settings.firth, None if first.clusters is None else first.clusters[here]
+    firth, (groups, strata) = first.settings.firth, first.design.take(here)
     refitting = partial(inferring, y=y, row_weights=first.row_weights[here], firth=firth)
     progress = Progress(Message("Comparing the models"))
     sides = []
@@ -90,7 +90,9 @@ def comparing(first: Estimation, second: Estimation) -> Job[ModelComparison]:
     if nested and (df := large.estimates - small.estimates):
         evidence = Evidence(2 * (large.log_likelihood - small.log_likelihood), df)
         if groups is not None or firth:
-            fit = yield from reported(refitting(first.family, both, groups=groups), progress)
+            fit = yield from reported(
+                refitting(first.family, both, groups=groups, strata=strata), progress
+            )
             own = range(1 + small_X.shape[1], joined.term_count)
             testing = by_likelihood_ratio(fit.maximum, own) if groups is None else by_wald(fit, own)
             evidence = yield from reported(testing, progress)

@@ -30,7 +30,7 @@ def testing_proportional_odds(fit: Estimation) -> Job[list[TermTest] | None]:
         return None
     if work_of_refits(fit) > MOST_WORK * fit.settings.limit_factor**2:
         raise InputError(Message("The model is too large to refit for a test of each term."))
-    method = "likelihood-ratio" if fit.clusters is None else "wald"
+    method = "likelihood-ratio" if fit.design.groups is None else "wald"
     for done, term in enumerate(fit.whole_terms):
         progress = Progress(Message("Testing proportional odds"), done / len(fit.whole_terms))
         places = [at for at in (fit.places([term]) + 1).tolist() if at not in whole.redundant]

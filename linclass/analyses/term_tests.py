@@ -67,7 +67,7 @@ def _needs_wald(fit: Estimation) -> bool:
     estimates = maximum.optimum.weights.size
     if maximum.is_firth or _needs_refits(fit.inference) or not maximum.columns.is_well_conditioned:
         work = 10 * work + count * estimates**3 / 2  # Each term then takes Newton's steps.
-    return fit.clusters is not None or work > MOST_WORK * fit.settings.limit_factor**2
+    return fit.design.groups is not None or work > MOST_WORK * fit.settings.limit_factor**2
 
 
 def _needs_refits(fit: Inference) -> bool:

@@ -6,7 +6,7 @@ Every analysis starts from it. docs/statistics.md gives the methods.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -41,6 +41,24 @@ from linclass.terms.term import Term
 
 T = TypeVar("T")
 _CHECKING = Progress(Message("Checking the terms"))
+
+
+class SurveyDesign(NamedTuple):
+    """Each fitted row's group and stratum, for the sandwich. Without groups there is none."""
+
+    groups: Indices | None
+    strata: Indices | None
+
+    @classmethod
+    def of(cls, prepared: Prepared) -> "SurveyDesign":
+        """In a sample that has weights or strata but no groups, each row is one."""
+        cases, every = prepared.training, prepared.dataset.targets()
+        strata = None if every.strata is None else every.strata[every.rows.searchsorted(cases.rows)]
+        is_survey = every.is_sampled or strata is not None
+        return cls(cases.rows if cases.groups is None and is_survey else cases.groups, strata)
+
+    def take(self, rows: Indices) -> "SurveyDesign":
+        return SurveyDesign(*(None if it is None else it[rows] for it in self))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,9 +122,9 @@ class Estimation:
         """How many cases each row is: one, if its weight is a sampling weight."""
         return np.ones(len(self.cases.y)) if self.dataset.is_sampled else self.row_weights
 
-    @property
-    def clusters(self) -> Indices | None:
-        return _clusters(self.prepared)
+    @cached_property
+    def design(self) -> SurveyDesign:
+        return SurveyDesign.of(self.prepared)
 
     @cached_property
     def left_out(self) -> list[Exclusion]:
@@ -160,8 +178,9 @@ class Estimation:
 
     def refitting(self, X: Matrix, **options: Any) -> Job[Inference]:
         """Other columns, on the same rows and by the same method."""
-        rows = X, self.cases.y, self.cases.weights
-        return inferring(self.family, *rows, self.settings.firth, groups=self.clusters, **options)
+        options |= self.design._asdict()
+        y, weights = self.cases.y, self.cases.weights
+        return inferring(self.family, X, y, weights, self.settings.firth, **options)
 
     @cached_property
     def weights(self) -> Floats:
@@ -202,16 +221,10 @@ def estimating(dataset: Dataset, settings: Settings) -> Job[Estimation]:
         cases.y,
         cases.weights,
         settings.firth,
-        groups=_clusters(prepared),
         profile=settings.profiles,
+        **SurveyDesign.of(prepared)._asdict(),
     )
     return Estimation(settings, prepared, features, inference, [it for it in leaks if it.warning])
-
-
-def _clusters(prepared: Prepared) -> Indices | None:
-    """The groups of the sandwich. Under sampling weights each row is one, as in a survey."""
-    cases = prepared.training
-    return cases.rows if cases.groups is None and prepared.dataset.is_sampled else cases.groups
 
 
 def testing_on(fit: Estimation, test: Source | None) -> Job[Estimation]:

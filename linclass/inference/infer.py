@@ -10,7 +10,7 @@ import numpy as np
 from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Progress, reported
 from linclass.core.matrix import Matrix
-from linclass.core.messages import Fix, InputError, Message
+from linclass.core.messages import Fix, InputError, Message, Plural
 from linclass.core.products import matmul
 from linclass.fit.families import LikelihoodFamily
 from linclass.inference.centring import CentredColumns, centre_columns
@@ -105,17 +105,21 @@ def inferring(
     firth: bool = False,
     *,
     groups: Indices | None = None,
+    strata: Indices | None = None,
     profile: bool = False,
     unshared: Sequence[int] = (),
 ) -> Job[Inference]:
     """Fits finite X (rows x features). Every class from 0 up occurs in y.
 
     Row weights say how many times each row counts, and are above zero. Rows with one number in
-    `groups` belong together. Each equation has its own slope for the terms `unshared`.
+    `groups` belong together, and are sampled within any `strata`. Each equation has its own slope
+    for the terms `unshared`.
     """
     row_weights = np.ones(len(y)) if row_weights is None else row_weights
     totals = np.bincount(y, row_weights)
     _check(family, totals, firth, groups)
+    if groups is not None and strata is not None:
+        _check_strata(groups, strata)
     checking, estimating = Progress(Message("Checking the terms")), Progress(Message("Estimating"))
     columns = yield from reported(centre_columns(Matrix.of(X)), checking)
     own = [at for at, term in enumerate(columns.kept) if term in unshared]
@@ -144,7 +148,7 @@ def inferring(
 
     df, sandwich, slopes_root = np.full(len(recipes), math.inf), None, maximum.root
     if groups is not None:
-        sandwich = Sandwich(maximum, np.unique(groups, return_inverse=True)[1])
+        sandwich = Sandwich(maximum, groups, strata)
         separated = np.asarray(separation.ruled_out.any(axis=0) & firth)
         spread = yield from reported(sandwich.spread(separated), estimating)
         final_root, slopes_root = matmul(final_root, spread), matmul(slopes_root, spread)
@@ -216,6 +220,19 @@ def _check(
             Message("All the rows used are in one group, and errors need groups to compare."),
             Fix(Message("Take the rows as independent"), {"group": ""}),
         )
+
+
+def _check_strata(groups: Indices, strata: Indices) -> None:
+    sizes = np.bincount(strata[np.unique(groups, return_index=True)[1]])
+    if lonely := int(np.count_nonzero(sizes == 1)):
+        text = Plural(
+            "{count:,} stratum has only one group among the rows used, and errors need groups to "
+            "compare. Merge it with a neighbour.",
+            "{count:,} strata have only one group among the rows used, and errors need groups to "
+            "compare. Merge each with a neighbour.",
+            lonely,
+        )
+        raise InputError(text, Fix(Message("Ignore the strata"), {"strata": ""}))
 
 
 def _with_redundant(

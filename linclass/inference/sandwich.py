@@ -4,7 +4,9 @@ With the bread B as the inverse information, and s_g the score (gradient) of gro
 
     B (sum_g s_g s_g') B  *  G / (G - 1)
 
-It measures how the groups differ, so it is only as good as the number of groups behind a term.
+In a stratified survey each stratum has such a sum and such a factor of its own, with its groups'
+scores measured from their mean. The sandwich measures how groups differ, so it is only as good as
+the number of groups behind a term.
 """
 
 import math
@@ -29,11 +31,19 @@ MOST_HIDDEN = 0.499
 
 
 class Sandwich:
-    def __init__(self, maximum: MaximumLikelihood, groups: Indices) -> None:
-        """Groups are numbered from 0, without gaps."""
+    def __init__(
+        self, maximum: MaximumLikelihood, groups: Indices, strata: Indices | None = None
+    ) -> None:
+        """Each row has a group, and may have a stratum that holds at least two groups."""
+        groups = np.unique(groups, return_inverse=True)[1]
         likelihood, best = maximum.likelihood, maximum.optimum.point
         self.likelihood, self.best, self.root, self.groups = likelihood, best, maximum.root, groups
         self.count = int(groups.max()) + 1
+        self.stratum_of_group = np.zeros(self.count, np.intp)
+        if strata is not None:
+            self.stratum_of_group[groups] = np.unique(strata, return_inverse=True)[1]
+        self.design_df = self.count - 1 - int(self.stratum_of_group.max())
+        """The groups less the strata."""
         logit_gradient = likelihood.family.gradient(best.logits, likelihood.targets)
         self.fit = RowFit(best.logits, likelihood.targets, logit_gradient)
 
@@ -44,11 +54,14 @@ class Sandwich:
         for precision. They count as if each group's rows were copies of one uncertain row.
         """
         sums = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
+        sizes = np.bincount(stratum := self.stratum_of_group)
+        sums -= np.array([np.bincount(stratum, it) / sizes for it in sums])[:, stratum]
+        factors = (sizes / (sizes - 1))[stratum]
         if separated.any():
             deviations = np.sqrt(self.likelihood.family.hessian_diagonal(self.fit)) * separated
             sums = np.hstack([sums, (yield from self._sums_by_group(deviations, self.groups))])
-        spread = matmul((yield from gram_root(sums)), self.root)
-        return spread.T * math.sqrt(self.count / (self.count - 1))
+        meat_root = yield from gram_root(sums, np.resize(factors, sums.shape[1]))
+        return matmul(meat_root, self.root).T
 
     def degrees_of_freedom(self, recipe: Floats) -> Working[float]:
         """For the coefficient `recipe @ weights.ravel()`. NaN if the groups cannot judge it."""
@@ -60,7 +73,8 @@ class Sandwich:
         shares = np.bincount(self.groups, (moves * responses).sum(axis=0) * likelihood.row_weights)
         effective_count = float(shares.sum() ** 2 / (shares @ shares))
         yield None
-        if effective_count >= MANY_GROUPS:
+        df = (effective_count - 1) * self.design_df / (self.count - 1)
+        if df >= MANY_GROUPS - 1:
             return math.inf
         # A term that is fitted to one group leaves that group no residual to show its variance by.
         largest = np.argsort(-shares)[: 3 * MANY_GROUPS]
@@ -68,7 +82,7 @@ class Sandwich:
         rank[largest] = np.arange(len(largest))
         sums = yield from self._sums_by_group(responses, rank[self.groups])
         hidden = (matmul(sums.T, self.root) ** 2).sum()
-        return max(effective_count - 1, 1.0) if hidden <= MOST_HIDDEN else math.nan
+        return max(df, 1.0) if hidden <= MOST_HIDDEN else math.nan
 
     def joint_degrees_of_freedom(self, contrasts: Floats) -> Working[float]:
         """The least among the directions that these rows span, whose robust covariance is I.
@@ -96,7 +110,7 @@ class Sandwich:
         effects = gram(matmul(whitening, robust))  # They are its eigenvalues.
         total = float(effects.trace())
         df = total**2 / float((effects**2).sum())
-        p_value = f_tail(test.statistic / total, df, self.count - 1)
+        p_value = f_tail(test.statistic / total, df, self.design_df)
         return replace(test, statistic=test.statistic * test.df / total, p_value=p_value)
 
     def _sums_by_group(self, logit_gradient: Floats, groups: Indices) -> Working[Floats]:

@@ -5,7 +5,7 @@ from scipy import stats
 
 from linclass.core.distributions import critical_value, f_tail
 from linclass.core.messages import InputError
-from tests.inference.cases import infer, table
+from tests.inference.cases import infer, sample, table
 
 
 def visits(seed, group_count, class_count=2, size=6):
@@ -106,3 +106,20 @@ def test_the_f_tail_keeps_its_digits(df, denominator_df):
             expected, rel=1e-7, abs=1e-300
         )
     assert critical_value(df) == pytest.approx(stats.t.isf(0.025, df))
+
+
+def test_strata_centre_their_groups_scores_as_in_a_survey():
+    X, y = sample(600, 2)
+    groups = np.arange(600) % 24
+    strata = groups % 7
+    oracle = sm.Logit(y, sm.add_constant(X)).fit(disp=0, tol=1e-12)
+    scores, meat = oracle.model.score_obs(oracle.params), np.zeros((5, 5))
+    for stratum in range(7):
+        sums = np.array([scores[groups == it].sum(axis=0) for it in range(stratum, 24, 7)])
+        meat += len(sums) * np.cov(sums.T)
+    fit = infer(X, y, groups=groups, strata=strata)
+    expected = oracle.cov_params() @ meat @ oracle.cov_params()
+    np.testing.assert_allclose(fit.coefficients.covariance, expected, rtol=1e-6)
+    assert fit.coefficients.df.max() <= 24 - 7
+    with pytest.raises(InputError, match="1 stratum has only one group"):
+        infer(X, y, groups=groups, strata=np.where(groups == 3, 7, strata))
