@@ -13,13 +13,14 @@ from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import InputError, Message, Note
 from linclass.read.delimited import SplitText, splitting, splitting_text
 from linclass.read.encodings import decoding
+from linclass.read.formats import reader_of
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
 from linclass.read.layout.ragged import RaggedRowsError
 from linclass.read.layout.rows_to_predict import layout_for
 from linclass.read.limits import BYTES, CELLS, COLUMNS
 from linclass.read.options import Declared, Expected, Form, ReadOptions
-from linclass.read.source import COMPOUND_DOCUMENT, ZIP, file_bytes, unpacked
+from linclass.read.source import file_bytes, unpacked
 from linclass.read.table import Table, making_table
 
 
@@ -69,10 +70,8 @@ def reading_table(
         source = unpacked(bytes(source), options.limit_factor)
         if not source:
             raise InputError(Message("There is no data: the file is empty."))
-        if source.startswith((ZIP, COMPOUND_DOCUMENT)):
-            from linclass.read.formats.workbook import reading_workbook
-
-            return (yield from reading_workbook(source, options, expected))
+        if reading := reader_of(source):
+            return (yield from reading(source, options, expected))
         yield _READING
         source, encoding, notes = yield from reported(
             decoding(source, options.encoding, options.locale), _READING
