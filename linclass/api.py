@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 from linclass.codebook import Dataset
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, complete
-from linclass.core.messages import Fix, InputError, Message, Note, sentences
+from linclass.core.messages import InputError, Message, Note, sentences
+from linclass.core.questions import as_arguments
 from linclass.examples import find_example
 from linclass.experiment.run import SHOW_TRAINED, Run, running
 from linclass.experiment.settings import OPTIONS, STAGE_OF, STATISTICS_MODEL, Settings
-from linclass.experiment.sources import reading_dataset
+from linclass.experiment.sources import reading_dataset, reading_settled, without_questions
 from linclass.fit import ConvergenceWarning
 from linclass.migrations.lessons import following_older_rules
 from linclass.model.fitted_model import FittedModel
@@ -97,7 +98,9 @@ def compare(
     from linclass.read.printed_weights import as_text
 
     _check_names("compare", settings, COMPARISON_SETTINGS)
-    return complete(comparing(*prepare(table, example, settings), as_text(weights)))
+    dataset, chosen = prepare(table, example, settings)
+    _warn(dataset.notes)
+    return complete(comparing(dataset, chosen, as_text(weights)))
 
 
 def evaluating(
@@ -194,16 +197,21 @@ def prepare(
 
 
 def preparing(
-    table: Source | None, example: str | None, changes: Mapping[str, Any]
+    table: Source | None, example: str | None, changes: Mapping[str, Any], to_fit: bool = True
 ) -> Job[tuple[Dataset, Settings]]:
-    """The typed table, and the defaults or the example's settings with these changes."""
+    """The typed table, and the defaults or the example's settings with these changes.
+
+    Only a table that is not `to_fit` may come with open questions.
+    """
     if table is not None and example is None:
         settings = _applicable(Settings(), changes)
-        return (yield from reading_dataset(as_source(table), settings)), settings
+        reading = reading_settled if to_fit or settings.guess else reading_dataset
+        return (yield from reading(as_source(table), settings)), settings
     if example is not None and table is None:
         found = find_example(example)
         settings = _applicable(found.settings, changes)
-        return (yield from reading_dataset(found.source(settings), settings)), settings
+        dataset = yield from reading_dataset(found.source(settings), settings)
+        return without_questions(dataset), settings
     if table is None:
         raise InputError(Message("Give either a table or an example."))
     raise InputError(Message("Give either a table or an example, not both."))
@@ -246,11 +254,6 @@ def idle_settings(
 def _warn(notes: Iterable[Note]) -> None:
     for note in notes:
         if note.warning:
-            text = sentences(note.text, *map(_as_arguments, note.offers))
+            text = sentences(note.text, *map(as_arguments, note.offers))
             category = ConvergenceWarning if note.kind == "not-converged" else UserWarning
             warnings.warn(str(text), category, stacklevel=3)
-
-
-def _as_arguments(fix: Fix) -> Message:
-    arguments = ", ".join(f"{name}={value!r}" for name, value in fix.settings.items())
-    return Message("{fix}: {arguments}.", fix=fix.label, arguments=arguments)

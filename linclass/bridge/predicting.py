@@ -19,7 +19,7 @@ from linclass.core.sections import ResultTable
 from linclass.experiment.settings import Settings
 from linclass.model.fitted_model import FittedModel
 from linclass.present.prediction_tables import one_row_table, predictions_table
-from linclass.read import reading_table
+from linclass.read import reading_rows
 
 _PREVIEW_ROWS, _PREVIEW_INPUT_COLUMNS = 50, 30
 _saved_model = lru_cache(maxsize=1)(FittedModel.from_text)
@@ -80,7 +80,7 @@ def predict_table(
     chosen = session.run.model if model is None else _saved_model(model)
     options = Settings().updated(settings).read_options()
     source = data.decode() if kind == "text" else data
-    table = yield from reading_table(source, options, chosen.expected)
+    table = yield from reading_rows(source, options, chosen.expected)
     found = yield from chosen.predicting(table)
     lines: list[bytes] = []
     yield from found.writing_csv(lines.append)

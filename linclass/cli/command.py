@@ -8,12 +8,15 @@ from typing import Any
 
 import click
 
+from linclass.cli.asking import asked, can_ask
+from linclass.cli.flags import ANSWERS
 from linclass.cli.help import Described
 from linclass.cli.language import speaking_for
 from linclass.cli.streams import whole_output
-from linclass.cli.terminal import complain
+from linclass.cli.terminal import complain, remind
 from linclass.cli.usage import Misuse, suggestion
 from linclass.core.messages import InputError, Message, cause_of, quote, quoted_list, sentences
+from linclass.core.questions import OpenQuestions, with_answers
 
 CLOSED_PIPE, INTERRUPTED, BAD_INPUT = 1, 1, 2
 
@@ -27,13 +30,31 @@ class Command(Described):
             extra = Message("Too many arguments: {extra}.", extra=quoted_list(context.args))
             raise Misuse(extra, context)
         try:
-            return super().invoke(context)
+            return self._invoke_asking(context)
         except KeyboardInterrupt:
             click.echo(f"\n{Message('Aborted!')}", err=True)
             raise click.exceptions.Exit(INTERRUPTED) from None
         except InputError as error:
             complain(error)
         raise click.exceptions.Exit(BAD_INPUT)
+
+    def _invoke_asking(self, context: click.Context) -> Any:
+        """Starts again after each round of answers, which may raise further questions."""
+        answers = context.meta[ANSWERS] = []
+        try:
+            while True:
+                try:
+                    return super().invoke(context)
+                except OpenQuestions as error:
+                    if not can_ask(context):
+                        raise
+                    try:
+                        answers.extend(asked(error.questions))
+                    except EOFError:
+                        raise error from None
+        finally:
+            if answers:
+                remind(with_answers({}, answers))
 
 
 class Program(Described, click.Group):

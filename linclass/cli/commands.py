@@ -32,7 +32,7 @@ from linclass.experiment.settings import Settings
 from linclass.present import run_sections
 from linclass.present.figure_size import FORMATS, USUAL_PLOT
 from linclass.present.table_sections import columns_section, notes_section, preview_section
-from linclass.read import reading_table
+from linclass.read import reading_rows
 
 if TYPE_CHECKING:
     from linclass.analyses.statistics import Statistics
@@ -93,13 +93,15 @@ def _table_command(
     return main.command(about=[about], params=params)
 
 
-@_table_command(Message("Show how a table is read: its columns, label and notes."))
+@_table_command(Message("Show how a table is read: its columns, label, notes and questions."))
 def inspect(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:
     source = _source(file, example)
     with terminal.progress(Message("Reading")) as on_progress:
-        dataset, _ = complete(api.preparing(source, example, given_settings()), on_progress)
+        reading = api.preparing(source, example, given_settings(), to_fit=False)
+        dataset, _ = complete(reading, on_progress)
     sections = [preview_section(dataset), columns_section(dataset)]
-    _print(dataset.to_json() if as_json else sections, dataset.notes)
+    questions = {"questions": [it.to_json() for it in dataset.questions]}
+    _print(dataset.to_json() | questions if as_json else sections, dataset.notes)
 
 
 @_table_command(
@@ -276,7 +278,7 @@ def predict(model_file: str, file: str, **given: Any) -> None:
     model = api.load(model_file)
     source = source_of(file, settings.limit_factor)
     with terminal.progress(Message("Reading")) as on_progress:
-        reading = reading_table(source, settings.read_options(), model.expected)
+        reading = reading_rows(source, settings.read_options(), model.expected)
         found = complete(model.predicting(complete(reading, on_progress)), on_progress)
     terminal.tell([*found.table.notes, *found.flags.notes])
     # Lines that may end up on the screen wait until the progress bar has left it.

@@ -11,9 +11,12 @@ import click
 from linclass.cli.help import CommandFlag, with_default
 from linclass.core.messages import Homonym, InputError, Message
 from linclass.core.options import Option
+from linclass.core.questions import with_answers
 from linclass.experiment.settings import OPTIONS, STAGE_OF, TEXTBOOK_SWITCH, Settings
 from linclass.read.writing import quoted_cell
 
+ANSWERS = "linclass.answers"
+"""Where a command's context keeps the answers that were typed at its prompts."""
 _HEADINGS = {
     "reading": Homonym("a heading", "Reading the table"),
     "columns": Message("Columns (a name that holds a comma goes in double quotes: '\"a,b\",c')"),
@@ -77,14 +80,15 @@ def setting_flags(*wanted: str) -> list[click.Parameter]:
 
 
 def given_settings() -> dict[str, object]:
-    """Only those on the command line, so that the rest can come from an example."""
+    """Only those on the command line or answered, so that the rest can come from an example."""
     context = click.get_current_context()
-    return {
+    given = {
         flag.setting: flag.parsed(value)
         for flag in context.command.params
         if isinstance(flag, SettingFlag)
         and (value := context.params[str(flag.name)]) not in (None, ())
     }
+    return with_answers(given, context.meta.get(ANSWERS, ()))
 
 
 def as_flags(patch: Mapping[str, object]) -> str:

@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import click
@@ -13,6 +13,7 @@ from linclass.cli.flags import SettingFlag, as_flags
 from linclass.cli.wrapping import wrapped
 from linclass.core.jobs import Progress
 from linclass.core.messages import Fix, InputError, Message, Note
+from linclass.core.questions import GUESS, OpenQuestions
 from linclass.core.sections import ResultTable, Section, SectionItem, Text
 from linclass.core.text import printable
 
@@ -46,10 +47,31 @@ def tell(notes: Iterable[Note]) -> None:
 
 
 def complain(error: InputError) -> None:
-    _to_stderr(Message("Error: {text}", text=error.text), error.offers)
+    if isinstance(error, OpenQuestions):
+        _to_stderr(Message("Error: {text}", text=error.count), ())
+        tell(error.questions)
+        _to_stderr(Message("{fix}: {flags}", fix=GUESS.label, flags=as_flags(GUESS.settings)), ())
+    else:
+        _to_stderr(Message("Error: {text}", text=error.text), error.offers)
+
+
+def put(question: Note) -> None:
+    """A question and its numbered answers, on stderr."""
+    width = shutil.get_terminal_size().columns
+    lines = [click.style(line, bold=True) for line in _prose(str(question.text), width)]
+    for number, answer in enumerate(question.offers, 1):
+        lines += [_INDENT + it for it in _prose(f"{number}. {answer.label}", width, "   ")]
+    click.echo("\n".join(["", *lines]), err=True)
+
+
+def remind(answered: Mapping[str, object]) -> None:
+    text = Message("To give the same answers next time, add: {flags}", flags=as_flags(answered))
+    click.echo(f"\n{printable(str(text))}", err=True)
 
 
 def _headed(note: Note) -> Message:
+    if note.asks:
+        return Message("Question: {text}", text=note.text)
     if note.warning:
         return Message("Warning: {text}", text=note.text)
     return Message("Note: {text}", text=note.text)

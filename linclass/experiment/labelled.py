@@ -20,11 +20,12 @@ from linclass.core.messages import (
     row_list,
     sentences,
 )
+from linclass.core.questions import OpenQuestions
 from linclass.experiment.prepared import Part, Prepared
 from linclass.experiment.settings import Settings
 from linclass.guess import typing_columns
 from linclass.model.sampling import Sampling
-from linclass.read import Source, Table, reading_table
+from linclass.read import Source, Table, reading_rows
 from linclass.scoring.cases import Cases
 from linclass.terms import ModelSpec
 
@@ -56,7 +57,14 @@ def reading_labelled(
     options = settings.read_options()
     if options.header is None:
         options = replace(options, header=spec.shape.header)
-    table = yield from reading_table(source, options)
+    where = Message("This concerns the test table.")
+    try:
+        table = yield from reading_rows(source, options, None)
+    except OpenQuestions as error:
+        if not like:
+            raise
+        asked = [replace(it, text=sentences(it.text, where)) for it in error.questions]
+        raise OpenQuestions(asked) from None
     values, flags = yield from spec.reading(table)
     name = _label_name(table, spec, label if like else settings.label or label)
     if like:
@@ -97,10 +105,9 @@ def reading_labelled(
     are_counted = not dataset.is_sampled and settings.splits_cases(weights)
     cases = Cases(rows, y, weights, groups, are_counted)
     roles = {it.name for it in (column, dataset.weight, dataset.group) if it}
-    on_roles = [it for it in dataset.notes if it.column in roles]
+    on_roles = [it for it in dataset.notes if it.column in roles and not it.asks]
     notes = [*table.notes, *lacking, *on_roles, *notes, *flags.notes]
     if like:  # Its rows and settings must not be taken for the first table's.
-        where = Message("This concerns the test table.")
         notes = [Note(it.kind, sentences(it.text, where), warning=it.warning) for it in notes]
     return Labelled(cases, values[rows], notes)
 

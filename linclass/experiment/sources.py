@@ -6,6 +6,7 @@ from linclass.codebook import ColumnChoices, Dataset
 from linclass.codebook.choices import added_to
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError
+from linclass.core.questions import settled, whole_answers
 from linclass.experiment.settings import Settings
 from linclass.guess import typing_columns
 from linclass.read import Source, Table, reading_table
@@ -14,6 +15,27 @@ from linclass.read import Source, Table, reading_table
 def reading_dataset(source: Source, settings: Settings) -> Job[Dataset]:
     table = yield from reading_table(source, settings.read_options())
     return (yield from typing_columns(table, column_choices(table, settings)))
+
+
+def reading_settled(source: Source, settings: Settings) -> Job[Dataset]:
+    """A dataset that may be fitted, since no question about it is open."""
+    table = yield from reading_table(source, settings.read_options())
+    try:
+        dataset = yield from typing_columns(table, column_choices(table, settings))
+    except InputError:
+        settled(table.notes, settings.guess)  # The wrong sheet, say, would explain the error.
+        raise
+    return settled_dataset(dataset, settings)
+
+
+def settled_dataset(dataset: Dataset, settings: Settings) -> Dataset:
+    notes = [whole_answers(it, vars(settings)) if it.asks else it for it in dataset.notes]
+    return replace(dataset, notes=settled(notes, settings.guess))
+
+
+def without_questions(dataset: Dataset) -> Dataset:
+    """For a built-in table, whose first reading is known to be right."""
+    return replace(dataset, notes=tuple(it for it in dataset.notes if not it.asks))
 
 
 def read_dataset(source: Source, settings: Settings) -> Dataset:

@@ -20,7 +20,7 @@ from linclass.model.covariance import Covariance
 from linclass.model.file import model_fields, model_text
 from linclass.model.predictions import Predictions, refuse_if_too_many_answers
 from linclass.model.sampling import Sampling
-from linclass.read import Expected, ReadOptions, Source, Table, as_source, read_table
+from linclass.read import Expected, ReadOptions, Source, Table, as_source, read_table, reading_rows
 from linclass.read.writing import quoted_cell
 from linclass.terms import ModelSpec
 
@@ -84,7 +84,7 @@ class FittedModel:
         if isinstance(rows, Mapping):
             table = _one_row(rows, self.spec, self.expected)
         else:
-            table = read_table(as_source(rows), ReadOptions(**reading), self.expected)
+            table = complete(reading_rows(as_source(rows), ReadOptions(**reading), self.expected))
         return self.predict_table(table)
 
     def predict_table(self, table: Table) -> Predictions:

@@ -84,7 +84,7 @@ def preview_table(
 
 
 def notes_section(notes: Sequence[Note]) -> Section:
-    return Section(Message("Notes"), sorted(notes, key=lambda note: not note.warning))
+    return Section(Message("Notes"), sorted(notes, key=lambda it: (not it.asks, not it.warning)))
 
 
 def _how_it_was_read(form: Form) -> Message:

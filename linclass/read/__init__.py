@@ -3,6 +3,7 @@
 from linclass.read.editing import AppendRow, Change, DeleteRow, SetCells, edit_rows
 from linclass.read.options import Expected, Form, ReadOptions, SheetError
 from linclass.read.reader import Source, as_source, read_table, reading_table
+from linclass.read.settled import reading_rows
 from linclass.read.table import Table
 
 __all__ = [
@@ -19,5 +20,6 @@ __all__ = [
     "as_source",
     "edit_rows",
     "read_table",
+    "reading_rows",
     "reading_table",
 ]
