@@ -5,28 +5,17 @@ as long, and in the browser 1.4 times.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from linclass.core.arrays import Bytes, Floats, Indices, Mask
 from linclass.read.delimited import TextGrid
 from linclass.read.table import Table
-from linclass.read.writing import QUOTE, SPACE
+from linclass.read.writing import QUOTE, SPACE, CellBlock
 
 # Beyond ASCII a byte may be part of a space, and an apostrophe may be a quote.
 _MAY_BE_WRAPPING = np.array([it <= SPACE or it > 127 or it in b"\"'" for it in range(256)])
 _DASH = ord("-")
-
-
-class CellBlock(NamedTuple):
-    """The other arrays are (rows x columns). `data` goes on for a byte past the last cell."""
-
-    data: Bytes
-    starts: Indices
-    ends: Indices
-    is_number: Mask
-    """The cells that are known to be numbers."""
 
 
 def side_by_side(blocks: Sequence[CellBlock]) -> CellBlock:

@@ -1,14 +1,11 @@
 """CSV that a spreadsheet can open safely, written a block of rows at a time."""
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Bytes, Indices
+from linclass.core.arrays import Bytes, Indices, Mask
 from linclass.read.spelling import spelled_number
-
-if TYPE_CHECKING:
-    from linclass.read.cell_block import CellBlock
 
 NEWLINE, QUOTE, SPACE = b'\n" '
 _STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
@@ -22,7 +19,17 @@ _COMMA, _APOSTROPHE = b",'"
 _LONG_STRETCH = 24
 
 
-def csv_lines(cells: "CellBlock") -> bytes:
+class CellBlock(NamedTuple):
+    """The other arrays are (rows x columns). `data` goes on for a byte past the last cell."""
+
+    data: Bytes
+    starts: Indices
+    ends: Indices
+    is_number: Mask
+    """The cells that are known to be numbers."""
+
+
+def csv_lines(cells: CellBlock) -> bytes:
     """Text that would run as a formula gets a leading apostrophe."""
     sizes = (cells.ends - cells.starts).ravel() + 1  # With room for a comma or a line end.
     stops = sizes.cumsum()
