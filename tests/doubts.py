@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import linclass.bridge.session
 import linclass.experiment.sources
 import linclass.read.settled
 from linclass.core.messages import Fix, Message, question, quote
@@ -29,12 +30,14 @@ def install(assign):
 
     def typing(table, choices):
         dataset = yield from type_(table, choices)
-        names = [it for it in ("trust", "hope") if it not in (*choices.literal, *choices.missing)]
+        said = (*choices.literal, *choices.missing)
+        names = [it for it in table.names if it in ("trust", "hope") and it not in said]
         return replace(dataset, notes=(*dataset.notes, *map(_about, names)))
 
-    assign(sources, "reading_table", reading)
     assign(linclass.read.settled, "reading_table", reading)
-    assign(sources, "typing_columns", typing)
+    for module in (sources, linclass.bridge.session):
+        assign(module, "reading_table", reading)
+        assign(module, "typing_columns", typing)
 
 
 def _about(name):

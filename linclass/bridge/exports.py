@@ -47,6 +47,7 @@ class DrawnFigure:
 def figure(
     session: Session, plot: str, format: str, size: dict[str, float], of_statistics: bool = False
 ) -> Job[DrawnFigure]:
+    session.require_answers()
     # Imported on use, so that saving a model or a script does not fetch Matplotlib.
     from linclass import figures
     from linclass.figures.fonts import NoFontError
@@ -82,6 +83,7 @@ def figure(
 def export(
     session: Session, what: Literal["report", "model", "script"], of_statistics: bool = False
 ) -> Job[Download]:
+    session.require_answers()
     is_reported = bool(session.shown and session.run.model.covariance)
     # Only a run has a cross-validation.
     is_validated = is_reported and session.validation and what != "model"

@@ -44,7 +44,8 @@ class TablePredictions:
     table: ResultTable
     size: Message
     notes: list[Note]
-    csv: bytes
+    csv: bytes | None
+    """None while the model is provisional."""
 
 
 def predict_row(
@@ -90,7 +91,7 @@ def predict_table(
         table=predictions_table(found, _PREVIEW_ROWS, _PREVIEW_INPUT_COLUMNS),
         size=_size(table.row_count),
         notes=[*table.notes, *found.flags.notes],
-        csv=b"".join([mark, *lines]),
+        csv=None if model is None and session.questions else b"".join([mark, *lines]),
     )
 
 

@@ -31,6 +31,8 @@ def new_names(known: Sequence[KnownColumn], table: Table) -> dict[str, str]:
 def known_columns(dataset: Dataset, before: Sequence[KnownColumn]) -> list[KnownColumn]:
     roleless = {it["name"] for it in before if it["role"] is None} | dataset.table.unnamed
     roleless |= set(new_names(before, dataset.table).values())
+    # A role that is in question must not become a choice by being renamed.
+    roleless |= {it.column for it in dataset.questions if it.column}
     return [
         KnownColumn(name=it.name, role=None if it.name in roleless else it.role)
         for it in dataset.columns

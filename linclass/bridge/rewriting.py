@@ -59,7 +59,9 @@ def sheet_in_use(session: Session) -> Rewritten | None:
 def _rewritten(session: Session, dataset: Dataset, changes: list[Change]) -> Rewritten:
     form = dataset.table.form
     # Guesses must not change under the user's hand, as the label's might when a class is added.
-    settings: dict[str, object] = {"label": dataset.label.name if dataset.label else None}
+    settings: dict[str, object] = {}
+    if dataset.label and not dataset.questions:
+        settings["label"] = dataset.label.name
     if form.format == "workbook":
         settings |= {"separator": ",", "header": form.header, "sheet": None, "label_sheet": None}
         settings["header_rows"] = 1 if form.header else None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from linclass.core.jobs import Job
 from linclass.core.messages import InputError, Message, Note, sentences
+from linclass.core.questions import OpenQuestions
 from linclass.experiment.prepared import Prepared
 from linclass.experiment.settings import Settings
 
@@ -30,5 +31,7 @@ def preparing_with_test(
         return (yield from with_test_table(prepared, test.source, settings))
     except InputError as error:
         text = sentences(Message("The test table is not used."), error.text)
-        notes = (*prepared.targets.notes, Note("unused-test-table", text, warning=True))
+        answers = error.offers if isinstance(error, OpenQuestions) else ()
+        unused = Note("unused-test-table", text, warning=True, offers=answers)
+        notes = (*prepared.targets.notes, unused)
         return replace(prepared, targets=replace(prepared.targets, notes=notes))

@@ -22,15 +22,16 @@ from linclass.bridge.table_replies import (
 )
 from linclass.bridge.typed_weights import Restart, Segment, following
 from linclass.bridge.wire import reply
-from linclass.codebook import Dataset
+from linclass.codebook import ColumnChoices, Dataset
 from linclass.core.jobs import Job
-from linclass.core.messages import InputError, Message
+from linclass.core.messages import InputError, Message, Note
+from linclass.core.questions import OpenQuestions, open_questions
 from linclass.examples import Example, find_example
 from linclass.experiment.headline import fold_count, validating
 from linclass.experiment.prepared import Prepared, preparing_rows
 from linclass.experiment.run import SHOW_TRAINED, Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF, STAGES, Settings
-from linclass.experiment.sources import column_choices
+from linclass.experiment.sources import column_choices, settled_dataset, without_questions
 from linclass.experiment.training import Training
 from linclass.experiment.validation import Validation
 from linclass.guess import typing_columns
@@ -60,6 +61,8 @@ class Setup:
     known: list[KnownColumn] | None = None
     renamed: dict[str, object] | None = None
     """The settings that have changed to follow columns with new names."""
+    questions: Sequence[Note] = ()
+    """Those that are open. All else here stands as their first answers say."""
 
 
 class ReadAhead(NamedTuple):
@@ -108,6 +111,7 @@ class Session:
         self.settings = Settings()
         self.jobs = RunningJobs()
         self.dataset: Dataset | None = None
+        self.questions: Sequence[Note] = ()
         self.fit: Training | Estimation | None = None
         self.validation: SharedJob[Validation | None] | None = None
         self.shown: tuple[Run, View] | None = None
@@ -173,16 +177,19 @@ class Session:
             followed = following_names(chosen, known, table)
             setup.form, renamed = table.form, followed.changes(chosen)
             self.settings = chosen = without_lost_columns(followed, table)
+            # The wrong sheet, say, would explain an error in the columns.
+            setup.questions = open_questions(table.notes, vars(chosen))
 
             try:
                 choices = column_choices(table, chosen)
             except FormulaError:
                 choices = chosen.column_choices()  # The mistake is raised again with the terms.
-            typing = partial(typing_columns, table, choices)
+            typing = partial(_typing, table, choices, chosen, bool(self.example))
             dataset = yield from cache.get(
                 "columns", chosen, lambda: SharedJob(typing), choices
             ).finishing()
             self.dataset, setup.table = dataset, table_summary(dataset)
+            self.questions = setup.questions = open_questions(dataset.notes, vars(chosen))
             setup.known, setup.renamed = known_columns(dataset, known), renamed
 
             if self._estimates and self._estimates.dataset is not dataset:
@@ -208,7 +215,7 @@ class Session:
         prepare, fit = partial(preparing_rows, dataset, chosen), None
         if chosen.reported:
             self.settings = chosen = chosen.for_statistics()
-            fit = yield from self.estimating()
+            fit = yield from self._estimating()
             prepare = partial(_rows_of, fit)
         tested = partial(preparing_with_test, prepare, self.test, chosen)
         preparing = self._cache.get(
@@ -220,7 +227,16 @@ class Session:
             self.fit = fit
         return chosen, prepared
 
+    def require_answers(self) -> None:
+        """A provisional model may be looked at, but gives no statistics and no files."""
+        if self.questions:
+            raise OpenQuestions(self.questions)
+
     def estimating(self, with_test: bool = False) -> "Job[Estimation]":
+        self.require_answers()
+        return self._estimating(with_test)
+
+    def _estimating(self, with_test: bool = False) -> "Job[Estimation]":
         from linclass.bridge.estimates import KeptEstimates
 
         if self.dataset is None:
@@ -292,6 +308,16 @@ class Session:
         """Of all that rests on the old table or settings. The cache keeps what still holds."""
         self.jobs.drop_all()
         self.dataset = self.fit = self.validation = self.shown = self.held = None
+        self.questions = ()
+
+
+def _typing(
+    table: Table, choices: ColumnChoices, settings: Settings, is_example: bool
+) -> Job[Dataset]:
+    dataset = yield from typing_columns(table, choices)
+    if is_example:
+        return without_questions(dataset)
+    return settled_dataset(dataset, settings) if settings.guess else dataset
 
 
 def _rows_of(fit: "Estimation") -> Job[Prepared]:

@@ -113,7 +113,7 @@ def table_summary(dataset: Dataset) -> TableSummary:
         rows=dataset.table.row_count,
         label=dataset.label.name if dataset.label else None,
         form=dataset.table.form,
-        notes=dataset.notes,
+        notes=[note for note in dataset.notes if not note.asks],
         preview=preview_table(dataset, _PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL),
         columns=[_column_line(column) for column in dataset.columns],
         short_names=short_names([column.name for column in dataset.columns]),

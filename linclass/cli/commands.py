@@ -24,6 +24,7 @@ from linclass.cli.stats_command import (
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import InputError, Message, Note
+from linclass.core.questions import open_questions
 from linclass.core.sections import ResultTable, Section
 from linclass.core.text import printable
 from linclass.examples import examples, find_example
@@ -98,10 +99,10 @@ def inspect(file: str | None, example: str | None, as_json: bool, **given: Any) 
     source = _source(file, example)
     with terminal.progress(Message("Reading")) as on_progress:
         reading = api.preparing(source, example, given_settings(), to_fit=False)
-        dataset, _ = complete(reading, on_progress)
+        dataset, settings = complete(reading, on_progress)
     sections = [preview_section(dataset), columns_section(dataset)]
-    questions = {"questions": [it.to_json() for it in dataset.questions]}
-    _print(dataset.to_json() | questions if as_json else sections, dataset.notes)
+    questions = [it.to_json() for it in open_questions(dataset.notes, vars(settings))]
+    _print(dataset.to_json() | {"questions": questions} if as_json else sections, dataset.notes)
 
 
 @_table_command(

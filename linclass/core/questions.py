@@ -42,9 +42,9 @@ def _numbered(number: int, text: Message) -> Message:
     return Message("({number}) {text}", number=number, text=text)
 
 
-def settled(notes: Sequence[Note], guess: bool) -> tuple[Note, ...]:
+def settled(notes: Sequence[Note], settings: Mapping[str, Any]) -> tuple[Note, ...]:
     """The notes, with each question given its first answer. Without `guess`, a question raises."""
-    if not guess and (questions := [it for it in notes if it.asks]):
+    if not settings["guess"] and (questions := open_questions(notes, settings)):
         raise OpenQuestions(questions)
     return tuple(_guessed(it) if it.asks else it for it in notes)
 
@@ -62,12 +62,14 @@ def with_answers(settings: Mapping[str, Any], answers: Iterable[Fix]) -> dict[st
     return whole
 
 
-def whole_answers(question: Note, settings: Mapping[str, Any]) -> Note:
-    """A fix replaces a setting, so each answer must repeat what that setting already holds."""
-    return question.offering(
-        Fix(it.label, {name: _added(settings.get(name), new) for name, new in it.settings.items()})
-        for it in question.offers
-    )
+def open_questions(notes: Iterable[Note], settings: Mapping[str, Any]) -> list[Note]:
+    """Those among the notes. A fix replaces a setting, so each answer repeats what that holds."""
+
+    def whole(answer: Fix) -> Fix:
+        added = answer.settings.items()
+        return Fix(answer.label, {name: _added(settings.get(name), it) for name, it in added})
+
+    return [it.offering(map(whole, it.offers)) for it in notes if it.asks]
 
 
 def _added(before: Any, added: Any) -> Any:

@@ -6,7 +6,7 @@ from linclass.codebook import ColumnChoices, Dataset
 from linclass.codebook.choices import added_to
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError
-from linclass.core.questions import settled, whole_answers
+from linclass.core.questions import settled
 from linclass.experiment.settings import Settings
 from linclass.guess import typing_columns
 from linclass.read import Source, Table, reading_table
@@ -23,14 +23,13 @@ def reading_settled(source: Source, settings: Settings) -> Job[Dataset]:
     try:
         dataset = yield from typing_columns(table, column_choices(table, settings))
     except InputError:
-        settled(table.notes, settings.guess)  # The wrong sheet, say, would explain the error.
+        settled(table.notes, vars(settings))  # The wrong sheet, say, would explain the error.
         raise
     return settled_dataset(dataset, settings)
 
 
 def settled_dataset(dataset: Dataset, settings: Settings) -> Dataset:
-    notes = [whole_answers(it, vars(settings)) if it.asks else it for it in dataset.notes]
-    return replace(dataset, notes=settled(notes, settings.guess))
+    return replace(dataset, notes=settled(dataset.notes, vars(settings)))
 
 
 def without_questions(dataset: Dataset) -> Dataset:

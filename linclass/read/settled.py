@@ -11,4 +11,4 @@ from linclass.read.table import Table
 
 def reading_rows(source: Source, options: ReadOptions, expected: Expected | None) -> Job[Table]:
     table = yield from reading_table(source, options, expected)
-    return replace(table, notes=settled(table.notes, options.guess))
+    return replace(table, notes=settled(table.notes, vars(options)))

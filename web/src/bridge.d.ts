@@ -670,6 +670,7 @@ export type Setup = {
   form: Form | null;
   known: KnownColumn[] | null;
   prepared: PreparedSummary | null;
+  questions: Note[];
   renamed: Record<string, unknown> | null;
   table: TableSummary | null;
 };
@@ -701,7 +702,7 @@ export type SurfacePanel = {
 };
 
 export type TablePredictions = {
-  csv: Uint8Array<ArrayBuffer>;
+  csv: Uint8Array<ArrayBuffer> | null;
   notes: Note[];
   size: string;
   table: ResultTable;

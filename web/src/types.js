@@ -6,6 +6,7 @@
 /**
  * @typedef {keyof Settings} SettingName
  * @typedef {Record<string, unknown>} Patch New values for some settings. Python checks them.
+ * @typedef {{question: string, label: string, added: Patch}} Answer `added` is its part of the settings.
  * @typedef {{kind: "example", id: string}
  *   | {kind: "text", text: string, name?: string}
  *   | {kind: "file", name: string, bytes: Uint8Array}} Source

@@ -26,6 +26,7 @@ import { weightsPanel } from "./weights/Weights.jsx";
  * @property {() => string} [subtitle] Its name beside the panels under it, if that is not its title.
  * @property {import("../state/questions.js").Question<any>} [question] What it asks Python, and
  *   what makes that stale. It is asked while the panel is open, and the frame shows its failure.
+ * @property {() => string} [waits] What its tab says in its place while the model is provisional.
  * @property {import("preact").FunctionComponent} View
  */
 

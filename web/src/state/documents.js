@@ -4,7 +4,7 @@
  */
 
 /** @import {KnownColumn, Settings, TypedWeight} from "../bridge.js" */
-/** @import {Patch, Pin, Source} from "../types.js" */
+/** @import {Answer, Patch, Pin, Source} from "../types.js" */
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { say } from "../say.js";
 import { catalogue, defaults, findExample } from "./catalogue.js";
@@ -29,6 +29,7 @@ import * as store from "./store.js";
  * @property {number} version Of the lesson format that the settings belong to.
  * @property {Patch} chosen
  * @property {KnownColumn[]} known
+ * @property {Answer[]} answers
  * @property {string | null} origin
  * @property {string} note
  * @property {import("../types.js").Guide | null} guide
@@ -50,6 +51,8 @@ const LONGEST_NAME = 60;
 export const chosen = signal(/** @type {Patch} */ ({}));
 /** The columns that the settings name, so that Python can tell when one is renamed. */
 export const knownColumns = signal(/** @type {KnownColumn[]} */ ([]));
+/** What the user answered about the table. The settings hold what follows from it. */
+export const answers = signal(/** @type {Answer[]} */ ([]));
 /** Predict uses it in place of the model on the page. */
 export const savedModel = signal(/** @type {Document["savedModel"]} */ (null));
 export const undos = signal(/** @type {import("../types.js").Inputs[]} */ ([]));
@@ -78,6 +81,7 @@ export function newDocument(source, more) {
     version: store.LESSON_VERSION,
     chosen: {},
     known: [],
+    answers: [],
     origin: null,
     note: "",
     guide: null,
@@ -116,6 +120,7 @@ export function currentDocument() {
     ...store.inputs.value,
     chosen: chosen.value,
     known: knownColumns.value,
+    answers: answers.value,
     origin: store.origin.value,
     note: store.lessonNote.value,
     guide: currentGuide(),
@@ -155,6 +160,7 @@ export function turnTo(next) {
     store.tab.value = next.tab ?? store.tab.value;
     chosen.value = next.chosen;
     knownColumns.value = next.known;
+    answers.value = next.answers;
     savedModel.value = next.savedModel;
     undos.value = [];
     replaceSource(next.source);
@@ -183,11 +189,26 @@ export function replaceSource(source) {
  * @returns {boolean} Whether the settings changed, to follow a column's new name.
  */
 export function followColumns({ known, renamed }) {
+  const before = knownColumns.value;
   if (known) knownColumns.value = known;
   if (!renamed || !Object.keys(renamed).length) return false;
+  const names = new Map(before.map(({ name }, at) => [name, knownColumns.value[at].name]));
+  answers.value = answers.value.map((it) => ({ ...it, added: withNames(it.added, names) }));
   renameInSteps(renamed);
   store.settings.value = { ...store.settings.value, ...renamed };
   return true;
+}
+
+/** The same settings, for columns with new names. @param {Patch} patch @param {Map<unknown, string>} names */
+function withNames(patch, names) {
+  const renamed = (/** @type {unknown} */ name) => names.get(name) ?? name;
+  /** @param {unknown} value */
+  const follow = (value) => {
+    if (Array.isArray(value)) return value.map(renamed);
+    if (!value || typeof value !== "object") return renamed(value);
+    return Object.fromEntries(Object.entries(value).map(([name, it]) => [renamed(name), it]));
+  };
+  return Object.fromEntries(Object.entries(patch).map(([name, it]) => [name, follow(it)]));
 }
 
 export function refit() {

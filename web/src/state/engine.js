@@ -95,6 +95,7 @@ function giveUpOn(inputs, error) {
       form: null,
       known: null,
       renamed: null,
+      questions: [],
       ...known,
       prepared: null,
       error: failure,

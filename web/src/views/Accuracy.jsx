@@ -1,4 +1,5 @@
 import { say, sentenceGap } from "../say.js";
+import { isProvisional } from "../state/answers.js";
 import { headline } from "../state/validation.js";
 import { Explained } from "./Explained.jsx";
 import { Results } from "./Results.jsx";
@@ -15,6 +16,7 @@ export function Accuracy() {
           <strong>{value}</strong>
         </p>
         <p class="quiet">
+          {isProvisional.value && say("Provisional.") + sentenceGap()}
           {caveat}
           {sentenceGap()}
           <Explained>{say("Baseline {baseline}.", { baseline })}</Explained>

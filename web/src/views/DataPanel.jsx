@@ -6,6 +6,7 @@ import { Columns, LabelChoice } from "./Columns.jsx";
 import { DataBox } from "./DataBox.jsx";
 import { FileButton, WidthToggle } from "./fields.jsx";
 import { Notes } from "./Notes.jsx";
+import { Answers, WayToQuestion } from "./OpenQuestion.jsx";
 import { Reading, SheetChoice } from "./Reading.jsx";
 import { ResultTable } from "./ResultTable.jsx";
 import { SettingSlider } from "./Setting.jsx";
@@ -36,6 +37,7 @@ export function DataPanel() {
         />
       </div>
       <DataBox rows={6} />
+      <WayToQuestion />
       {table && (
         <p class="quiet">
           {table.size}
@@ -52,6 +54,7 @@ export function DataPanel() {
       )}
       <SheetChoice form={form ?? undefined} />
       {table && <LabelChoice table={table} />}
+      <Answers />
       <Remarks />
       {table && <TermsBox columns={table.columns} />}
       {table && <Columns table={table} />}

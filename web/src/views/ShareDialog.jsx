@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { plural, say } from "../say.js";
+import { isProvisional } from "../state/answers.js";
 import { copyFrom } from "../state/clipboard.js";
 import { download } from "../state/files.js";
 import { LONGEST_NOTE, lessonFragment, lessonToSend } from "../state/lesson.js";
@@ -19,6 +20,7 @@ import {
 import { asFailure } from "../state/wire.js";
 import { useModal } from "./hooks.js";
 import { Alert } from "./Notes.jsx";
+import { Waiting } from "./OpenQuestion.jsx";
 
 /** @param {{onClose: () => void}} props */
 export function ShareDialog({ onClose }) {
@@ -38,7 +40,8 @@ export function ShareDialog({ onClose }) {
   useEffect(() => {
     let latest = true;
     refusal.value = null;
-    if (arrivals.value.length) return;
+    if (isProvisional.value) fragment.value = undefined;
+    if (arrivals.value.length || isProvisional.value) return;
     lessonFragment(withSteps.value).then((made) => {
       if (latest) fragment.value = made;
     }, refuse);
@@ -54,7 +57,7 @@ export function ShareDialog({ onClose }) {
     copied.value = link;
   }
   return (
-    <dialog ref={dialog} aria-labelledby="share-title" onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby="share-title" tabIndex={-1} onClose={onClose}>
       <h2 id="share-title">{say("Send this lesson")}</h2>
       <label for="lesson-note">{say("Note for the reader")}</label>
       <textarea
@@ -79,6 +82,7 @@ export function ShareDialog({ onClose }) {
           )}
         </label>
       )}
+      {isProvisional.value && <Waiting>{say("The link waits for your answer")}</Waiting>}
       <Alert failure={refusal.value} />
       {testTable.value && (
         <p class="note">{say("The test table is not sent, so the reader's scores will differ.")}</p>
@@ -127,7 +131,7 @@ export function ShareDialog({ onClose }) {
         )}
         <button
           type="button"
-          disabled={arrivals.value.length > 0}
+          disabled={arrivals.value.length > 0 || isProvisional.value}
           onClick={() =>
             lessonToSend(withSteps.value).then(
               (lesson) => download("lesson.json", JSON.stringify(lesson)),

@@ -8,6 +8,7 @@ import * as store from "../state/store.js";
 import { Accuracy } from "./Accuracy.jsx";
 import { LossCurve } from "./LossCurve.jsx";
 import { Alert, Notes } from "./Notes.jsx";
+import { Asking } from "./OpenQuestion.jsx";
 import { Legend } from "./plot/Legend.jsx";
 import { Plot } from "./plot/Plot.jsx";
 import { Tools } from "./plot/Tools.jsx";
@@ -26,6 +27,7 @@ export function Stage() {
     <section class="stage" aria-label={say("Plot")}>
       <Lesson />
       <Trouble />
+      <Asking />
       <div class="picture">
         <Legend />
         <div class="plot-holder">

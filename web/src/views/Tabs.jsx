@@ -2,10 +2,12 @@ import { computed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { PANELS } from "../panels/registry.js";
 import { say } from "../say.js";
+import { isProvisional } from "../state/answers.js";
 import { jobs, panelIsWide, tab } from "../state/store.js";
 import { DownloadStatus, QuestionStatus } from "./Asked.jsx";
 import { WidthToggle } from "./fields.jsx";
 import { useWatched } from "./hooks.js";
+import { Waiting } from "./OpenQuestion.jsx";
 
 /** A lesson may name a panel that there is not. */
 const openPanel = () => PANELS.find(({ id }) => id === tab.value) ?? PANELS[0];
@@ -14,7 +16,9 @@ const openTab = () => TABS.find(({ id }) => id === openPanel().under) ?? openPan
 const isAwaitingAnswer = computed(() => jobs.value.some((job) => job.owner !== "fit"));
 
 export function Tabs() {
-  const { id: openId, question, View } = openPanel();
+  const { id: openId, question: asked, View } = openPanel();
+  const waits = isProvisional.value && openTab().waits;
+  const question = waits ? undefined : asked;
   const tabId = openTab().id;
   const body = useRef(/** @type {HTMLDivElement | null} */ (null));
   useWatched(question);
@@ -58,7 +62,7 @@ export function Tabs() {
         <Subpanels />
         {question && <QuestionStatus question={question} />}
         <DownloadStatus panel={openId} />
-        <View />
+        {waits ? <Waiting>{waits()}</Waiting> : <View />}
       </div>
     </section>
   );

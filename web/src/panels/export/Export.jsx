@@ -82,4 +82,9 @@ function Export() {
 }
 
 /** @type {import("../registry.js").Panel} */
-export const exportPanel = { id: "export", title: () => say("Export"), View: Export };
+export const exportPanel = {
+  id: "export",
+  title: () => say("Export"),
+  waits: () => say("The downloads wait for your answer"),
+  View: Export,
+};

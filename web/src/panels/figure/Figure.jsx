@@ -131,6 +131,7 @@ const ofRun = drawing({
 export const figurePanel = {
   id: "figure",
   title: () => say("Figure"),
+  waits: () => say("The figures wait for your answer"),
   question: ofRun.question,
   View: () => (
     <>

@@ -13,6 +13,7 @@ import { QuestionStatus } from "../../views/Asked.jsx";
 import { asChoices, FileButton, SelectField, TextField } from "../../views/fields.jsx";
 import { useWatched } from "../../views/hooks.js";
 import { Notes } from "../../views/Notes.jsx";
+import { Waiting } from "../../views/OpenQuestion.jsx";
 import { ClassName } from "../../views/plot/Legend.jsx";
 import { Results } from "../../views/Results.jsx";
 import { ResultTable } from "../../views/ResultTable.jsx";
@@ -137,6 +138,7 @@ function ManyRows() {
   const rows = newRows.value;
   useWatched(manyRows);
   const [value, current] = [manyRows.answer.value, manyRows.isCurrent.value];
+  const csv = value?.csv;
   const reread = (/** @type {Patch} */ patch) => {
     newRows.value = rows && { ...rows, reading: { ...rows.reading, ...patch } };
   };
@@ -152,16 +154,13 @@ function ManyRows() {
       />
       <div class="buttons">
         <FileButton label={say("Open new rows")} onFile={(file) => openRowsToPredict([file])} />
-        {rows && value && current && (
-          <button
-            type="button"
-            class="primary"
-            onClick={() => download("predictions.csv", value.csv)}
-          >
+        {rows && csv && current && (
+          <button type="button" class="primary" onClick={() => download("predictions.csv", csv)}>
             {say("Download predictions")}
           </button>
         )}
       </div>
+      {value && !csv && <Waiting>{say("The download waits for your answer")}</Waiting>}
       <QuestionStatus question={manyRows} onFix={reread} />
       {rows && value && !manyRows.failure.value && (
         <Results current={current}>

@@ -98,6 +98,7 @@ export const statisticsPanel = {
   id: "statistics",
   title: () => say("Statistics"),
   subtitle: () => say("Results"),
+  waits: () => say("The statistics wait for your answer"),
   question,
   View: Statistics,
 };

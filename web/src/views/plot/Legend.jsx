@@ -4,6 +4,7 @@ import { say } from "../../say.js";
 import { accuracy, setup, shown, stale, testTable } from "../../state/store.js";
 import { Explained } from "../Explained.jsx";
 import { shortOf } from "../fields.jsx";
+import { ProvisionalMark } from "../OpenQuestion.jsx";
 
 const MOST_LISTED = 16;
 
@@ -15,6 +16,7 @@ export function Legend() {
       tabIndex={classes.length > 3 ? 0 : undefined}
       aria-label={say("Legend")}
     >
+      <ProvisionalMark />
       <li class="key quiet">
         {say("{label}:", { label: shortOf(setup.value.table?.short_names ?? {}, frame.label) })}
       </li>
