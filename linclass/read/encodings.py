@@ -5,11 +5,12 @@ import locale
 import os
 import re
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 from linclass.core.arrays import IN_BROWSER
 from linclass.core.jobs import Working
-from linclass.core.messages import Fix, InputError, Message, Note, quote
+from linclass.core.messages import Fix, InputError, Message, Note, question, quote
 
 
 class Encoding(NamedTuple):
@@ -39,29 +40,28 @@ ENCODINGS = {
     "mac-roman": Encoding(Message("Western (Mac Roman)")),
 }
 _OF_LANGUAGE = {tag: codec for codec, it in ENCODINGS.items() for tag in it.languages.split()}
-_EVERYWHERE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _MOST_OFFERED = 7
-_GLANCE, _HEAD, _LONG_TEXT, _BLOCK = 2**9, 2**12, 2**15, 2**20
-_LINE_END = re.compile(rb"[\r\n]")
+_BLOCK, _CONFIDENT = 2**14, 0.1
 
 
 def decoding(
     data: bytes, chosen: str | None, languages: str | None
 ) -> Working[tuple[bytes, str, list[Note]]]:
-    """The text as UTF-8, the encoding's name, and a note when that encoding is a guess."""
-    languages = _system_languages() if languages is None else languages
-    is_ascii = data.isascii()
+    """The text as UTF-8, the encoding's name, and a note or a question if that is a guess."""
+    legacy = legacy_encodings(languages)
+    # Encodings agree on ASCII, so the evidence begins where that ends.
+    blocks = range(0, len(data), _BLOCK)
+    start = next((at for at in blocks if not data[at : at + _BLOCK].isascii()), None)
+    evidence = data[:512] if start is None else data[start : start + 3 * _BLOCK]
+    encoding, confidence = (chosen, 1.0) if chosen else _detect(evidence, legacy)
     yield
-    encoding = chosen or _detect(
-        data[:_GLANCE] if is_ascii else (yield from _sampling(data)), languages
-    )
-    yield
-    if is_ascii and not chosen and not encoding.startswith("utf-16"):
-        return data, "utf-8", []  # Nothing was guessed, since the others agree on ASCII.
     try:
         "".encode(encoding)  # Some codecs, such as hex, are not for text.
         encoding = codecs.lookup(encoding).name
-        data, first_word = yield from _recoding(data, encoding)
+        if encoding == "utf-8" and start is None:
+            return data, encoding, []
+        text = data.decode(encoding)
     except UnicodeError as error:
         message = Message(
             "The file is not text in the encoding {name}. Choose another.", name=quote(encoding)
@@ -70,61 +70,61 @@ def decoding(
     except (LookupError, ValueError) as error:
         message = Message("There is no text encoding called {name}.", name=quote(encoding))
         raise InputError(message, *_other_encodings(encoding)) from error
-    if chosen or encoding.startswith("utf"):
-        return data, encoding, []
-    message = Message(
-        "The file does not name its encoding. It was read as {name}, which gives {word}. "
-        "If that looks wrong, choose another encoding.",
-        name=encoding_name(encoding),
-        word=quote(first_word),
+    yield
+    notes = []
+    if not (chosen or encoding.startswith("utf") or text.isascii()):
+        notes = [_remark(data, evidence, encoding, legacy if confidence < _CONFIDENT else [])]
+    return data if encoding == "utf-8" else text.encode(errors="replace"), encoding, notes
+
+
+def _detect(evidence: bytes, legacy: list[str]) -> tuple[str, float]:
+    import chardet
+
+    found = chardet.detect(
+        evidence.replace(b"\x1a", b" "),  # Ctrl-Z, with which DOS ends a text.
+        max_bytes=2 * _BLOCK,
+        include_encodings=UNICODE + legacy,
+        no_match_encoding=legacy[0],
+        compat_names=False,
     )
-    offers = _other_encodings(encoding)
-    return data, encoding, [Note("encoding", message, warning=True, offers=offers)]
+    if found["encoding"] is None:
+        raise InputError(
+            Message(
+                "This file is not a table: it may be a picture or a program. "
+                "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods)."
+            )
+        )
+    return found["encoding"], found["confidence"]
 
 
-def _sampling(data: bytes) -> Working[bytes]:
-    """Of a long text: its start, and lines from anywhere that are more than ASCII."""
-    if len(data) <= _LONG_TEXT or b"\0" in data[:_HEAD]:  # UTF-16 cannot be cut into lines so.
-        return data[:_LONG_TEXT]
-    start = _next_line(data, _HEAD)
-    lines, room, is_utf8 = [data[:start]], _LONG_TEXT, _is_utf8(data[:start])
-    while start < len(data) and (room > 0 or is_utf8):
-        block = data[start : _next_line(data, start + _LONG_TEXT)]
-        start += len(block)
-        if not block.isascii():
-            spoils = is_utf8 and not _is_utf8(block)  # The only proof may come last.
-            if room > 0 or spoils:
-                lines.append(b"".join(it for it in block.splitlines(True) if not it.isascii()))
-                room, is_utf8 = room - len(lines[-1]), is_utf8 and not spoils
-        yield
-    return b"".join(lines)
-
-
-def _next_line(data: bytes, start: int) -> int:
-    end = _LINE_END.search(data, start)
-    return end.end() if end else len(data)
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeError:
-        return False
-    return True
-
-
-def _recoding(data: bytes, encoding: str) -> Working[tuple[bytes, str]]:
-    """The text as UTF-8, and its first word that another encoding would spell differently."""
-    if encoding == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16-le"
-    blocks, word = [], ""
-    pieces = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
-    for text in codecs.iterdecode(pieces, encoding):
-        if encoding != "utf-8":
-            blocks.append(text.encode(errors="replace"))
-            word = word or ("" if text.isascii() else _telling_word(text))
-        yield
-    return data if encoding == "utf-8" else b"".join(blocks), word
+def _remark(data: bytes, evidence: bytes, encoding: str, rivals: list[str]) -> Note:
+    """A question if a rival reads the text too. Accents that stand alone are plainly Western."""
+    words = {encoding: _telling_word(evidence, encoding)}
+    if encoding != "cp1252" or re.search(rb"[\x80-\xff]{2}", evidence):
+        for rival in rivals:
+            with suppress(UnicodeError):
+                if (word := _telling_word(evidence, rival)) not in words.values():
+                    data.decode(rival)
+                    words[rival] = word
+    first, *others = map(quote, words.values())
+    if not others:
+        message = Message(
+            "The file does not name its encoding. It was read as {name}, which gives {word}. "
+            "If that looks wrong, choose another encoding.",
+            name=encoding_name(encoding),
+            word=first,
+        )
+        return Note("encoding", message, offers=_other_encodings(encoding))
+    message = Message(
+        "The file does not name its encoding. Does it say {word} or {other}?",
+        word=first,
+        other=others[0],
+    )
+    answers = [
+        Fix(Message("{word}, in {name}", word=quote(it), name=encoding_name(at)), {"encoding": at})
+        for at, it in words.items()
+    ]
+    return question("encoding", message, answers)
 
 
 def encoding_name(codec: str) -> Message | str:
@@ -142,31 +142,15 @@ def _system_languages() -> str:
     return next(filter(None, map(os.environ.get, names)), "")
 
 
-def _candidates(languages: str) -> list[str]:
+def legacy_encodings(languages: str | None) -> list[str]:
     """Few, since a table has few letters to judge by: given all, chardet misreads € and £."""
+    languages = _system_languages() if languages is None else languages
     tags = re.findall(r"(?:^|[,:\s])([a-z]+)(?:[-_]([a-z]+))?", languages.lower())
-    own = (_OF_LANGUAGE.get(f"{tag}-{region}", _OF_LANGUAGE.get(tag)) for tag, region in tags)
+    own = [_OF_LANGUAGE.get(f"{tag}-{region}", _OF_LANGUAGE.get(tag)) for tag, region in tags]
     # English says little about a user's files, and many who read Chinese work in it.
-    return _EVERYWHERE + (list(filter(None, own)) or ["gb18030"])
-
-
-def _detect(data: bytes, languages: str) -> str:
-    import chardet
-
-    found = chardet.detect(
-        data.replace(b"\x1a", b" "),  # Ctrl-Z, with which DOS ends a text.
-        max_bytes=len(data),
-        include_encodings=_candidates(languages),
-        compat_names=False,
-    )["encoding"]
-    if found is None:
-        raise InputError(
-            Message(
-                "This file is not a table: it may be a picture or a program. "
-                "Tables can be text (such as CSV) or workbooks (xlsx, xls, ods)."
-            )
-        )
-    return found
+    if not any(own):
+        return ["cp1252", "gb18030"]
+    return list(dict.fromkeys(filter(None, [own[0] or "cp1252", *own])))
 
 
 def _other_encodings(used: str) -> list[Fix]:
@@ -177,7 +161,7 @@ def _other_encodings(used: str) -> list[Fix]:
     ][:_MOST_OFFERED]
 
 
-def _telling_word(text: str) -> str:
-    first = next(re.finditer(r"[^\x00-\x7f]", text)).start()
-    words = re.findall(r'[^\t\r\n ,;|"]+', text[max(first - 20, 0) : first + 20])
-    return str(next(word for word in words if not word.isascii()))
+def _telling_word(evidence: bytes, encoding: str) -> str:
+    """The first that is more than ASCII."""
+    words = re.findall(r'[^\t\r\n ,;|"]{1,40}', evidence.decode(encoding, "replace"))
+    return next((word for word in words if not word.isascii()), "")

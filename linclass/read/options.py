@@ -65,6 +65,12 @@ class ReadOptions:
         Message("Find summary rows"),
         Message("Leave out rows of sums or means under any name, not just totals."),
     )
+    odd_rows: bool | None = option(
+        None,
+        "flag",
+        Message("Odd rows"),
+        Message("Whether rows that look like summaries, but do not add up, are read as data."),
+    )
     encoding: str | None = option(
         None,
         "text",
@@ -83,6 +89,24 @@ class ReadOptions:
     )
     label_sheet: str | None = option(
         None, "text", Message("Label sheet"), Message("A second sheet that holds only the labels.")
+    )
+    hidden_rows: bool | None = option(
+        None,
+        "flag",
+        Message("Hidden rows"),
+        Message("Whether a sheet's hidden and filtered rows are read."),
+    )
+    hidden_columns: bool | None = option(
+        None,
+        "flag",
+        Message("Hidden columns"),
+        Message("Whether a sheet's hidden columns are read."),
+    )
+    uncalculated: bool = option(
+        False,
+        "flag",
+        Message("Uncalculated formulas"),
+        Message("Read formulas that have no stored result as blanks or zeros."),
     )
     limit_factor: float = option(
         1.0,

@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from linclass.core.arrays import Indices
-from linclass.core.jobs import Job, Progress, complete, reported
+from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import SHOWN, Fix, InputError, Message, Note, quote, quoted_list
 from linclass.read.cells import Cells, NewCells, read_cells_as, reading_columns
 from linclass.read.grid import Coded, Grid
 from linclass.read.layout import Layout
 from linclass.read.layout.left_out import LeftOut
-from linclass.read.layout.summary_rows import summary_rows
-from linclass.read.layout.totals import finding_totals
+from linclass.read.layout.summary_rows import odd_rows, summary_rows, total_rows
 from linclass.read.options import Declared, Form, ReadOptions
 
 
@@ -146,14 +146,14 @@ def making_table(
     rows, sums = layout.rows, []
     if rows.size:
         cells, decimal = yield from reading(rows)
-        nearly_done = Progress(Message("Reading the table"), 1.0)
-        for kind in ("total", "summary") if options.find_summaries else ("total",):
-            yield nearly_done
-            if kind == "total":
-                found = yield from reported(finding_totals(cells), nearly_done)
-            else:
-                found = summary_rows(cells)
-            if found.size:
+        searches: dict[str, Callable[[list[Cells]], Indices]] = {"total": total_rows}
+        if options.find_summaries:
+            searches["summary"] = summary_rows
+        if options.odd_rows is False or (options.odd_rows is None and options.find_summaries):
+            searches["odd"] = partial(odd_rows, has_header=layout.header is not None)
+        for kind, search in searches.items():
+            yield Progress(Message("Reading the table"), 1.0)
+            if (found := search(cells)).size:
                 sums.append(LeftOut(kind, rows[found]))
                 rows = np.delete(rows, found)
                 cells, decimal = yield from reading(rows)
@@ -167,6 +167,7 @@ def making_table(
 
     header = [tidy(name) for name in layout.header or [""] * layout.width]
     columns = [at for at, name in enumerate(header) if name or not _is_empty(cells[at])]
+    columns = [at for at in columns if at not in layout.left_out_columns]
     if not columns:
         raise InputError(Message("There is no data: every cell is empty."))
     given = [header[at] for at in columns]
@@ -179,7 +180,7 @@ def making_table(
         options=options,
         notes=(
             *notes,
-            *(it.note(grid) for it in left_out),
+            *(it.note(grid, options) for it in left_out),
             *layout.notes,
             *renamed,
             *_duration_notes(timed),

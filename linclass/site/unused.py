@@ -91,6 +91,6 @@ UNUSED_IN_WHEELS = {
         "PIL/_imagingtk.*",
         "dateutil/zoneinfo/*.tar.gz",
     ),
-    "python_calamine": (*_PACKAGING, "*.pyi"),
+    "python_calamine": (*_PACKAGING, "*.pyi", "*.data/*"),
     "chardet": _PACKAGING,
 }

@@ -33,6 +33,11 @@ CALAMINE = (
         "5ecb19e9637f41008c670023bf54615478f03dc78a356f096ed91fca21ddb603",
         "makers",
     ),
+    Wheel(
+        "xlrd-2.0.2-py2.py3-none-any.whl",
+        "ea762c3d29f4cca48d82df517b6d89fbce4db3107f9d78713e48cd321d5c9aa9",
+        "makers",
+    ),
 )
 CHARDET = (
     Wheel(

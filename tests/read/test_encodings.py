@@ -4,8 +4,11 @@ import random
 
 import pytest
 
+import linclass
+from linclass.core.messages import InputError
 from linclass.read import ReadOptions, read_table
 from tests.read.test_cases import CASES
+from tests.reading import dataset_of, note_of
 
 WORDS = {
     "de-DE,de,en-US,en": ("cp1252", "Größe Höhe Länge Stärke Übung Käufer Maß Gebühr Fläche Öl"),
@@ -48,8 +51,33 @@ def test_a_long_text_is_judged_by_words_from_anywhere(encoding, times):
     assert table.cells(1).words == ["plain", word]
 
 
-def test_a_last_byte_can_rule_out_utf_8():
+def test_a_file_in_two_encodings_is_refused():
     data = ("x,word\n" + "1.5,café\n" * 100_000).encode() + "2.5,café\n".encode("cp1252")
-    table = read_table(data, ReadOptions(locale="fr"))
-    assert table.form.encoding == "cp1252"
-    assert table.cells(1).words[-1] == "café"
+    with pytest.raises(InputError, match='not text in the encoding "utf-8"') as refusal:
+        read_table(data, ReadOptions(locale="fr"))
+    assert {"encoding": "cp1252"} in refusal.value.fixes.values()
+
+
+@pytest.mark.parametrize("locale", ["zh", "zh-CN,zh,en-US,en"])
+def test_two_chinese_words_among_digits_keep_their_signs(locale):
+    found = linclass.stats(CASES / "gbk-classes.csv", locale=locale).to_json()
+    assert found["log_likelihood"] == pytest.approx(-10.545788, abs=1e-5)
+    assert dataset_of(CASES / "gbk-classes.csv", locale=locale).targets().classes[1] == "阳性"
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "encoding"),
+    [("gbk-classes.csv", "阴性", "gb18030"), ("western-or-chinese.csv", "Größe", "cp1252")],
+)
+def test_in_english_a_doubtful_word_is_shown_in_both_readings(name, word, encoding):
+    asked = note_of(read_table(CASES / name, ReadOptions(locale="en")), "encoding")
+    assert (asked.asks, word in asked.message, len(asked.offers)) == (True, True, 2)
+    (answer,) = (settings for label, settings in asked.fixes.items() if word in label)
+    assert answer == {"encoding": encoding}
+    assert not read_table(CASES / name, ReadOptions(locale="en", **answer)).notes
+
+
+@pytest.mark.parametrize("name", ["Temp °C", "Müller", "café", "Price £", "µg"])
+def test_in_english_a_lone_accent_is_western(name):
+    table = read_table(f"{name},y\n1,a\n2,b\n".encode("cp1252"), ReadOptions(locale="en"))
+    assert (table.names[0], note_of(table, "encoding").asks) == (name, False)

@@ -44,7 +44,7 @@ def test_wavelengths_between_two_names():
 
 def test_a_first_row_that_may_be_the_header_is_pointed_out():
     text = "5,7,kind\n1,5,a\n3,2,b\n2,6,a\n4,9,b"
-    (fix,) = note_of(dataset_of(text), "doubtful-data").fixes.values()
+    fix = note_of(dataset_of(text), "doubtful-data").fixes["Read it as the header"]
     assert dataset_of(text, **fix).table.names == ("5", "7", "kind")
     assert not warnings_of(dataset_of(text.replace("kind", "b")))
 

@@ -6,7 +6,7 @@ import pytest
 
 import linclass
 from linclass.core.messages import InputError
-from linclass.read import read_table
+from linclass.read import ReadOptions, read_table
 
 
 def test_one_typed_value_is_predicted_by_a_model_of_one_feature():
@@ -27,10 +27,24 @@ def test_columns_named_by_numbers_or_dates(header, classes):
     assert (table.names, table.row_count) == (tuple(header.split(",")), 6)
 
 
-@pytest.mark.parametrize("first", ["400,450,500,c", "1,2,3,y", "2015,3,2021,rare"])
-def test_a_first_row_of_a_rare_class_is_data(first):
-    rows = [f"0.{at},{at + 3},{9 - at},{'ab'[at % 2]}" for at in range(6)]
-    assert read_table("\n".join([first, *rows])).row_count == 7
+@pytest.mark.parametrize(
+    ("first", "is_header"),
+    [("400,450,500,c", True), ("450,550,650,ripe", True), ("2015,3,2021,rare", False)],
+)
+def test_a_first_row_of_a_class_of_its_own_is_asked_about(first, is_header):
+    text = "\n".join([first, *(f"0.{at},{at + 3},{9 - at},{'ab'[at % 2]}" for at in range(20))])
+    table = read_table(text)
+    (asked,) = table.notes
+    assert (asked.asks, table.form.header) == (True, is_header)
+    for answer, header in zip(asked.offers, (is_header, not is_header), strict=True):
+        answered = read_table(text, ReadOptions(**answer.settings))
+        assert (answered.row_count, answered.notes) == (21 - header, ())
+
+
+def test_a_class_that_comes_again_far_below_is_data():
+    rows = [f"0.{at},{at + 3},{'ab'[at % 2]}" for at in range(99)]
+    table = read_table("\n".join(["1,2,c", *rows, "4,1,c", *rows]))
+    assert (table.row_count, table.notes) == (200, ())
 
 
 def test_summaries_below_a_mean_are_left_out():
@@ -63,9 +77,10 @@ def test_a_name_with_a_number_sign_is_found_in_any_place():
     assert run.predict({"# rooms": 1}) + run.predict({"# rooms": 6}) == ["0", "1"]
 
 
-def test_a_header_that_may_be_a_row_of_words_gets_a_note():
+def test_a_header_that_may_be_a_row_of_words_is_asked_about():
     table = read_table("fog,icy,no\nsun,hot,no\nrain,hot,yes\nsun,mild,yes\nrain,mild,yes\n")
-    assert [note.fixes for note in table.notes] == [{"Read it as data": {"header": False}}]
+    (asked,) = table.notes
+    assert (asked.asks, [it.settings["header"] for it in asked.offers]) == (True, [True, False])
 
 
 def test_a_merged_cell_stands_in_each_of_its_rows(tmp_path):

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from linclass.read import ReadOptions, read_table
-from tests.reading import note_of
+from tests.read.test_cases import CASES
+from tests.reading import dataset_of, note_of
 
 GENERATOR = np.random.default_rng(1)
 SALES, VISITS = GENERATOR.normal(50, 9, 24).round(1), GENERATOR.integers(0, 90, 24)
@@ -76,3 +77,26 @@ def test_random_tables_with_gaps_lose_no_row():
         rows = [",".join([*row, generator.choice(["a", "b", "c"])]) for row in cells]
         table = read(",".join("pqrst"[: shape[1] + 1]), *rows)
         assert "summary" not in [note.kind for note in table.notes], rows
+
+
+@pytest.mark.parametrize("name", ["rounded-summary.xlsx", "rate-under-total.xlsx"])
+def test_a_class_of_one_row_at_the_edge_is_asked_about(name):
+    dataset = dataset_of(CASES / name)
+    (asked,) = dataset.questions
+    assert (dataset.table.row_count, len(dataset.label.levels)) == (30, 2)
+    left_out, kept = (read_table(CASES / name, ReadOptions(**it.settings)) for it in asked.offers)
+    assert (list(left_out), kept.row_count) == (list(dataset.table), 31)
+    assert not any(note.asks for note in left_out.notes + kept.notes)
+
+
+@pytest.mark.parametrize("line", ["Net total,999,77,", "Overall,51,40,8 of 24", ",about 50,40,no"])
+def test_a_summary_that_does_not_add_up_is_asked_about(line):
+    for lines in ([*data(), line], [line, *data()]):
+        table = read(HEADER, *lines)
+        assert [note.rows for note in table.notes if note.asks] == [(lines.index(line) + 2,)]
+
+
+@pytest.mark.parametrize("line", ["n24,,,no", "n24,51,40,", "n24,51,40,NA", "n24,oops,40,no"])
+def test_a_last_row_with_a_gap_or_a_slip_is_data(line):
+    table = read(HEADER, *data(), line)
+    assert (table.row_count, table.notes) == (25, ())

@@ -621,6 +621,8 @@ export type Settings = {
   guess: boolean;
   header: boolean | null;
   header_rows: number | null;
+  hidden_columns: boolean | null;
+  hidden_rows: boolean | null;
   holdout: number;
   ignore: string[];
   include: string[];
@@ -638,6 +640,7 @@ export type Settings = {
   model: string;
   noise: number;
   numeric: string[];
+  odd_rows: boolean | null;
   older_rules: string | null;
   per: Record<string, string>;
   positive: string | null;
@@ -659,6 +662,7 @@ export type Settings = {
   test_where: string | null;
   threshold: number;
   tol: number | null;
+  uncalculated: boolean;
   view: string;
   weight_column: string | null;
   weights_are: string;

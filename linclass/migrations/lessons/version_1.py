@@ -73,8 +73,6 @@ def from_version_1(source: Source, settings: Settings) -> tuple[Source, Settings
 
 
 def _as_it_was_read(source: Source, settings: Settings) -> Settings:
-    if isinstance(source, bytes) and settings.locale is None:
-        settings = replace(settings, locale="en")  # Whose encodings version 1 tried for everyone.
     while True:
         try:
             table = read_table(source, settings.read_options())

@@ -15,6 +15,7 @@ from linclass.read.layout.value_names import (
     count_columns,
     count_up,
     is_value,
+    rise,
 )
 from linclass.read.spelling import is_missing_number
 from linclass.read.vocabulary import is_non_answer
@@ -35,7 +36,7 @@ class FirstRows:
         rows: dict[int, list[str]] = {
             row: grid.row(row) for row in self.every_row[:_ROWS_CONSULTED].tolist()
         }
-        self.rows = rows
+        self.rows, self._grid = rows, grid
         self._counted: dict[int, tuple[float, float]] = {}
         self.width = width = _usual(grid.widths[self.every_row])
         regular = [cells for cells in rows.values() if len(cells) == width] or [[""] * width]
@@ -99,15 +100,20 @@ class FirstRows:
             has_values |= filled(cells) <= 3 and any(map(is_value, cells))
         return None
 
-    def is_partly_like_a_header(self, row: int) -> bool:
-        """Whether it ends in a word that never comes again, in a column whose words repeat."""
+    def lone_word(self, row: int) -> str | None:
+        """A word that may name its column in a row of numbers, as it never comes again there."""
         cells = self.rows[row]
-        below = [other for other in self.rows.values() if other is not cells]
-        if len(cells) != self.width or len(below) < 4 or is_value(cells[-1]):
-            return False
-        endings = Counter(other[-1].casefold() for other in below)
-        is_lone = cells[-1].casefold() not in endings and 2 * len(endings) <= len(below)
-        return is_lone and not is_missing_number(cells[-1])
+        below = [it for at, it in self.rows.items() if at > row and len(it) == self.width]
+        if len(cells) != self.width or len(below) < 4:
+            return None
+        for at in reversed(self._columns) if rise(cells) else [self.width - 1]:
+            repeat = 2 * len({it[at].casefold() for it in below}) <= len(below)
+            is_word = not is_value(cells[at]) and not is_missing_number(cells[at])
+            if is_word and (repeat or (rise(cells) and self._holds_values[at])):
+                later = self._grid.texts(self.every_row[self.every_row > row], at)
+                if cells[at].casefold() not in map(str.casefold, later):
+                    return cells[at]
+        return None
 
     def is_clearly_a_header(self, row: int) -> bool:
         """Whether it has words over the numbers, and nothing in common with the rows below."""
@@ -118,11 +124,11 @@ class FirstRows:
         return any(not is_missing_number(cell) and not is_value(cell) for cell in over_values)
 
     def is_doubtful_header(self, row: int) -> bool:
-        """A column may share its name with a level, as "treatment" does beside "placebo"."""
-        cells = self.rows[row]
-        over_values = [it for at, it in enumerate(cells) if self._holds_values.get(at)]
-        names = [it for it in over_values if not is_missing_number(it)]
-        return self.is_partly_like_data(row) and (len(names) < 2 or any(map(is_value, names)))
+        """Whether it shares a word with the rows below, and has no word over their numbers."""
+        return self.is_partly_like_data(row) and not any(
+            self._holds_values.get(at) and not is_missing_number(it) and not is_value(it)
+            for at, it in enumerate(self.rows[row])
+        )
 
     def numbers_the_columns(self, row: int) -> bool:
         below = [it for at, it in self.rows.items() if at > row and len(it) == self.width]

@@ -3,11 +3,16 @@
 from typing import NamedTuple
 
 from linclass.core.arrays import Indices
-from linclass.core.messages import SHOWN, Fix, Message, Note, Plural, listed, quote
+from linclass.core.messages import SHOWN, Fix, Message, Note, Plural, listed, question, quote
 from linclass.read.grid import Grid
+from linclass.read.options import ReadOptions
 
 KEEP_SUMMARIES = Fix(Message("Read it as data"), {"find_summaries": False})
 ONE_HEADER_ROW = Fix(Message("Take one row as the header"), {"header_rows": 1})
+_ODD_ROWS = (
+    Fix(Message("Leave it out"), {"odd_rows": False}),
+    Fix(Message("Read it as data"), {"odd_rows": True}),
+)
 
 
 class LeftOut(NamedTuple):
@@ -16,9 +21,16 @@ class LeftOut(NamedTuple):
     kind: str
     rows: Indices
 
-    def note(self, grid: Grid) -> Note:
+    def note(self, grid: Grid, options: ReadOptions) -> Note:
         numbers = tuple(int(row) + 1 for row in self.rows[:SHOWN])
         count, text = len(self.rows), " ".join(filter(None, grid.row(int(self.rows[0]))))
+        if self.kind == "odd" and options.odd_rows is None:
+            asked = Plural(
+                "Row {rows} is unlike the others: {text}. Is it a summary or a remark?",
+                "Rows {rows} are unlike the others: {text}. Are they summaries or remarks?",
+                count, rows=listed(numbers, count), text=quote(text),
+            )  # fmt: skip
+            return question("odd-rows", asked, _ODD_ROWS, rows=numbers)
         message = _left_out(self.kind, count, rows=listed(numbers, count), text=quote(text))
         offers = {"summary": [KEEP_SUMMARIES], "column-types": [ONE_HEADER_ROW]}
         offers["wide-comment"] = offers["summary"]
@@ -32,6 +44,8 @@ class LeftOut(NamedTuple):
                 return Message("This row is empty.")
             case "units" | "column-types":
                 return Message("This row looks like more of the header.")
+            case "hidden":
+                return Message("This row is hidden.")
             case "repeated-header":
                 return Message("This row repeats the header.")
             case "total" | "summary":
@@ -52,6 +66,12 @@ def _left_out(kind: str, count: int, rows: Message, text: Message) -> Message:
                 "Left out row {rows} as more of the header: {text}.",
                 "Left out rows {rows} as more of the header: {text}.",
                 count, rows=rows, text=text,
+            )  # fmt: skip
+        case "hidden":
+            return Plural(
+                "Left out row {rows}, which is hidden.",
+                "Left out rows {rows}, which are hidden.",
+                count, rows=rows,
             )  # fmt: skip
         case "repeated-header":
             return Plural(

@@ -7,22 +7,23 @@ import numpy as np
 
 from linclass.core.arrays import Indices
 from linclass.core.jobs import complete
-from linclass.core.messages import Fix, InputError, Message, Note
+from linclass.core.messages import Fix, InputError, Message, Note, question, quote
 from linclass.read.cells import reading_columns
 from linclass.read.delimited import TextGrid
 from linclass.read.grid import Grid
 from linclass.read.layout.comments import header_below_comments, ragged_comments, wide_comments
+from linclass.read.layout.footers import end_of_data
 from linclass.read.layout.header import FirstRows, filled
 from linclass.read.layout.header_lines import are_one_header, joined_names, orange_lines
 from linclass.read.layout.left_out import ONE_HEADER_ROW, LeftOut
 from linclass.read.layout.ragged import refuse_ragged, refuse_swallowed_rows
 from linclass.read.layout.summary_rows import opens_with_summary
-from linclass.read.layout.totals import end_of_data
-from linclass.read.layout.value_names import is_value
+from linclass.read.layout.value_names import is_value, rise
 from linclass.read.options import Declared, ReadOptions
 from linclass.read.vocabulary import name_words
 
 _AS_DATA = Fix(Message("Read it as data"), {"header": False})
+_AS_HEADER = Fix(Message("Read it as the header"), {"header": True})
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Layout:
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     declared: Declared = field(default_factory=Declared)
+    left_out_columns: tuple[int, ...] = ()
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -68,43 +70,41 @@ def guess_header(grid: Grid, first: FirstRows, options: ReadOptions) -> Layout:
             parts.append(LeftOut("summary", above[above >= start]))
             return replace(layout, left_out=parts + layout.left_out[1:])
 
-    number = start + 1
     note = None
-    if row is None and wanted is None and first.numbers_the_columns(start):
-        row = start
-        message = Message(
-            "The numbers in row {row} are taken as the names of the columns.", row=number
-        )
-        note = Note("counting-header", message, rows=(number,), offers=[_AS_DATA])
-    elif wanted is None:
-        note = _doubt(first, start, is_header=row is not None)
+    if wanted is None and row is None and first.numbers_the_columns(start):
+        row, note = start, _numbered("counting-header", start)
+    elif wanted is None and row is not None and first.are_numbered_names(first.rows[row]):
+        note = _numbered("numbered-header", row)
     if row is None or wanted is False:
         layout = without_header(first, start)
     else:
         layout = under_header(grid, first, row, options)
-    if note and not any(it.kind == "two-row-header" for it in layout.notes):
-        layout.notes.insert(0, note)
-    return layout
+    if any(it.kind == "two-row-header" for it in layout.notes):
+        return layout
+    if wanted is None and not note and (note := _doubt(first, start, row is not None)):
+        layout = guess_header(grid, first, replace(options, header=note.offers[0] is _AS_HEADER))
+    return replace(layout, notes=[note, *layout.notes]) if note else layout
+
+
+def _numbered(kind: str, row: int) -> Note:
+    text = Message("The numbers in row {row} are taken as the names of the columns.", row=row + 1)
+    return Note(kind, text, rows=(row + 1,), offers=[_AS_DATA])
 
 
 def _doubt(first: FirstRows, row: int, is_header: bool) -> Note | None:
-    number = row + 1
-    if is_header and first.are_numbered_names(first.rows[row]):
-        message = Message(
-            "The numbers in row {row} are taken as the names of the columns.", row=number
-        )
-        return Note("numbered-header", message, rows=(number,), offers=[_AS_DATA])
+    cells = first.rows[row]
+    values = {"row": row + 1, "text": quote(" ".join(filter(None, cells)))}
     if is_header and first.is_doubtful_header(row):
-        message = Message(
-            "Row {row} is taken as the header, though it is partly like the data.", row=number
+        text = Message("Row {row} is partly like the data: {text}. Is it the header?", **values)
+        return question("doubtful-header", text, [_AS_HEADER, _AS_DATA], rows=(row + 1,))
+    if not is_header and (word := first.lone_word(row)):
+        text = Message(
+            "Row {row} is like the data, but {word} never comes again: {text}. Is it the header?",
+            word=quote(word),
+            **values,
         )
-        return Note("doubtful-header", message, rows=(number,), offers=[_AS_DATA])
-    if not is_header and first.is_partly_like_a_header(row):
-        message = Message(
-            "Row {row} is taken as data, though its last word never comes again.", row=number
-        )
-        fix = Fix(Message("Read it as the header"), {"header": True})
-        return Note("doubtful-data", message, rows=(number,), warning=True, offers=[fix])
+        answers = [_AS_HEADER, _AS_DATA] if rise(cells) else [_AS_DATA, _AS_HEADER]
+        return question("doubtful-data", text, answers, rows=(row + 1,))
     return None
 
 

@@ -1,25 +1,31 @@
-"""Rows that sum up other rows, whatever they are called.
+"""Rows that sum up other rows.
 
-Arithmetic alone proves nothing, since a row of data may happen to be a sum. A summary is also
-unlike a row of data: it has a gap, or a number among words, and it belongs to no class.
+Arithmetic alone proves nothing, since a row of data may happen to be a sum, and nor does a name,
+since Total is also a firm. A row is plainly a summary if it adds up and is also named so, or is
+unlike the data. One that only looks like a summary is asked about.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import compress, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Floats, Indices, distinct
+from linclass.core.arrays import Floats, Indices, distinct, tallied
 from linclass.read.cells import Cells
 from linclass.read.spelling import number_text
 
+_NAME = re.compile(r"(?i)\b(?:sub-?)?totals?\b|summe?\b|ergebnis\b|\bgesamt|[合总總小][计計]")
+_STEMS = ("total", "sum", "ergebnis", "gesamt", "计", "計")
 _COLUMNS_CONSULTED = 30
 _SAMPLE, _GLANCE = 200, 4000
 _MOST_CLASSES = 30
 _MOST_AT_AN_END = 6
 _FEWEST_ROWS = 4
 _NUMBER, _BLANK = -1, -2
+_Rows = slice | Indices
 
 
 class _Column:
@@ -46,7 +52,7 @@ class _Column:
                 codes = np.where(codes == code, _BLANK, codes)
         return codes
 
-    def recurs(self, row: int, others: slice) -> bool:
+    def recurs(self, row: int, others: _Rows) -> bool:
         values = self.numbers if self.is_measured else self.codes
         is_value = self.is_measured or values[row] >= 0
         return is_value and any(values[row] in it for it in _glance_then_all(values[others]))
@@ -55,12 +61,33 @@ class _Column:
         values = (self.numbers if self.is_measured else self.codes)[rows]
         return any((it != values[0]).any() for it in _glance_then_all(values))
 
-    def is_misfit(self, row: int, others: slice) -> bool:
+    def is_misfit(self, row: int, others: _Rows) -> bool:
         """Whether the cell is of a sort (blank, number or word) that is rare in the others."""
         if not self.cells.words:
             return False
         sorts = np.minimum(self.codes[others], 0)
         return bool(10 * np.count_nonzero(sorts == min(self.codes[row], 0)) < len(sorts))
+
+    def is_alone(self, row: int, others: slice) -> bool:
+        """Whether none of the others is of its sort."""
+        return self.is_misfit(row, others) and min(self.codes[row], 0) not in np.minimum(
+            self.codes[others], 0
+        )
+
+    def has_word(self, row: int) -> bool:
+        """NA and its like are none."""
+        code = self.codes[row] if self.cells.words else _NUMBER
+        return code >= 0 and not self.cells.is_blank[code]
+
+    def is_third_class(self, row: int, others: slice) -> bool:
+        """Whether it has a value of its own, where the others have two common ones."""
+        is_filled = self.has_word(row) or not np.isnan(self.numbers[row])
+        values = self.numbers if self.is_measured else self.codes
+        if not self.has_classes or not is_filled or values[row] in values[others]:
+            return False
+        values = values[others]
+        classes, sizes = tallied(values[values >= 0 if not self.is_measured else values == values])
+        return len(classes) == 2 and 10 * sizes.min() >= len(values)
 
 
 def _glance_then_all(values: Floats | Indices) -> tuple[Floats | Indices, ...]:
@@ -71,6 +98,64 @@ class _Agreement(NamedTuple):
     agrees: bool
     telling: bool
     """Whether it would seldom agree by chance."""
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def total_rows(cells: Sequence[Cells]) -> Indices:
+    """Named totals and subtotals in any place, and a last row of nothing but sums."""
+    columns, count = _consulted(cells), len(cells[0].numbers)
+    measured = [it for it in columns if it.is_measured]
+    named = [rows for it in columns if (rows := _named_rows(it.cells)).size]
+    is_total = np.zeros(count, bool)
+    for rows in named if measured else ():
+        # A row that is as full as any other takes more to prove.
+        needed = 1 if any(it.codes[rows[0]] == _BLANK for it in columns) else 2
+        # A subtotal and a grand total may be named in different columns.
+        groupings = [rows, distinct(np.concatenate(named))][: len(named)]
+        is_total[rows] |= any(_add_up(measured, rows, it, needed) for it in groupings)
+    written = [it for it in columns if not it.cells.words or it.codes[-1] != _BLANK]
+    if count > _FEWEST_ROWS and not is_total[-1]:
+        above = np.flatnonzero(~is_total[:-1]) if is_total.any() else slice(0, -1)
+        if all(it.is_measured and _is_sum(it, count - 1, above).agrees for it in written):
+            telling = sum(_is_sum(it, count - 1, above).telling for it in written)
+            is_total[-1] = telling >= (1 if len(written) < len(columns) else 2)
+    return np.flatnonzero(is_total)
+
+
+def _named_rows(cells: Cells) -> Indices:
+    words = cells.lines.casefold()
+    if not any(stem in words for stem in _STEMS):
+        return cells.word_rows[:0]
+    is_name = np.array([len(it) <= 60 and bool(_NAME.search(it)) for it in cells.words])
+    return cells.word_rows.compress(is_name[cells.word_codes])
+
+
+def _add_up(measured: list[_Column], rows: Indices, totals: Indices, needed: int) -> bool:
+    """Whether most numbers in each of `rows` are sums of one stretch of the other rows."""
+    data = np.delete(np.arange(len(measured[0].numbers), dtype=np.intp), totals)
+    cuts, telling = np.searchsorted(data, totals), 0
+    for row in rows[:_SAMPLE].tolist():
+        # A stretch reaches from the row to a near total or to an end, or is the whole table.
+        here, place = np.searchsorted(data, row), np.searchsorted(totals, row)
+        near = sorted(cuts[max(0, place - 50) : place + 51], key=lambda it: abs(it - here))
+        stretches = [slice(*sorted((here, it))) for it in (*near, 0, len(data)) if it != here]
+        stated = [it for it in measured if not np.isnan(it.numbers[row])]
+        for stretch in (*stretches, slice(None)):
+            sums = [_is_sum(it, row, data[stretch]) for it in stated]
+            if 2 * sum(it.agrees for it in sums) >= max(len(stated) + needed - 1, 1):
+                agreeing = compress(stated, [it.telling and telling < needed for it in sums])
+                telling += sum(it.numbers[row] not in it.numbers[data] for it in agreeing)
+                break
+        else:
+            return False
+    return telling >= needed and len(totals) <= len(data)
+
+
+def _is_sum(column: _Column, row: int, others: _Rows) -> _Agreement:
+    """The cells may have been rounded since. A zero, or one cell again, is too easily a sum."""
+    stated, data = column.numbers[row], column.numbers[others]
+    agrees = bool(abs(np.nansum(data) - stated) <= 0.002 * abs(stated) + 1e-9)
+    return _Agreement(agrees, agrees and stated != 0 and stated not in data)
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -199,3 +284,27 @@ def _rounding(stated: float) -> float:
     """How far a number may have been moved by rounding it to the digits that it shows."""
     text = number_text(stated)
     return (0 if "e" in text else 0.5 / 10 ** len(text.partition(".")[2])) + 1e-9 * abs(stated)
+
+
+def odd_rows(cells: Sequence[Cells], has_header: bool) -> Indices:
+    """The rows at either end that look like summaries, whether or not they add up.
+
+    Such a row is a class of its own in the last column, where the label usually is. Or it has a
+    gap where no other row has one, and also a total's name, a word among numbers or such a class.
+    """
+    count, columns = len(cells[0].numbers), _consulted(cells)
+    if count < 3 * _FEWEST_ROWS:
+        return np.empty(0, np.intp)
+    inner = slice(1, count - 3)
+
+    def is_odd(row: int) -> bool:
+        misfits = [it for it in columns if it.is_alone(row, inner)]
+        words = [it.cells.words[it.codes[row]] for it in columns if it.has_word(row)]
+        is_named = any(_NAME.search(word) for word in words)
+        is_worded = any(it.is_measured and it.has_word(row) for it in misfits)
+        has_gap = any(it.codes[row] == _BLANK for it in misfits)
+        is_class = [it.is_third_class(row, inner) for it in columns[: None if has_gap else 1]]
+        return any(is_class) or (has_gap and (is_named or is_worded))
+
+    last = takewhile(is_odd, range(count - 1, inner.stop - 1, -1))
+    return np.array(sorted([*last, *filter(is_odd, [0] * has_header)]), np.intp)

@@ -26,11 +26,7 @@ def are_named_by_values(cells: list[str], rows: Iterable[list[str]], width: int)
     if any(is_label_name(word) and len(word) > 1 for word in words.values()):
         return True
     values = {at: cell for at, cell in enumerate(cells) if cell and at not in words}
-    if len(values) < 2:
-        return False
-    if len(words) > 1 and _rise_far_above(values, below):
-        return True
-    return all(
+    return len(values) > 1 and all(
         _is_time(cell) and not any(_is_time(row[at]) for row in below)
         for at, cell in values.items()
     )
@@ -76,30 +72,20 @@ def count_columns(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def are_a_scale(cells: list[str], below: list[list[str]]) -> bool:
-    """Such as "450, 550, 650, ripe": numbers that rise, and one word that never comes again."""
-    numbers = {at: cell for at, cell in enumerate(cells) if _PLAIN_NUMBER.fullmatch(cell)}
-    words = [(at, cell) for at, cell in enumerate(cells) if at not in numbers]
-    if len(words) != 1 or len(numbers) < 3:
+    """Such as "450, 550, 650, 750, ripe": even steps and a word, none of which comes again."""
+    numbers = [float(cell) for cell in cells if _PLAIN_NUMBER.fullmatch(cell)]
+    words = [cell for cell in cells if not _PLAIN_NUMBER.fullmatch(cell)]
+    steps = {round(b - a, 9) for a, b in pairwise(numbers)}
+    if len(numbers) < 4 or len(steps) > 1 or not rise(cells) or len(words) != 1:
         return False
-    at, word = words[0]
-    if len(word) < 2 or is_missing_number(word) or any(row[at] == word for row in below):
-        return False
-    steps = {round(float(b) - float(a), 9) for a, b in pairwise(numbers.values())}
-    is_even = len(numbers) > 3 and len(steps) == 1 and min(steps) > 0
-    is_new = not any(row[place] == cell for place, cell in numbers.items() for row in below)
-    return (is_even and is_new) or _rise_far_above(numbers, below)
+    is_name = len(words[0]) > 1 and not is_missing_number(words[0])
+    return is_name and not any(row[at] == cell for row in below for at, cell in enumerate(cells))
 
 
-def _rise_far_above(cells: dict[int, str], rows: list[list[str]]) -> bool:
-    """Whether the cells are rising numbers, each ten times anything in its column."""
-    if not all(map(_PLAIN_NUMBER.fullmatch, cells.values())):
-        return False
-    numbers = [float(cell) for cell in cells.values()]
-    return numbers == sorted(set(numbers)) and all(
-        _PLAIN_NUMBER.fullmatch(row[at]) and number > 10 * abs(float(row[at]))
-        for at, number in zip(cells, numbers, strict=True)
-        for row in rows
-    )
+def rise(cells: list[str]) -> bool:
+    """Such as "450, 550, 650, ripe": most cells are numbers, and each is above the one before."""
+    numbers = [float(cell) for cell in cells if _PLAIN_NUMBER.fullmatch(cell)]
+    return len(numbers) >= max(2, len(cells) / 2) and all(a < b for a, b in pairwise(numbers))
 
 
 def _is_time(cell: str) -> bool:

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.core.jobs import Job
-from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list
+from linclass.core.messages import Fix, InputError, Message, Note, question, quote, quoted_list
 from linclass.read.formats.workbook.sheets import Sheets, sheet_fixes
+from linclass.read.formats.workbook.unseen import refuse_uncalculated, with_hidden
 from linclass.read.grid import ValueGrid, value_text
 from linclass.read.layout import Layout
 from linclass.read.layout.rows_to_predict import layout_for
@@ -14,10 +15,11 @@ from linclass.read.options import Expected, Form, ReadOptions, SheetError
 from linclass.read.table import Table, making_table
 
 _LABEL_SHEETS = ("y", "label", "labels", "target", "targets")
+_LONG_SHEET = 30
 
 
 def reading_workbook(data: bytes, options: ReadOptions, expected: Expected | None) -> Job[Table]:
-    sheets = Sheets(data, options)
+    sheets = Sheets(data, options.limit_factor)
     try:
         return (yield from _reading_sheet(sheets, options, expected))
     except InputError as error:
@@ -27,19 +29,17 @@ def reading_workbook(data: bytes, options: ReadOptions, expected: Expected | Non
 
 
 def _reading_sheet(sheets: Sheets, options: ReadOptions, expected: Expected | None) -> Job[Table]:
-    name = sheets.named(options.sheet) if options.sheet else _likeliest_sheet(sheets, options)
-    grid = sheets.grid(name)
-    others = [other for other in sheets.visible if other != name]
+    name, *rivals = [sheets.named(options.sheet)] if options.sheet else _likeliest(sheets, options)
+    sheet, others = sheets[name], [other for other in sheets.visible if other != name]
+    grid, notes, label_sheet = sheet.grid, sheet.notes, None
     try:
         layout, to_predict = layout_for(grid, options, expected)
     except InputError as error:
         message = Message("Sheet {name}: {problem}", name=quote(name), problem=error.text)
         raise InputError(message, *sheet_fixes(others)) from error
-    label_sheet = None
     if layout.rows.size:
-        grid = sheets.unmerged(name, layout.rows)
+        grid = sheet.unmerged(layout.rows)
         label_sheet = _label_sheet(sheets, name, layout, options)
-    notes = sheets.notes[name]
     if label_sheet:
         grid, layout = _joined(grid, layout, sheets, name, label_sheet)
         message = Message(
@@ -47,7 +47,13 @@ def _reading_sheet(sheets: Sheets, options: ReadOptions, expected: Expected | No
             name=quote(name),
             other=quote(label_sheet),
         )
-        notes = [Note("sheet", message, offers=[_alone(name)]), *notes, *sheets.notes[label_sheet]]
+        notes = [Note("sheet", message, offers=[_alone(name)]), *notes, *sheets[label_sheet].notes]
+    elif rivals:
+        message = Message(
+            "Sheets {names} each hold a table. Which is the data?",
+            names=quoted_list([name, *rivals]),
+        )
+        notes = [question("sheet", message, sheet_fixes([name, *rivals])), *notes]
     elif others:
         message = Message(
             "Read sheet {name}. The workbook also has {others}.",
@@ -55,25 +61,30 @@ def _reading_sheet(sheets: Sheets, options: ReadOptions, expected: Expected | No
             others=quoted_list(others),
         )
         notes = [Note("sheet", message, offers=sheet_fixes(others)), *notes]
+    layout = with_hidden(grid, layout, sheet.marks, options, asks=expected is None)
     form = Form("workbook", sheet=name, label_sheet=label_sheet, sheets=sheets.names)
-    return (yield from making_table(grid, layout, form, options, notes, to_predict))
+    table = yield from making_table(grid, layout, form, options, notes, to_predict)
+    refuse_uncalculated(table, sheet.marks)
+    return table
 
 
 def _alone(name: str) -> Fix:
     return Fix(Message("Read {name} alone", name=quote(name)), {"label_sheet": ""})
 
 
-def _likeliest_sheet(sheets: Sheets, options: ReadOptions) -> str:
+def _likeliest(sheets: Sheets, options: ReadOptions) -> list[str]:
+    """Those that may hold the data. A short one beside a far longer is a summary or a legend."""
     names = sheets.visible or list(sheets.names)
     if not names:
         raise InputError(Message("There is no data: the workbook has no sheet of cells."))
-    for name in names:
-        if name.casefold() == "x":
-            return name
+    names = [name for name in names if name.casefold() == "x"] or names
     names = [name for name in names if name != options.label_sheet] or names
-    tables = (name for name in names if sheets.holds_a_table(name))
-    in_use = (name for name in names if sheets.grid(name).columns)
-    return next(tables, None) or next(in_use, names[0])
+    if len(names) == 1:
+        return names
+    rows = {name: sheets.table_rows(name) for name in names}
+    least = max(3, min(_LONG_SHEET, max(rows.values()) / 3))
+    in_use = (name for name in names if sheets[name].grid.columns)
+    return [name for name in names if rows[name] >= least] or [next(in_use, names[0])]
 
 
 def _label_sheet(sheets: Sheets, name: str, layout: Layout, options: ReadOptions) -> str | None:
@@ -86,7 +97,7 @@ def _label_sheet(sheets: Sheets, name: str, layout: Layout, options: ReadOptions
             return other
         # Under other names, one bare column as long as a table without a header is its labels.
         if is_named_so or (layout.header is None and len(others) <= 2):
-            labels = _labels(sheets.grid(other))
+            labels = _labels(sheets[other].grid)
             if labels and len(labels) - _span(layout) in (0, 1):
                 return other
     return None
@@ -114,7 +125,7 @@ def _span(layout: Layout) -> int:
 def _joined(
     grid: ValueGrid, layout: Layout, sheets: Sheets, name: str, label_sheet: str
 ) -> tuple[ValueGrid, Layout]:
-    labels = _labels(sheets.grid(label_sheet))
+    labels = _labels(sheets[label_sheet].grid)
     if not labels:
         raise InputError(
             Message("Sheet {name} must hold one column of labels.", name=quote(label_sheet)),

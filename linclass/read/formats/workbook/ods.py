@@ -1,58 +1,96 @@
-"""The cells of an ods file as its XML lists them, for what calamine does not tell."""
+"""The size and the marks of the sheets of an ods file. Calamine loads them all at once."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from itertools import product
+from typing import Any
+from xml.parsers import expat
 
-_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s>/])([^<>]*+)>")
-_REPEAT = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
-_SPAN = re.compile(rb"""number-(rows|columns)-spanned\s*=\s*["'](\d{1,9})""")
+from linclass.read.formats.workbook.marks import Marks, Place
+from linclass.read.formats.workbook.size import Extent
+from linclass.read.limits import CELLS, UNPACKED_BYTES
 
-
-class Cell(NamedTuple):
-    """One that holds a value. It stands for as many as its row and it are repeated."""
-
-    sheet: int
-    row_end: int
-    column_end: int
-    text_size: int
-    """Of all those cells together."""
-    merged_rows: int
-    """Above 1 if it is merged down, and not across."""
-    rows: int
-    columns: int
-    is_percentage: bool
-    error: bytes
-    """Such as #DIV/0!, if its formula failed."""
+_DURATION = re.compile(r"(-?)PT(\d{1,7})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
+_Areas = list[tuple[range, range, Any]]
+"""Rows and columns, and what is said of each of their cells."""
 
 
-def filled_cells(blocks: Iterable[bytes]) -> Iterator[Cell]:
-    sheet, row, column, row_repeat = -1, 0, 0, 1
-    for block in blocks:
-        parts = _TAG.split(block)
-        for tag, attributes, content in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            repeat = int(found[1]) if (found := _REPEAT.search(attributes)) else 1
-            if tag == b"table":
-                sheet, row = sheet + 1, 0
-            elif tag == b"table-row":
-                row, row_repeat, column = row + repeat, repeat, 0
-            else:
-                column += repeat
-                if b"value" in attributes:
-                    size = len(content) * repeat * row_repeat if b"string" in attributes else 0
-                    merged, is_percentage = (
-                        _merged_rows(attributes),
-                        b'type="percentage"' in attributes,
-                    )
-                    failed = b'type="error"' in attributes and re.search(rb">([^<>]+)<", content)
-                    error = failed[1][:20] if failed else b""
-                    yield Cell(
-                        sheet, row, column, size, merged, row_repeat, repeat, is_percentage, error
-                    )
+class Ods:
+    """A row, a column or a cell states how often it is repeated."""
+
+    def __init__(self, archive: zipfile.ZipFile, factor: float) -> None:
+        self._factor, self._most = factor, CELLS.allowed(factor)
+        self._extents: list[Extent] = []
+        self._sheets: list[tuple[Marks, _Areas, _Areas]] = []
+        self._rows = self._columns = range(0)
+        self._cells_before = self._text_size = 0
+        self._copies = 0
+        """How many filled cells the one at hand stands for."""
+        self._is_error = False
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.CharacterDataHandler = self._start, self._text
+        with archive.open("content.xml") as content:
+            parser.ParseFile(content)
+        UNPACKED_BYTES.check(self._text_size, factor)
+        for sheet, extent in enumerate(self._extents):
+            extent.refuse_if_hollow(sheet, factor)
+
+    def marks(self, sheet: int) -> Marks:
+        marks, formats, values = self._sheets[sheet]
+        return replace(marks, formats=_each_cell(formats), values=_each_cell(values))
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        is_hidden = attributes.get("table:visibility", "visible") != "visible"
+        if tag in ("table:table-cell", "table:covered-table-cell"):
+            self._columns = _after(self._columns, attributes.get("table:number-columns-repeated"))
+            self._copies = 0
+            if "office:value-type" in attributes or "office:value" in attributes:
+                self._cell(attributes)
+        elif tag == "table:table-row":
+            self._rows = _after(self._rows, attributes.get("table:number-rows-repeated"))
+            self._columns = range(0)
+            self._sheets[-1][0].hidden_rows += [self._rows] * is_hidden
+        elif tag == "table:table-column":
+            self._columns = _after(self._columns, attributes.get("table:number-columns-repeated"))
+            self._sheets[-1][0].hidden_columns += [self._columns] * is_hidden
+        elif tag == "table:table":
+            self._cells_before = sum(it.area for it in self._extents)
+            self._extents.append(Extent())
+            self._sheets.append((Marks(), [], []))
+            self._rows = self._columns = range(0)
+
+    def _cell(self, attributes: dict[str, str]) -> None:
+        rows, columns, extent = self._rows, self._columns, self._extents[-1]
+        self._copies = (rows.stop - rows.start) * (columns.stop - columns.start)
+        extent.add(rows.stop, columns.stop, self._copies)
+        if self._cells_before + extent.area > self._most:
+            CELLS.check(self._cells_before + extent.area, self._factor, extent.advice())
+        marks, formats, values = self._sheets[-1]
+        self._text_size += len(attributes.get("office:string-value", "")) * self._copies
+        self._is_error = attributes.get("calcext:value-type") == "error"
+        if attributes.get("office:value-type") == "percentage":
+            formats.append((rows, columns, "0%"))
+        elif time := _DURATION.fullmatch(attributes.get("office:time-value", "")):
+            span = timedelta(hours=int(time[2]), minutes=int(time[3]), seconds=float(time[4]))
+            values.append((rows, columns, -span if time[1] else span))
+        if down := attributes.get("table:number-rows-spanned"):
+            across = attributes.get("table:number-columns-spanned", 1)
+            last = rows.start + int(down) - 1, columns.start + int(across) - 1
+            marks.merged.append(((rows.start, columns.start), last))
+
+    def _text(self, text: str) -> None:
+        self._text_size += len(text) * self._copies
+        if self._is_error and text.strip():
+            self._sheets[-1][2].append((self._rows, self._columns, text[:20]))
+            self._is_error = False
 
 
-def _merged_rows(attributes: bytes) -> int:
-    if b"spanned" not in attributes:
-        return 1
-    spans = dict(_SPAN.findall(attributes))
-    return int(spans.get(b"rows", 1)) if int(spans.get(b"columns", 1)) == 1 else 1
+def _after(earlier: range, count: str | None) -> range:
+    return range(earlier.stop, earlier.stop + int(count or 1))
+
+
+def _each_cell(areas: _Areas) -> Iterator[tuple[Place, Any]]:
+    return ((place, said) for rows, columns, said in areas for place in product(rows, columns))
