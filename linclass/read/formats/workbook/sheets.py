@@ -21,7 +21,7 @@ from linclass.read.limits import CELLS, COLUMNS, UNPACKED_BYTES
 from linclass.read.source import ZIP
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     grid: ValueGrid
     marks: Marks
     notes: list[Note]
@@ -45,7 +45,7 @@ class Sheets:
 
     def __init__(self, data: bytes, factor: float) -> None:
         self._factor, self._cells_read = factor, 0
-        self._read: dict[str, Sheet] = {}
+        self._read: dict[str, Worksheet] = {}
         with _damage_as_input_error():
             self._file = _measured(data, factor)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -90,7 +90,7 @@ class Sheets:
             has_merged = file.has_merged_cells(number)
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=has_merged)
         if sheet.end is None:
-            return Sheet(ValueGrid([]), Marks(), [])
+            return Worksheet(ValueGrid([]), Marks(), [])
         height, width = (last + 1 for last in sheet.end)
         self._cells_read += height * width
         CELLS.check(self._cells_read, self._factor)
@@ -100,7 +100,7 @@ class Sheets:
         if has_merged:
             marks.merged = sheet.merged_cell_ranges
         notes = _show(cells, marks)
-        return Sheet(ValueGrid(list(cells.T)), marks, notes)
+        return Worksheet(ValueGrid(list(cells.T)), marks, notes)
 
 
 def _measured(data: bytes, factor: float) -> Xlsx | Xls | Ods:
