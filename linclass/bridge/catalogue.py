@@ -27,7 +27,7 @@ from linclass.experiment.settings import (
 from linclass.fit.parameters import automatic_descent
 from linclass.present.figure_size import FORMATS, SIZE_OPTIONS, USUAL_PLOT, FigureSize
 from linclass.present.formulas import FORMULAS
-from linclass.present.glossary import Entry, glossary
+from linclass.present.glossary import GlossaryEntry, glossary
 from linclass.present.table_sections import KIND_NAMES, ROLE_NAMES
 from linclass.read.limits import BYTES
 from linclass.terms.factors import Number, functions
@@ -111,7 +111,7 @@ class PageCatalogue:
     roles: dict[str, Message]
     shapes: dict[str, Message]
     """What a column's line offers to make of it, by kind of factor."""
-    glossary: list[Entry]
+    glossary: list[GlossaryEntry]
     figure: FigureChoices
     max_bytes: int
     too_large: Message

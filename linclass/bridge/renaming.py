@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from linclass.codebook import Dataset
+from linclass.codebook.choices import ROLE_SETTINGS
+from linclass.codebook.ticks import source_of_option
 from linclass.experiment.settings import OPTIONS, Settings
 from linclass.read import Table
-
-_ONE_COLUMN = {"label": "label", "weight": "weight_column", "group": "group"}
-"""By role, the settings that name one column."""
 
 
 class KnownColumn(TypedDict):
@@ -35,7 +34,7 @@ def known_columns(dataset: Dataset, before: Sequence[KnownColumn]) -> list[Known
     roleless |= {it.column for it in dataset.questions if it.column}
     return [
         KnownColumn(name=it.name, role=None if it.name in roleless else it.role)
-        for it in dataset.columns
+        for it in dataset.codebook.entries
     ]
 
 
@@ -46,6 +45,10 @@ def following_names(settings: Settings, known: Sequence[KnownColumn], table: Tab
     settings = _with_roles_chosen(settings, [it for it in known if it["name"] in names])
     names = {it["name"]: it["name"] for it in known} | names
     changes = _for_each_column(settings, names)
+    if settings.codebook:
+        from linclass.codebook.schema import load_codebook
+
+        changes["codebook"] = load_codebook(settings.codebook).renamed(names).to_text()
     if settings.terms:
         from linclass.terms.parsing import with_columns_renamed
 
@@ -54,15 +57,17 @@ def following_names(settings: Settings, known: Sequence[KnownColumn], table: Tab
 
 
 def without_lost_columns(settings: Settings, table: Table) -> Settings:
-    return settings.updated(_for_each_column(settings, {name: name for name in table.names}))
+    named = (*settings.ignore, *settings.include, *(settings.features or ()))
+    kept = (*table.names, *(it for it in named if source_of_option(it, table)))
+    return settings.updated(_for_each_column(settings, {name: name for name in kept}))
 
 
 def _with_roles_chosen(settings: Settings, columns: Sequence[KnownColumn]) -> Settings:
     """A role may have been guessed from the old name, as that of "id" is."""
     for column in columns:
         name, role = column["name"], column["role"]
-        if role in _ONE_COLUMN:
-            settings = settings.updated({_ONE_COLUMN[role]: name})
+        if role in ROLE_SETTINGS:
+            settings = settings.updated({ROLE_SETTINGS[role]: name})
         elif role == "ignored" and not (settings.terms or settings.features):
             settings = settings.updated({"ignore": tuple(dict.fromkeys([*settings.ignore, name]))})
     return settings
@@ -77,6 +82,6 @@ def _for_each_column(settings: Settings, names: Mapping[str, str]) -> dict[str, 
             changes[name] = tuple(names[column] for column in value if column in names)
         elif value and option.type in ("levels", "values", "orders"):
             changes[name] = {names[column]: it for column, it in value.items() if column in names}
-        elif value and name in _ONE_COLUMN.values():
+        elif value and name in (*ROLE_SETTINGS.values(), "group_within"):
             changes[name] = names.get(value)
     return changes

@@ -66,7 +66,9 @@ def _rewritten(session: Session, dataset: Dataset, changes: list[Change]) -> Rew
         settings |= {"separator": ",", "header": form.header, "sheet": None, "label_sheet": None}
         settings["header_rows"] = 1 if form.header else None
     text = session.source if isinstance(session.source, str) else ""
-    return Rewritten(edit_rows(text, dataset.table, changes), settings)
+    return Rewritten(
+        edit_rows(text, dataset.table if changes else dataset.source, changes), settings
+    )
 
 
 def _rounded(value: float, span: float) -> float:

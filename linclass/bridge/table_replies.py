@@ -110,7 +110,7 @@ def table_summary(dataset: Dataset) -> TableSummary:
     rows, columns = rows_and_columns(dataset)
     return TableSummary(
         size=Message("{rows}, {columns}.", rows=rows, columns=columns),
-        rows=dataset.table.row_count,
+        rows=dataset.source.row_count,
         label=dataset.label.name if dataset.label else None,
         form=dataset.table.form,
         notes=[note for note in dataset.notes if not note.asks],

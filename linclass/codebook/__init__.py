@@ -2,8 +2,10 @@
 
 from linclass.codebook.choices import ColumnChoices
 from linclass.codebook.chosen_rows import ChosenRows
+from linclass.codebook.codebook import Codebook
 from linclass.codebook.column import Column
 from linclass.codebook.dataset import Dataset
+from linclass.codebook.entry import Entry
 from linclass.codebook.flags import Flag, Flags
 from linclass.codebook.levels import BLANK
 from linclass.codebook.spec import ColumnSpec
@@ -12,10 +14,12 @@ from linclass.codebook.targets import Targets
 __all__ = [
     "BLANK",
     "ChosenRows",
+    "Codebook",
     "Column",
     "ColumnChoices",
     "ColumnSpec",
     "Dataset",
+    "Entry",
     "Flag",
     "Flags",
     "Targets",

@@ -2,21 +2,47 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
-from linclass.codebook.column import Kind
+from linclass.codebook.entry import Kind, Role
+from linclass.codebook.ticks import source_of_option
 from linclass.core.messages import Fix, InputError, Message, quote
 from linclass.core.options import WITHOUT_TERMS, Names, option
 from linclass.read.table import Table
 
 AT_RANDOM = Fix(Message("Hold rows out at random"), {"test_where": None})
-_LISTS = ("include", "ignore", "categorical", "numeric", "dates", "literal")
+_LISTS = ("include", "ignore", "categorical", "numeric", "dates", "literal", "ticks", "per_group")
+ROLE_SETTINGS: dict[Role, str] = {
+    "label": "label",
+    "weight": "weight_column",
+    "group": "group",
+    "strata": "strata",
+    "trials": "trials",
+    "failures": "failures",
+}
+"""The roles that one column at most can have, and the setting that names it."""
+
+_ROLE_WORDS = {
+    "label": Message("the label"),
+    "weight": Message("the weight"),
+    "group": Message("the group"),
+    "strata": Message("the strata"),
+    "trials": Message("the trials"),
+    "failures": Message("the failures"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnChoices:
     """The user's word on the columns' kinds and roles."""
 
+    codebook: str | None = option(
+        None,
+        "text",
+        Message("Codebook"),
+        Message("A saved codebook, which says what each column is. Other settings overrule it."),
+    )
     label: str | None = option(None, "text", Message("Label"), Message("The column to predict."))
     positive: str | None = option(
         None,
@@ -46,6 +72,36 @@ class ColumnChoices:
         "text",
         Message("Group"),
         Message("A column that says which rows belong together. An empty name means none."),
+    )
+    group_within: str | None = option(
+        None,
+        "text",
+        Message("Groups within"),
+        Message("A column, such as a site, in which the group's IDs start again."),
+    )
+    strata: str | None = option(
+        None,
+        "text",
+        Message("Strata"),
+        Message("The column of a survey's strata. Groups are numbered within them."),
+    )
+    trials: str | None = option(
+        None,
+        "text",
+        Message("Trials"),
+        Message("The label counts events out of this column. An empty name means none."),
+    )
+    failures: str | None = option(
+        None,
+        "text",
+        Message("Failures"),
+        Message("The label counts events, and this column counts the other cases."),
+    )
+    leave_out_rows: str | None = option(
+        None,
+        "text",
+        Message("Left-out rows"),
+        Message("Leave out the rows with these numbers in the file, such as 5,12-14."),
     )
     test_where: str | None = option(
         None,
@@ -96,6 +152,24 @@ class ColumnChoices:
         Message("Missing codes"),
         Message("A value that stands for a missing one in a column, such as age=999."),
     )
+    zero: Mapping[str, Names] = option(
+        {},
+        "values",
+        Message("Words for nought"),
+        Message("A word that stands for 0 in a column of numbers, such as falls=None."),
+    )
+    ticks: Names = option(
+        (),
+        "names",
+        Message("Multiple-choice columns"),
+        Message("Their cells may list several options, and each option gets an indicator."),
+    )
+    per_group: Names = option(
+        (),
+        "names",
+        Message("Columns written once"),
+        Message("In these columns, a value written once holds for all the rows of its group."),
+    )
 
 
 def with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
@@ -104,84 +178,42 @@ def with_exact_names(choices: ColumnChoices, table: Table) -> ColumnChoices:
     def exact(name: str) -> str:
         return table.names[table.index(name)]
 
+    def or_option(name: str) -> str:
+        return name if source_of_option(name, table) else exact(name)
+
     def by_exact_name(lists: Mapping[str, Names]) -> dict[str, Names]:
         joined: dict[str, Names] = {}
         for name, values in lists.items():
             joined[exact(name)] = (*joined.get(exact(name), ()), *values)
         return joined
 
-    label, weight, group = (
-        name and exact(name) for name in (choices.label, choices.weight_column, choices.group)
-    )
-    for name, other, text in (
-        (
-            label,
-            weight,
-            Message(
-                "Column {column} cannot be both the label and the weight.",
-                column=quote(label or ""),
-            ),
-        ),
-        (
-            label,
-            group,
-            Message(
-                "Column {column} cannot be both the label and the group.", column=quote(label or "")
-            ),
-        ),
-        (
-            weight,
-            group,
-            Message(
-                "Column {column} cannot be both the weight and the group.",
-                column=quote(weight or ""),
-            ),
-        ),
-    ):
-        if name and name == other:
+    named: dict[str, Any] = {}
+    for setting in (*ROLE_SETTINGS.values(), "group_within"):
+        named[setting] = (name := getattr(choices, setting)) and exact(name)
+    for first, second in combinations(ROLE_SETTINGS, 2):
+        if (name := named[ROLE_SETTINGS[first]]) and name == named[ROLE_SETTINGS[second]]:
+            text = Message(
+                "Column {column} cannot be both {first} and {second}.",
+                column=quote(name),
+                first=_ROLE_WORDS[first],
+                second=_ROLE_WORDS[second],
+            )
             raise InputError(text)
-    lists: dict[str, Any] = {it: tuple(map(exact, getattr(choices, it))) for it in _LISTS}
-    return replace(
-        choices,
-        label=label or None,
-        weight_column=weight,
-        group=group,
-        features=None if choices.features is None else tuple(map(exact, choices.features)),
-        missing=by_exact_name(choices.missing),
-        levels=by_exact_name(choices.levels),
-        **lists,
-    )
-
-
-def with_declared(choices: ColumnChoices, table: Table) -> ColumnChoices:
-    """What the file itself says of its columns, as ARFF does, where the user says nothing."""
-    declared, names, label = table.declared, table.names, choices.label
-    taken = {choices.weight_column, choices.group, *(choices.features or ()), *choices.ignore}
-    if label is None and declared.label is not None and names[declared.label] not in taken:
-        label = names[declared.label]
-    taken |= {*choices.include, *choices.categorical, *choices.numeric, *choices.dates}
-    ignored = [names[at] for at in declared.ignored if names[at] not in {*taken, label}]
-    # Words are categories anyway, so only codes need saying.
-    codes = [at for at in declared.categories if len(table.cells(at).word_rows) < table.row_count]
-    kept = {*choices.categorical, *choices.numeric, *choices.dates, choices.weight_column}
-    categorical = (*choices.categorical, *(names[at] for at in codes if names[at] not in kept))
-    amounts = {*choices.numeric, *choices.dates, choices.weight_column}
-    orders = {names[at]: it for at, it in declared.orders.items() if names[at] not in amounts}
-    return replace(
-        choices,
-        label=label,
-        categorical=categorical,
-        levels={**orders, **choices.levels},
-        ignore=(*choices.ignore, *ignored),
-    )
+    named["label"] = named["label"] or None
+    for it in _LISTS:
+        spelled = or_option if it in ("include", "ignore") else exact
+        named[it] = tuple(map(spelled, getattr(choices, it)))
+    named |= {it: by_exact_name(getattr(choices, it)) for it in ("missing", "levels", "zero")}
+    features = None if choices.features is None else tuple(map(or_option, choices.features))
+    return replace(choices, features=features, **named)
 
 
 def chosen_kinds(choices: ColumnChoices) -> dict[str, Kind]:
     kinds: dict[str, Kind] = {}
-    weight = (choices.weight_column,) if choices.weight_column else ()
+    counts = filter(None, (choices.weight_column, choices.trials, choices.failures))
     chosen: dict[Kind, Names] = {
-        "category": (*choices.categorical, *choices.levels),
-        "number": (*choices.numeric, *weight),
+        "category": (*choices.categorical, *choices.levels, *choices.ticks),
+        "number": (*choices.numeric, *counts, *choices.zero),
         "date": choices.dates,
     }
     for kind, names in chosen.items():

@@ -1,53 +1,37 @@
 """A column: its kind, its role and its values."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from linclass.codebook.entry import Entry
 from linclass.core.arrays import Indices, distinct, tallied
 from linclass.core.messages import Message, Note, Plural, listed
 from linclass.core.names import told_apart
 
-Kind = Literal["number", "category", "date", "text"]
-Role = Literal["feature", "label", "weight", "group", "split", "ignored"]
+
+class Tick(NamedTuple):
+    """One option of a column whose cells may hold several."""
+
+    column: str
+    position: int
+    delimiter: str
+    option: str
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    """A named column with a kind and a role."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column(Entry):
+    """A column that has been read as its entry says."""
 
-    name: str
-    kind: Kind
     values: NDArray[Any]
     """Numbers, and dates as days since 1970, with NaN for blank; else indices into `levels`,
     with -1 for blank."""
     missing: int
-    levels: tuple[str, ...] = ()
-    is_ordered: bool = False
-    """Whether a category's order is known: it was declared, or all its levels are numbers."""
-    role: Role = "feature"
-    reason: str | None = None
-    """Why the column is left out by default, if it is."""
-    decimal: str | None = None
-    unit: str = ""
-    day_first: bool | None = None
-    first_year: int | None = None
-    """The first of the hundred years that two digits stand for. None if the dates are numbers."""
-    literal: bool = False
-    missing_codes: tuple[str, ...] = ()
-    """What stands for a missing value here, besides blanks, NA and the like."""
     notes: tuple[Note, ...] = field(default=(), repr=False)
-
-    @property
-    def is_used(self) -> bool:
-        """Whether the model rests on its cells. Any other column may say who is who."""
-        return self.role in ("label", "feature", "weight")
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.kind in ("number", "date")
+    tick: Tick | None = None
+    """If it is the indicator of one option of another column."""
 
     @property
     def known(self) -> NDArray[Any]:
@@ -111,6 +95,7 @@ class Column:
             "role": self.role,
             "missing": self.missing,
             "reason": self.reason,
+            **({"title": self.title} if self.title else {}),
         }
         if not self.is_numeric:
             # Free text has a level for nearly every row, which nobody wants listed.

@@ -9,8 +9,7 @@ import numpy as np
 
 from linclass.codebook.choices import AT_RANDOM
 from linclass.codebook.column import Column
-from linclass.codebook.levels import level_text, match_levels
-from linclass.codebook.order import are_amounts
+from linclass.codebook.levels import are_amounts, level_text, match_levels
 from linclass.core.arrays import Floats, Mask
 from linclass.core.messages import InputError, Message, quote, quoted_list, sentences
 from linclass.read.table import Table

@@ -3,9 +3,11 @@
 from dataclasses import asdict, dataclass, replace
 
 from linclass.codebook.choices import ColumnChoices, added_to
+from linclass.codebook.codebook import Codebook
 from linclass.codebook.column import Column
 from linclass.codebook.left_out import left_out_text, use_columns
-from linclass.codebook.targets import Targets, find_targets
+from linclass.codebook.rows import source_of
+from linclass.codebook.targets import Targets, find_targets, stratum_codes
 from linclass.core.arrays import Mask
 from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.read.table import Table
@@ -16,12 +18,20 @@ class Dataset:
     """Everything that training and statistics start from."""
 
     table: Table
+    """Its rows are the columns' rows. With trials, a row of the file is up to two of them."""
+    codebook: Codebook
     columns: tuple[Column, ...]
+    """The table's, then an indicator for each option of a multiple-choice column."""
     notes: tuple[Note, ...]
     """The table's notes, then those on its columns."""
     choices: ColumnChoices
     test_rows: Mask | None = None
     """Those that meet `choices.test_where`, if it is given."""
+
+    @property
+    def source(self) -> Table:
+        """The table as it was read, with each row once and none left out by choice."""
+        return source_of(self.table)
 
     @property
     def label(self) -> Column | None:
@@ -34,12 +44,15 @@ class Dataset:
     @property
     def is_sampled(self) -> bool:
         """Whether each row is one observed case, whatever its weight."""
-        is_guessed = any(note.kind == "sampling-weights" for note in self.notes)
-        return self.weight is not None and (is_guessed or self.choices.weights_are == "sampling")
+        return self.weight is not None and self.codebook.is_sampled
 
     @property
     def group(self) -> Column | None:
         return next((column for column in self.columns if column.role == "group"), None)
+
+    @property
+    def strata(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "strata"), None)
 
     @property
     def features(self) -> list[Column]:
@@ -61,14 +74,15 @@ class Dataset:
             )
         if self.label is None:
             raise self._no_label()
-        positive = self.choices.positive
+        positive = self.codebook.positive
         try:
             targets = find_targets(self.table, self.label, self.weight, self.group, positive)
         except InputError as error:
             raise InputError(error.text, *added_to(self.choices, error.offers)) from None
         if not self.features:
             raise self._no_features()
-        return replace(targets, is_sampled=self.is_sampled)
+        strata = stratum_codes(self.table, self.strata, targets.rows) if self.strata else None
+        return replace(targets, is_sampled=self.is_sampled, strata=strata)
 
     def _no_label(self) -> InputError:
         last = quote(self.columns[-1].name)
@@ -95,7 +109,7 @@ class Dataset:
 
     def to_json(self) -> dict[str, object]:
         return {
-            "rows": self.table.row_count,
+            "rows": self.source.row_count,
             "label": self.label.name if self.label else None,
             "form": asdict(self.table.form),
             "notes": [note.to_json() for note in self.notes],

@@ -79,6 +79,11 @@ class Flag(NamedTuple):
                     "In {column}, {cell} cannot be read, so the training median stands in.",
                     **values,
                 )
+            case "unseen-option":
+                return Message(
+                    "In {column}, {cell} has an option that the model lacks, which is passed over.",
+                    **values,
+                )
             case "detection-limit":
                 return Message("In {column}, the limit itself stands in for {cell}.", **values)
             case "outside-term":

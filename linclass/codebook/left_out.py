@@ -6,6 +6,11 @@ from collections.abc import Iterable, Sequence
 from linclass.codebook.column import Column
 from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 
+REASONS = (
+    *("empty", "mostly-blank", "constant", "id", "id-number", "repeated-id", "form-status"),
+    *("codebook", "new", "date", "text"),
+)
+
 
 def left_out_text(reason: str, names: Sequence[str]) -> Message:
     columns = quoted_list(names)
@@ -17,6 +22,9 @@ def left_out_text(reason: str, names: Sequence[str]) -> Message:
         "id": ids,
         "id-number": ids,
         "repeated-id": Message("Left out {columns}: further IDs that repeat.", columns=columns),
+        "form-status": Message("Left out {columns}: the status of a form.", columns=columns),
+        "codebook": Message("Left out {columns}: the codebook says so.", columns=columns),
+        "new": Message("Left out {columns}: not in the codebook.", columns=columns),
         "date": Message(
             "Left out {columns}: dates, which can be used as a count of days.", columns=columns
         ),
@@ -40,5 +48,7 @@ def left_out_notes(columns: Iterable[Column]) -> list[Note]:
         for names in [alike] if len(alike) > 3 else [[name] for name in alike]:
             offers = [] if reason == "empty" else [use_columns(names)]
             only = names[0] if len(names) == 1 else None
-            notes.append(Note(reason, left_out_text(reason, names), only, offers=offers))
+            notes.append(
+                Note(reason, left_out_text(reason, names), only, (), reason == "new", offers)
+            )
     return notes

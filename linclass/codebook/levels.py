@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -26,17 +27,6 @@ TRUTH = {
 _SHORT_WORDS = frozenset({"no", "ok", "ja", "si", "sí", "on", "up"})
 _DIGITS = re.compile(r"(\d+)")
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
-_NEGATIVE = re.compile(
-    r"(?:no|n|false|f|neg|negative|-|0|off|absent|none|fail|failed|failure|bad|benign|control|"
-    r"healthy|normal|ham|low|lose|loss|lost|reject|rejected|denied|declined|alive|stayed|retained|"
-    r"legit|legitimate|genuine|nein|falsch|non|faux|falso|não|nee|nej|нет|否|无|坏|阴性|いいえ)"
-)
-_POSITIVE = re.compile(
-    r"(?:yes|y|true|t|pos|positive|\+|1|on|ok|present|pass|passed|success|good|malignant|case|sick|"
-    r"spam|high|win|won|admit|admitted|accept|accepted|approved|fraud|churn|churned|default|ja|oui|"
-    r"sí|sim|да|是|有|好|阳性|はい)"
-)
-_NEGATION = re.compile(r"(?:no|not|non|did not)[-_ ]|不|未|非")
 
 
 class Levels(NamedTuple):
@@ -175,16 +165,12 @@ def _other_spellings(levels: Sequence[str]) -> dict[str, int]:
 
 
 def in_order(names: list[str]) -> list[str]:
-    """Numbers by size, then words alphabetically; but of two levels the "yes" comes second."""
+    """Numbers by size, then words alphabetically."""
     names = sorted(names)
     names.sort(key=dict(zip(names, _padded(names), strict=True)).__getitem__)
     numbers = ((names[at], spelled_number(names[at])) for at in likely_numbers(names))
     sizes = {name: it.value(it.proves or ".") for name, it in numbers if it}
     names.sort(key=lambda name: sizes.get(name, math.inf))
-    if len(names) == 2 and not all(map(spelled_number, names)):
-        first, second = (name.casefold() for name in names)
-        if _yes_ness(first, second) > _yes_ness(second, first):
-            names.reverse()
     return names
 
 
@@ -195,18 +181,7 @@ def _padded(names: list[str]) -> list[str]:
     return "".join(parts).split("\n")[: len(names)]
 
 
-def means_yes(word: str) -> bool:
-    return bool(_POSITIVE.fullmatch(word))
-
-
-def negates(word: str, other: str) -> bool:
-    """Whether `word` is `other` behind a negation, as in notafib and afib."""
-    word, other = (re.sub(r"[\W_]", "", it.casefold()) for it in (word, other))
-    prefixes = ("no", "not", "non", "never", "dis", "without", "nicht", "kein", "无", "没有")
-    return bool(other) and any(word == prefix + other for prefix in prefixes)
-
-
-def _yes_ness(word: str, other: str) -> int:
-    if _NEGATION.match(word) or word in (f"un{other}", f"non{other}", f"in{other}"):
-        return -2
-    return bool(_POSITIVE.fullmatch(word)) - bool(_NEGATIVE.fullmatch(word))
+def are_amounts(levels: Sequence[str]) -> bool:
+    """Whether all are numbers in one unit, which stand in order of size."""
+    numbers = list(takewhile(bool, map(spelled_number, levels)))
+    return len(numbers) == len(levels) and len({it.unit for it in numbers if it}) == 1

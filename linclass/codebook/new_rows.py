@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.codebook.flags import Flag, Flags, RowFlag
-from linclass.codebook.kinds import by_row, limits_in, stray_rows, truths_in, with_values
 from linclass.codebook.levels import (
     BLANK,
     level_text,
@@ -19,15 +18,24 @@ from linclass.codebook.levels import (
     written_texts,
 )
 from linclass.codebook.matching import match_columns
-from linclass.codebook.missing import without_codes
+from linclass.codebook.reading import (
+    amounts_in,
+    by_row,
+    limits_in,
+    stray_rows,
+    truths_in,
+    with_values,
+    without_codes,
+)
 from linclass.codebook.remarks import date_order_notes
 from linclass.codebook.spec import ColumnSpec, TableShape
+from linclass.codebook.ticks import is_ticked, options_in
 from linclass.core.arrays import Floats, Indices, Mask
 from linclass.core.jobs import Job, Progress
 from linclass.core.messages import Message, Note
 from linclass.read.cells import Cells, NewCells
 from linclass.read.dates import POSIX_FIRST_YEAR, days_from_numbers, read_dates, read_durations
-from linclass.read.spelling import likely_numbers
+from linclass.read.spelling import MISSING, likely_numbers
 from linclass.read.table import Table, tidy
 
 Doubts = dict[str, Mask]
@@ -47,16 +55,27 @@ def reading_new_rows(
 
     `averages_unseen` says what the caller makes of -1, so that the flag can tell.
     """
-    table, indices = match_columns(table, specs, shape)
+    # A form has a field for each option, where a table has the one column that lists them.
+    specs = [replace(it, tick=None) if it.tick and it.name in table.names else it for it in specs]
+    sources = {it.source.name: it.source for it in specs}
+    table, places = match_columns(table, list(sources.values()), shape)
+    index_of = dict(zip(sources, places, strict=True))
     values = np.empty((len(specs), table.row_count))
     flags: list[RowFlag | Flag] = [
         RowFlag(it.kind, it.doubt, np.searchsorted(table.grid_rows, np.sort(it.rows)))
         for it in table.doubtful
     ]
     notes: list[Note] = []
-    for at, (spec, index) in enumerate(zip(specs, indices, strict=True)):
+    for at, spec in enumerate(specs):
         yield Progress(Message("Checking the rows"), at / len(specs))
+        index = index_of[spec.source.name]
         place = table.grid_columns[index]
+        if spec.tick:
+            values[at], doubts = _ticks(table, index, spec, specs)
+            flags += [
+                Flag(it, spec.tick.column, np.flatnonzero(doubts[it]), place) for it in doubts
+            ]
+            continue
         if spec.kind == "category":
             values[at] = _level_indices(table, index, spec)
             unseen = np.flatnonzero(values[at] < 0)
@@ -84,6 +103,22 @@ def reading_new_rows(
         flags.append(Flag("out-of-range", spec.name, far, place))
     raised = tuple(flag for flag in flags if flag.rows.size)
     return values.T, Flags(raised, (*notes, *(flag.note(table) for flag in raised)), table)
+
+
+def _ticks(
+    table: Table, index: int, spec: ColumnSpec, specs: Sequence[ColumnSpec]
+) -> tuple[Floats, Doubts]:
+    """The doubts are about the whole cell, so only its first option has them."""
+    assert spec.tick is not None
+    texts, codes = written_texts(table, index)
+    ticks = [it.tick for it in specs if it.tick and it.tick.column == spec.tick.column]
+    is_blank = np.array([it in MISSING or it in spec.missing_codes for it in texts], bool)
+    values = np.where(is_blank, np.nan, is_ticked(texts, spec.tick))[codes]
+    if spec.tick != ticks[0]:
+        return values, {}
+    known = {it.option.casefold() for it in ticks}
+    is_known = [known.issuperset(options_in(it.casefold(), spec.tick.delimiter)) for it in texts]
+    return values, {"filled": is_blank[codes], "unseen-option": ~(is_blank | is_known)[codes]}
 
 
 def _decimal(table: Table, spec: ColumnSpec) -> str:
@@ -146,7 +181,7 @@ def _days(table: Table, cells: Cells, spec: ColumnSpec) -> tuple[Floats, Doubts,
 
 
 def _numbers(table: Table, found: NewCells, spec: ColumnSpec) -> tuple[Floats, Doubts]:
-    cells = found.cells
+    cells = with_values(found.cells, amounts_in(found.cells, spec.unit) | dict(spec.worded))
     if {spec.low, spec.high} <= {0, 1}:
         cells = with_values(cells, truths_in(cells))
     was_word = np.isnan(cells.numbers)

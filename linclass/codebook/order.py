@@ -1,9 +1,8 @@
-"""The order of a category's levels: as it is declared, or plain because they are numbers."""
+"""The order of a category's levels: as it is declared."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 
@@ -20,14 +19,13 @@ from linclass.core.messages import (
     sentences,
     series,
 )
-from linclass.read.spelling import spelled_number
 
 _MOST_NAMED = 20
 
 
 def with_declared_order(column: Column, choices: ColumnChoices) -> Column:
     """The category with its levels as `choices.levels` lists them."""
-    order = _as_levels(choices.levels[column.name], column)
+    order = as_levels(choices.levels[column.name], column)
     _check(order, column, choices)
     present = set(column.levels)
     place = {level: at for at, level in enumerate(it for it in order if it in present)}
@@ -43,13 +41,7 @@ def with_declared_order(column: Column, choices: ColumnChoices) -> Column:
     return column
 
 
-def are_amounts(levels: Sequence[str]) -> bool:
-    """Whether all are numbers in one unit, which the reader sorts by size."""
-    numbers = list(takewhile(bool, map(spelled_number, levels)))
-    return len(numbers) == len(levels) and len({it.unit for it in numbers if it}) == 1
-
-
-def _as_levels(texts: Sequence[str], column: Column) -> list[str]:
+def as_levels(texts: Sequence[str], column: Column) -> list[str]:
     """Each text as the column spells it, or as it is if the column has no such level."""
     if column.literal:
         return list(texts)

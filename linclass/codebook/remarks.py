@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linclass.codebook.column import Kind
+from linclass.codebook.entry import Kind
 from linclass.codebook.levels import Levels, merged_spellings
 from linclass.core.arrays import Indices
 from linclass.core.messages import (
@@ -12,6 +12,7 @@ from linclass.core.messages import (
     Note,
     Plural,
     listed,
+    question,
     quote,
     quoted_list,
     sentences,
@@ -82,42 +83,34 @@ def ambiguity_notes(name: str, cells: Cells) -> list[Note]:
     spelled = spelled_number(cells.ambiguous or "")
     if not cells.ambiguous or not spelled:
         return []
-    readings = {mark: number_text(spelled.value(mark)) for mark in ".,"}
+    readings = {
+        mark: number_text(spelled.value(mark)) for mark in sorted(".,", key=cells.decimal.__ne__)
+    }
     text = Message(
-        "Column {column} is ambiguous: {cell} could be {with_point} or {with_comma}. "
-        "It was read as {number}. Choose the decimal mark to settle it.",
+        "Column {column} is ambiguous: is {cell} {with_point} or {with_comma}?",
         column=quote(name),
         cell=cells.ambiguous,
         with_point=readings["."],
         with_comma=readings[","],
-        number=readings[cells.decimal],
     )
     offers = [
         Fix(Message("Read {cell} as {number}", cell=cells.ambiguous, number=it), {"decimal": mark})
         for mark, it in readings.items()
     ]
-    return [Note("ambiguous-number", text, name, warning=True, offers=offers)]
+    return [question("ambiguous-number", text, offers, name)]
 
 
 def date_order_notes(name: str, ambiguous: str, day_first: bool) -> list[Note]:
-    values = {"column": quote(name), "cell": ambiguous}
-    if day_first:
-        text = Message(
-            "Column {column} is ambiguous: {cell} was read with the day first. "
-            "Choose the date order to settle it.",
-            **values,
-        )
-    else:
-        text = Message(
-            "Column {column} is ambiguous: {cell} was read with the month first, "
-            "which only a few of its dates call for. Choose the date order to settle it.",
-            **values,
-        )
+    text = Message(
+        "Column {column} is ambiguous: in {cell}, does the day or the month come first?",
+        column=quote(name),
+        cell=ambiguous,
+    )
     offers = [
         Fix(Message("The day comes first"), {"date_order": "day"}),
         Fix(Message("The month comes first"), {"date_order": "month"}),
     ]
-    return [Note("ambiguous-date", text, name, warning=True, offers=offers)]
+    return [question("ambiguous-date", text, offers if day_first else offers[::-1], name)]
 
 
 def century_notes(name: str, short_years: list[int]) -> list[Note]:

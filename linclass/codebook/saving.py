@@ -1,14 +1,30 @@
 """What a model remembers of its columns, as JSON and back. Nothing in a saved file is trusted."""
 
+import json
+import re
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import numpy as np
 
+from linclass.codebook.column import Tick
 from linclass.codebook.spec import ColumnSpec, TableShape
 from linclass.core.arrays import Floats
 from linclass.core.messages import InputError, Message
 
 T = TypeVar("T")
+_DEEPEST = 20
+_STRING_OR_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|([][{}])')
+
+
+def parsed_json(text: str | bytes) -> Any:
+    """It raises ValueError."""
+    text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+    # In the browser, deep nesting overflows the stack and ends the interpreter.
+    brackets = filter(None, _STRING_OR_BRACKET.findall(text))
+    if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > _DEEPEST:
+        raise ValueError
+    return json.loads(text)
 
 
 def column_json(spec: ColumnSpec) -> dict[str, object]:
@@ -26,6 +42,10 @@ def column_json(spec: ColumnSpec) -> dict[str, object]:
         saved["reads_limits"] = True
     if spec.exact:
         saved["exact"] = True
+    if spec.worded:
+        saved["worded"] = dict(spec.worded)
+    if spec.tick:
+        saved["tick"] = spec.tick._asdict()
     if spec.first_year is not None:
         saved["first_year"] = spec.first_year
     convention = "day_first" if spec.kind == "date" else "decimal"
@@ -66,6 +86,7 @@ def column_from_json(saved: Any) -> ColumnSpec:
     require(low <= high, "low")
     first_year = field_of(saved, "first_year", int) if "first_year" in saved else None
     require(abs(first_year or 0) < 10_000, "first_year")
+    worded = field_of(saved, "worded", dict) if "worded" in saved else {}
     return ColumnSpec(
         name,
         "date" if kind == "date" else "number",
@@ -81,7 +102,17 @@ def column_from_json(saved: Any) -> ColumnSpec:
         first_year=first_year,
         missing_codes=codes,
         reads_limits="reads_limits" in saved and field_of(saved, "reads_limits", bool),
+        worded=tuple((word, number_of(worded, word)) for word in worded),
+        tick=_tick(saved["tick"]) if "tick" in saved else None,
     )
+
+
+def _tick(saved: object) -> Tick:
+    column, delimiter, option = (
+        field_of(saved, it, str) for it in ("column", "delimiter", "option")
+    )
+    require(bool(delimiter), "delimiter")
+    return Tick(column, field_of(saved, "position", int), delimiter, option)
 
 
 def shape_json(shape: TableShape) -> dict[str, object]:

@@ -1,12 +1,12 @@
 """What a model remembers about one source column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from linclass.codebook.column import Column
+from linclass.codebook.column import Column, Tick
 from linclass.codebook.levels import BLANK, places_among
 from linclass.core.arrays import Floats, Indices
 from linclass.core.descriptive import center_and_scale, median
@@ -48,6 +48,16 @@ class ColumnSpec:
     """The first of the hundred years that two digits stand for, if the dates were text."""
     exact: bool = False
     """Whether a cell must be spelled just as its level is."""
+    worded: tuple[tuple[str, float], ...] = ()
+    """The words that stand for numbers."""
+    tick: Tick | None = None
+    """If it is the indicator of one option of a multiple-choice column."""
+
+    @property
+    def source(self) -> "ColumnSpec":
+        """With the name and the place of the table's column that it comes from."""
+        tick = self.tick
+        return replace(self, name=tick.column, position=tick.position) if tick else self
 
     @property
     def fill(self) -> float | None:
@@ -120,4 +130,6 @@ def learn_column(
         first_year=column.first_year,
         missing_codes=column.missing_codes,
         reads_limits=column.kind == "number" and not column.literal,
+        worded=tuple(column.worded.items()),
+        tick=column.tick,
     )

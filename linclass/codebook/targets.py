@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.codebook.column import Column
-from linclass.codebook.levels import level_text, match_levels, negates
+from linclass.codebook.levels import level_text, match_levels
 from linclass.core.arrays import Floats, Indices, distinct
 from linclass.core.messages import (
     Fix,
@@ -75,10 +75,7 @@ def find_targets(
         )
 
     y = (np.cumsum(present, dtype=np.intp) - 1)[codes]
-    if positive is None:
-        first_is_positive = not label.is_ordered and negates(classes[1], classes[0])
-    else:
-        first_is_positive = _class_index(positive, classes, label) == 0
+    first_is_positive = positive is not None and _class_index(positive, classes, label) == 0
     if len(classes) == 2:
         if first_is_positive:
             classes, y = classes[::-1], 1 - y
@@ -109,6 +106,17 @@ def group_codes(group: Column, rows: Indices) -> Indices:
     ids, codes[~blank] = np.unique(group.values[rows[~blank]], return_inverse=True)
     codes[blank] = len(ids) + np.arange(np.count_nonzero(blank))
     return codes
+
+
+def stratum_codes(table: Table, strata: Column, rows: Indices) -> Indices:
+    if (blank := rows[strata.blank[rows]]).size:
+        text = Message(
+            "Every row needs a stratum, but column {column} is blank in {rows}.",
+            column=quote(strata.name),
+            rows=row_list(table.row_numbers(blank), len(blank)),
+        )
+        raise InputError(text, Fix(Message("Do without strata"), {"strata": ""}))
+    return group_codes(strata, rows)
 
 
 def _positive_class_note(label: Column, negative: str, positive: str) -> Note:

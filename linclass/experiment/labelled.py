@@ -1,10 +1,11 @@
 """Labelled rows from another table, read as a model's own were."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from linclass.codebook import ColumnChoices, Dataset
+from linclass.codebook import BLANK, Codebook, ColumnChoices, Dataset
 from linclass.codebook.choices import added_to, chosen_kinds
 from linclass.codebook.levels import match_levels, would_merge
 from linclass.codebook.targets import group_codes, usable_rows
@@ -73,16 +74,19 @@ def reading_labelled(
         )
     own = Sampling() if like else Sampling(*(getattr(settings, it) for it in Sampling._fields))
     sampling, lacking = _within(table, sampling, own)
+    features = dict.fromkeys(it.source.name for it in spec.columns)
     choices = ColumnChoices(
         label=name,
-        features=tuple(it.name for it in spec.columns if table.find(it.name) is not None),
+        features=tuple(it for it in features if table.find(it) is not None),
+        leave_out_rows=None if like else settings.leave_out_rows,
+        **_as_described(spec.codebook, table, name, sampling.group),
         **sampling._asdict(),
         missing={it: codes for it, codes in settings.missing.items() if it in (name, label)},
         literal=(name,) if {name, label} & {*settings.literal} or would_merge(classes) else (),
         categorical=(name,) if like and chosen_kinds(like.choices).get(label) == "category" else (),
     )
     dataset = yield from typing_columns(table, choices)
-    column = dataset.label
+    column, table, source_rows = dataset.label, dataset.table, table.grid_rows
     assert column is not None
     rows, notes = usable_rows(table, column, dataset.weight)
     if column.is_numeric or not len(rows):
@@ -109,7 +113,27 @@ def reading_labelled(
     notes = [*table.notes, *lacking, *on_roles, *notes, *flags.notes]
     if like:  # Its rows and settings must not be taken for the first table's.
         notes = [Note(it.kind, sentences(it.text, where), warning=it.warning) for it in notes]
-    return Labelled(cases, values[rows], notes)
+    return Labelled(cases, values[source_rows.searchsorted(table.grid_rows[rows])], notes)
+
+
+def _as_described(
+    codebook: Codebook | None, table: Table, label: str, group: str | None
+) -> dict[str, Any]:
+    """The choices that read the label and the groups as the model's codebook did."""
+    choices: dict[str, Any] = {"trials": "", "strata": "", "group_within": ""}
+    if codebook is None:
+        return choices
+    for role in ("trials", "failures"):
+        if entry := codebook.entry(role):
+            choices[role] = table.names[table.index(entry.name)]
+    strata = codebook.entry("strata")
+    outer = codebook.group_within or (strata and strata.name)
+    if group and outer and table.find(outer) is not None:
+        choices["group_within"] = outer
+    entry = codebook.entry("label")
+    if entry and (entry.missing_codes or BLANK in entry.levels):
+        choices["codebook"] = Codebook((replace(entry, name=label),), has_roles=False).to_text()
+    return choices
 
 
 def with_test_table(prepared: Prepared, source: Source, settings: Settings) -> Job[Prepared]:

@@ -74,6 +74,8 @@ class Withholding:
 
     def setting(self, name: str, value: object) -> object:
         """Every mapping but that of class weights gives cells by their column."""
+        if name == "codebook" and value:
+            return WITHHELD
         if isinstance(value, Mapping) and name != "class_weight":
             return {key: it if self.is_used(key) else WITHHELD for key, it in value.items()}
         return WITHHELD if isinstance(value, str) and value in self._condition else value

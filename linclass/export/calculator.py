@@ -117,7 +117,7 @@ def _too_large() -> InputError:
 
 
 def _public_column(fit: Estimation, spec: ColumnSpec, position: int) -> ColumnSpec:
-    spec = replace(spec, missing_codes=())
+    spec = replace(spec, missing_codes=(), tick=None)
     if spec.levels:
         common = _common_levels(fit, spec)
         levels = tuple(spec.levels[at] for at in np.flatnonzero(common))

@@ -60,7 +60,7 @@ def to_write(given: Tables, dataset: Dataset, model: FittedModel | None) -> Tabl
 def _main_table(
     source: str | bytes, dataset: Dataset, settings: Settings, kept: set[str]
 ) -> tuple[str | bytes, Settings]:
-    table, group, weight = dataset.table, dataset.group, dataset.weight
+    table, group, weight = dataset.table, dataset.group, dataset.codebook.entry("weight")
     new = {group.name: _numbered(dataset)} if group else {}
     # What was guessed from cells that are now gone must be said.
     changes: dict[str, object] = {
@@ -70,7 +70,17 @@ def _main_table(
         "categorical": dataset.choices.categorical,
         "header": table.form.header,
         "header_rows": None,
+        "group_within": "" if group else None,
+        "leave_out_rows": "" if dataset.codebook.left_out_rows else None,
+        "ticks": tuple(it.name for it in dataset.columns if it.role == "ticks"),
+        "per_group": tuple(it.name for it in dataset.columns if it.per_group and it.is_used),
     }
+    for role in ("strata", "trials", "failures"):
+        if entry := dataset.codebook.entry(role):
+            changes[role] = entry.name
+    if dataset.strata:
+        codes = group_codes(dataset.strata, np.arange(table.row_count)) + 1
+        new[dataset.strata.name] = list(map(str, codes.tolist()))
     if weight:
         changes["weights_are"] = "sampling" if dataset.is_sampled else "counts"
     if not settings.terms:
@@ -80,10 +90,10 @@ def _main_table(
         changes["test_where"] = f"{_HELD_OUT} == 1"
     else:
         kept = kept | {it.name for it in condition_columns(dataset)}
-    if _is_all_kept(table, kept):
+    if _is_all_kept(table, kept) and not dataset.codebook.left_out_rows:
         return source, settings
     used = Withholding(dataset).is_used
-    for name in ("missing", "levels", "at"):
+    for name in ("missing", "zero", "levels", "at"):
         by_column = getattr(settings, name).items()
         changes[name] = {key: it for key, it in by_column if used(key) or key in kept}
     return _text(table, kept, new), settings.updated(changes)
@@ -100,7 +110,11 @@ def _test_table(
         return source
     new = {}
     if like.group and (at := table.find(like.group.name)) is not None:
-        grouped = type_columns(table, ColumnChoices(group=table.names[at]))
+        outer = like.codebook.group_within or (like.strata and like.strata.name)
+        within = outer if outer and table.find(outer) is not None else ""
+        grouped = type_columns(
+            table, ColumnChoices(group=table.names[at], group_within=within, trials="")
+        )
         new[table.names[at]] = _numbered(grouped)
     return _text(table, kept, new)
 

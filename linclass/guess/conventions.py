@@ -1,6 +1,6 @@
-"""Read a column as its writer meant it: missing codes, detection limits, tick boxes, padded codes.
+"""Read a column as its writer meant it: missing codes, limits, units, tick boxes, padded codes.
 
-Each such reading leaves a note, whose first offer takes the column as it is written instead.
+Each such reading leaves a note that offers the other reading, or a question if both are sane.
 """
 
 import re
@@ -10,85 +10,113 @@ from dataclasses import replace
 
 import numpy as np
 
-from linclass.codebook.column import Column, Kind
-from linclass.codebook.kinds import (
-    apparent_kind,
-    is_a_few_counts,
+from linclass.codebook import BLANK, Column, ColumnChoices, Entry
+from linclass.codebook.entry import Kind
+from linclass.codebook.reading import (
+    amounts_in,
     limits_in,
-    number_column,
-    plain_column,
+    read_column,
     truths_in,
     with_values,
+    without_codes,
 )
-from linclass.codebook.levels import BLANK, means_yes
-from linclass.codebook.missing import SPREADSHEET_ERROR, codes_among, markers_among, without_codes
-from linclass.codebook.remarks import taken_as_missing
-from linclass.core.arrays import Mask
-from linclass.core.messages import Fix, Message, Note, quote, quoted_list
+from linclass.codebook.remarks import as_categories, taken_as_missing
+from linclass.core.arrays import Indices
+from linclass.core.messages import (
+    Fix,
+    Message,
+    Note,
+    Plural,
+    listed,
+    question,
+    quote,
+    quoted_list,
+)
 from linclass.guess import names
+from linclass.guess.kinds import apparent_kind, is_a_few_counts, plain_column
+from linclass.guess.missing import SPREADSHEET_ERROR, codes_among, markers_among
+from linclass.guess.order import means_yes
 from linclass.read.cells import Cells
-from linclass.read.spelling import MISSING, is_missing_number
+from linclass.read.spelling import MISSING, is_missing_number, number_text, spelled_number
 from linclass.read.table import Table
 
+GUESS_KINDS = frozenset(
+    {"missing-code", "detection-limit", "mixed-flags", "tick-box", "padded-codes"}
+)
+"""The kinds of the notes that may explain why a column is left out."""
+
 _TICKS = frozenset({"x", "✓", "✔", "√", "☑", "checked", "selected"})
+_NOUGHTS = frozenset({"none", "nil", "no", "never", "无", "没有", "-", "–", "—"})
+_WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*+ ?([^\W\d_][^\d]{0,19})")
+# These make a number a name: 7A, 2级, the 4th.
+_NO_UNIT = re.compile(r"[A-Za-z]|st|nd|rd|th|.*[级期组班号型类]|.*(?:以[上下内]|or .*|and .*)")
 
 
-def read_column(
-    table: Table,
-    index: int,
-    kind: Kind | None,
-    literal: bool = False,
-    codes: Sequence[str] = (),
-    is_label: bool = False,
+def guess_column(
+    table: Table, index: int, kind: Kind | None, choices: ColumnChoices, is_label: bool = False
 ) -> Column:
-    """`kind`, `literal` and the missing `codes` are the user's word."""
-    if literal:
-        return plain_column(table, index, kind, literal, codes)
-    cells = without_codes(table.cells(index), codes)
+    """By the user's word, and by its cells where there is none."""
+    name = table.names[index]
+    codes, worded = choices.missing.get(name, ()), dict.fromkeys(choices.zero.get(name, ()), 0.0)
+    if name in choices.literal:
+        return plain_column(table, index, kind, True, codes, worded=worded)
+    cells = with_values(without_codes(table.cells(index), codes), worded)
     guessed = _markers(cells, kind, is_label)
-    cells = without_codes(cells, guessed)
-    limits = {} if is_label or kind not in (None, "number") else _limits_among_numbers(cells, kind)
-    cells = with_values(cells, limits)
-    # A user who names a column's codes has said which they are.
-    if not codes and (numbers := codes_among(cells)) and (kind or apparent_kind(cells)) == "number":
-        guessed += numbers
-        cells = without_codes(cells, numbers)
-
-    column = _truth_column(table, index, cells, kind)
-    if limits:
-        column = number_column(table, index, cells).noting(_limit_note(table, index, limits))
-    column = column or plain_column(table, index, kind, codes=(*codes, *guessed))
-    column = replace(column, missing_codes=(*codes, *guessed))
+    cells, notes = without_codes(cells, guessed), list[Note]()
+    unit, limits = "", dict[str, float]()
+    if not is_label and kind in (None, "number") and len(cells.word_rows):
+        unit = _word_unit(cells, is_chosen=kind == "number")
+        cells = with_values(cells, amounts_in(cells, unit))
+        limits = _limits_among_numbers(cells, kind)
+        cells = with_values(cells, limits)
+        notes += [_unit_note(name, unit)] * bool(unit)
+        notes += [_limit_note(table, index, limits)] if limits else []
+    found = kind or ("number" if unit or limits else apparent_kind(cells))
     if guessed:
-        as_blank = np.isnan(without_codes(table.cells(index), guessed).numbers)
-        rows = _rows_with(table.cells(index), guessed) | (as_blank & _is_number(table.cells(index)))
-        text = taken_as_missing(column.name, guessed)
-        return column.noting(_guess_note("missing-code", text, table, index, rows))
+        notes.append(_codes_note(table, index, guessed))
+    # A user who names a number as a column's code has said which they are.
+    if found == "number" and not unit and not any(map(spelled_number, codes)):
+        numbers, said = _number_codes(table, index, cells)
+        guessed, notes = guessed + numbers, notes + said
+        cells = without_codes(cells, numbers)
+    if found == "number" and not is_label and (noughts := _noughts(cells)):
+        worded |= dict.fromkeys(noughts, 0.0)
+        notes.append(_nought_question(table, index, noughts))
+
+    every = (*codes, *guessed)
+    column = _truth_column(table, index, cells, kind, every)
+    if column is None and found == "number":
+        more = {"unit": unit, "worded": worded, "reads_limits": bool(limits)}
+        column = plain_column(table, index, found, False, every, **more)
+    column = column or plain_column(table, index, found if found == "date" else kind, codes=every)
+    if notes:
+        return column.noting(*notes)
     return _as_tick_box(table, index, column, is_label) if kind is None and not codes else column
 
 
-def _guess_note(
-    kind: str, text: Message, table: Table, index: int, rows: Mask | None = None
-) -> Note:
+def _as_written(table: Table, index: int) -> dict[str, object]:
     name = table.names[index]
     settings: dict[str, object] = {"literal": (name,)}
     # Taken literally, NA would become a level too.
     if usual := sorted(MISSING.intersection(table.cells(index).words) - {""}):
         settings["missing"] = {name: tuple(usual)}
-    offer = Fix(Message("Take {column} as written", column=quote(name)), settings)
-    numbers = () if rows is None else table.row_numbers(np.flatnonzero(rows))
-    return Note(kind, text, name, numbers, offers=[offer])
+    return settings
 
 
-def _is_number(cells: Cells) -> Mask:
-    return ~np.isnan(cells.numbers)
+def _guess_note(
+    kind: str, text: Message, table: Table, index: int, rows: Indices | None = None
+) -> Note:
+    name = table.names[index]
+    offer = Fix(Message("Take {column} as written", column=quote(name)), _as_written(table, index))
+    return Note(kind, text, name, () if rows is None else table.row_numbers(rows), offers=[offer])
 
 
-def _rows_with(cells: Cells, words: Sequence[str]) -> Mask:
-    wanted, found = set(words), np.zeros(len(cells.numbers), dtype=bool)
-    is_wanted = np.array([word in wanted for word in cells.words], dtype=bool)
-    found[cells.word_rows] = is_wanted[cells.word_codes]
-    return found
+def _rows_with(cells: Cells, texts: Sequence[str]) -> Indices:
+    """Those that hold one of these words or numbers."""
+    found = np.isnan(without_codes(cells, texts).numbers)
+    wanted = set(texts)
+    found[cells.word_rows] = np.array([it in wanted for it in cells.words], bool)[cells.word_codes]
+    return np.flatnonzero(found)
 
 
 def _markers(cells: Cells, kind: Kind | None, is_label: bool) -> list[str]:
@@ -101,6 +129,94 @@ def _markers(cells: Cells, kind: Kind | None, is_label: bool) -> list[str]:
         for word in markers
         if not is_missing_number(word) and (is_label or not SPREADSHEET_ERROR.fullmatch(word))
     ]
+
+
+def _codes_note(table: Table, index: int, codes: list[str]) -> Note:
+    text, rows = taken_as_missing(table.names[index], codes), _rows_with(table.cells(index), codes)
+    return _guess_note("missing-code", text, table, index, rows)
+
+
+def _number_codes(table: Table, index: int, cells: Cells) -> tuple[list[str], list[Note]]:
+    """Those that are taken as missing for now."""
+    name, found = table.names[index], codes_among(cells)
+    plain, doubtful = (
+        [number_text(code).replace(".", cells.decimal) for code in it] for it in found[:2]
+    )
+    notes = [_codes_note(table, index, plain)] if plain else []
+    if not doubtful:
+        return plain, notes
+    rest, rows = without_codes(cells, plain + doubtful).numbers, _rows_with(cells, doubtful)
+    text = Plural(
+        "Column {column} has {codes} in {count:,} row, beside values from {low:g} to {high:g}. "
+        "Does that mean missing?",
+        "Column {column} has {codes} in {count:,} rows, beside values from {low:g} to {high:g}. "
+        "Does that mean missing?",
+        len(rows),
+        column=quote(name),
+        codes=listed(doubtful),
+        low=float(np.nanmin(rest)),
+        high=float(np.nanmax(rest)),
+    )
+    real = {"missing": {name: tuple(plain)}} if plain else _as_written(table, index)
+    answers = [
+        Fix(Message("It means missing"), {"missing": {name: (*plain, *doubtful)}}),
+        Fix(Message("It is a real value"), real),
+    ]
+    answers = answers if found.is_likely else answers[::-1]
+    asked = question("missing-code", text, answers, name, table.row_numbers(rows))
+    return plain + doubtful * found.is_likely, [*notes, asked]
+
+
+def _noughts(cells: Cells) -> list[str]:
+    """Words such as None, in a column that starts just above 0."""
+    words = [it for it in cells.words if it.casefold() in _NOUGHTS]
+    has_numbers = words and len(cells.word_rows) < len(cells.numbers)
+    return (
+        words
+        if has_numbers and 0 < np.nanmin(cells.numbers) <= 1 < np.nanmax(cells.numbers)
+        else []
+    )
+
+
+def _nought_question(table: Table, index: int, words: list[str]) -> Note:
+    name, rows = table.names[index], _rows_with(table.cells(index), words)
+    text = Plural(
+        "Column {column} has no 0, but has {words} in {count:,} row. Does that mean 0?",
+        "Column {column} has no 0, but has {words} in {count:,} rows. Does that mean 0?",
+        len(rows),
+        column=quote(name),
+        words=quoted_list(words),
+    )
+    answers = [
+        Fix(Message("It means 0"), {"zero": {name: tuple(words)}}),
+        Fix(Message("It means missing"), {"missing": {name: tuple(words)}}),
+    ]
+    return question("word-for-nought", text, answers, name, table.row_numbers(rows))
+
+
+def _word_unit(cells: Cells, is_chosen: bool) -> str:
+    """The word that follows the number in nine cells of ten, as in 36 months."""
+    first = (cells.words[at] for at in np.flatnonzero(~cells.is_blank)[:10])
+    units = Counter(match[1] for match in map(_WITH_UNIT.fullmatch, first) if match)
+    if not units or cells.unit:
+        return ""
+    unit = units.most_common(1)[0][0]
+    if not is_chosen and _NO_UNIT.fullmatch(unit) and len(cells.words) <= 12:
+        return ""
+    amounts, counts = amounts_in(cells, unit), cells.word_counts
+    sharing = sum(int(counts[at]) for at, word in enumerate(cells.words) if word in amounts)
+    # Among a few levels, one such as "none" is no slip.
+    share = 0.9 if is_chosen or len(amounts) > 10 else 1
+    return unit if len(amounts) > 1 and sharing >= share * counts[~cells.is_blank].sum() else ""
+
+
+def _unit_note(name: str, unit: str) -> Note:
+    text = Message(
+        "Column {column} is read as numbers, in the unit {unit}.",
+        column=quote(name),
+        unit=quote(unit),
+    )
+    return Note("unit", text, name, offers=[as_categories(name)])
 
 
 def _limits_among_numbers(cells: Cells, kind: Kind | None) -> dict[str, float]:
@@ -122,25 +238,26 @@ def _limit_note(table: Table, index: int, limits: dict[str, float]) -> Note:
     return _guess_note("detection-limit", text, table, index, rows)
 
 
-def _truth_column(table: Table, index: int, cells: Cells, kind: Kind | None) -> Column | None:
+def _truth_column(
+    table: Table, index: int, cells: Cells, kind: Kind | None, codes: Sequence[str]
+) -> Column | None:
     """A column that spells its yes and no in several ways, as TRUE, FALSE and 1."""
     if kind == "date" or len(cells.words) > 20 or not (truths := truths_in(cells)):
         return None
-    numbers = cells.numbers[_is_number(cells)]
+    numbers = cells.numbers[~np.isnan(cells.numbers)]
     is_mixed = numbers.size or len(set(map(str.casefold, truths))) > len(set(truths.values()))
     are_all_truths = all(word in truths or word in MISSING for word in cells.words)
     if not (is_mixed and are_all_truths and ((numbers == 0) | (numbers == 1)).all()):
         return None
-    column = number_column(table, index, with_values(cells, truths))
-    if kind != "number":
-        times = Counter(dict(enumerate(np.bincount(cells.word_codes).tolist())))
-        rarest_first = [cells.words[code] for code, _ in reversed(times.most_common())]
+    if kind == "number":
+        column = plain_column(table, index, kind, codes=codes, worded=truths)
+    else:
+        rarest_first = [
+            cells.words[at] for at in np.argsort(-cells.word_counts, kind="stable")[::-1]
+        ]
         spelled = {0.0: "0", 1.0: "1"} | {truths[it]: it for it in rarest_first if it in truths}
-        present, codes = np.unique(column.known, return_inverse=True)
-        values = np.full(table.row_count, -1, dtype=np.intp)
-        values[~column.blank] = codes
-        levels = tuple(spelled[value] for value in present.tolist())
-        column = replace(column, kind="category", values=values, levels=levels)
+        column = plain_column(table, index, "category", codes=codes, levels=(*spelled.values(),))
+        column = replace(column, notes=())
     text = Message(
         "Column {column} spells yes and no in several ways. Those that mean the same are joined.",
         column=quote(column.name),
@@ -171,9 +288,8 @@ def _as_tick_box(table: Table, index: int, column: Column, is_label: bool) -> Co
         column=quote(column.name),
         word=quote(word),
     )
-    notes = (*column.notes, _guess_note("tick-box", text, table, index))
-    ticked = (~column.blank).astype(np.intp)
-    return Column(column.name, "category", ticked, 0, (BLANK, word), notes=notes)
+    box = read_column(table, index, Entry(column.name, "category", levels=(BLANK, word)))
+    return box.noting(_guess_note("tick-box", text, table, index))
 
 
 def as_padded_codes(table: Table, index: int, column: Column) -> Column:
@@ -204,9 +320,3 @@ def as_padded_codes(table: Table, index: int, column: Column) -> Column:
     if is_text:
         return replace(codes, levels=levels, kind="text", reason="text")
     return replace(codes, levels=levels)
-
-
-GUESS_KINDS = frozenset(
-    {"missing-code", "detection-limit", "mixed-flags", "tick-box", "padded-codes"}
-)
-"""The kinds of the notes that these readings leave."""

@@ -1,81 +1,161 @@
-"""Recognise a table of counts: a row for each combination of levels, and how many cases had it."""
+"""Recognise counted cases: a row for each combination of levels, or events out of trials."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import islice
 
 import numpy as np
 
-from linclass.codebook.column import Column
-from linclass.core.arrays import distinct
-from linclass.core.messages import Fix, Message, Note, quote
+from linclass.codebook import Column
+from linclass.core.messages import (
+    Fix,
+    Message,
+    Note,
+    question,
+    quote,
+)
+from linclass.guess import names
 from linclass.guess.groups import is_named_group
-from linclass.guess.names import is_count_name, is_measurement_name
 from linclass.read.table import Table
 
-SAMPLING = "sampling-weights"
 _MOST_LEVELS = 200
 _LEAST_FILLED = 0.2
 """The share of all combinations that must have a row. Those that nobody had are often left out."""
 _NEARLY_FULL = 0.75
 """Likewise, if no name says that they are counts."""
-_MOST_CODES = 3
 _MOST_COMBINATIONS = 10_000
+_TRIALS = re.compile(
+    r"(?i)n|m|n?[_. ]?(?:total|trials|tested|exposed|attempts|treated)|总数|总人数"
+)
+_EVENTS = re.compile(
+    r"(?i)n?[_. ]?(?:dead|deaths|died|killed|success(?:es)?|yes|cases|events|positives?)"
+    "|死亡数|阳性数"
+)
+_FAILURES = re.compile(
+    r"(?i)n?[_. ]?(?:alive|survived|failures?|no|controls|negatives?)|存活数|阴性数"
+)
 
 
-def guess_counts(columns: Sequence[Column], free: Collection[str], table: Table) -> Note | None:
-    """A note on the column, among those named in `free`, that counts the cases."""
+def possible_counts(
+    columns: Sequence[Column], free: Collection[str], table: Table
+) -> Column | None:
+    """A column of whole numbers beside which each row is one combination of a few levels."""
     columns = _telling(columns)
-    named = [it for it in columns if is_count_name(it.name)]
+    named = [it for it in columns if names.is_count_name(it.name)]
     for column in [*named[:3], *_lone_amount(columns, table)]:
-        factors = _factors(column, columns)
-        if column.name not in free or len(factors) < 2 or not _holds_counts(column):
+        if column.name not in free or not _holds_counts(column):
             continue
-        filled = _share_filled(factors, table.row_count)
-        if column in named and filled >= _LEAST_FILLED:
-            return _note(column, is_sure=True)
-        # With no telling name, it could also be one measurement for each combination.
-        is_measured = column.unit or is_measurement_name(column.name)
-        if filled >= _NEARLY_FULL and not is_measured and _is_varied(column):
-            return _note(column, is_sure=False)
+        factors = _factors(column, columns)
+        filled = _share_filled(factors, table.row_count) if len(factors) > 1 else 0
+        if filled >= (_LEAST_FILLED if column in named else _NEARLY_FULL):
+            return column
     return None
 
 
+def counts_note(counts: Column, label: str, columns: Sequence[Column]) -> Note | None:
+    """In a table of counts, a combination of the features has a row for each class."""
+    features = [it for it in _factors(counts, _telling(columns)) if it.name != label]
+    rows = np.column_stack([np.nan_to_num(it.values, nan=-1) for it in features] or [counts.values])
+    is_crossed = len(set(map(tuple, rows.tolist()))) < len(rows)
+    is_named, name = names.is_frequency_name(counts.name), quote(counts.name)
+    no = Fix(Message("{column} is no count", column=name), {"weight_column": ""})
+    if is_crossed and is_named:
+        text = Message(
+            "Each row is one combination of the other columns, so {column} is taken as a count: "
+            "the row stands for that many cases.",
+            column=name,
+        )
+        return Note("counts", text, counts.name, offers=[no])
+    text = Message(
+        "Each row is one combination of the other columns. Does {column} count the cases that "
+        "the row stands for?",
+        column=name,
+    )
+    settings = {"weight_column": counts.name, "weights_are": "counts"}
+    yes = Fix(Message("{column} is a count", column=name), settings)
+    return question("counts", text, [yes, no], counts.name) if is_crossed or is_named else None
+
+
 def guess_sampling(weight: Column, columns: Sequence[Column], table: Table) -> Note | None:
-    """A note on weights that are not plainly counts. Its kind says how they are taken."""
+    """On weights that are not plainly counts. Its first offer says how they are taken."""
     if weight.kind != "number" or not (given := weight.known[weight.known > 0]).size:
         return None
     is_whole, name = weight.is_whole(), quote(weight.name)
-    is_tally = is_count_name(weight.name) or (
+    is_tally = names.is_count_name(weight.name) or (
         _share_filled(_factors(weight, _telling(columns)), table.row_count) >= _LEAST_FILLED
     )
     if (is_whole and is_tally) or (given == 1).all():
         return None
     counts = Fix(Message("They count observed cases"), {"weights_are": "counts"})
     sampling = Fix(Message("They are sampling weights"), {"weights_are": "sampling"})
-    # Where rows are as detailed as single cases, a true count is 1 for some of them.
-    if is_tally or (is_whole and given.min() == 1):
+    if not is_whole and not is_tally:
         text = Message(
-            "The weights in {column} are taken to count observed cases. If they are sampling "
-            "weights, as from a survey, the errors and intervals are wrong. Say which they are.",
+            "The weights in {column} do not look like counts, so they are taken as sampling "
+            "weights: each row is one observed case.",
             column=name,
         )
-        return Note("doubtful-counts", text, weight.name, warning=True, offers=[counts, sampling])
+        return Note("sampling-weights", text, weight.name, offers=[counts])
     text = Message(
-        "The weights in {column} do not look like counts, so they are taken as sampling weights: "
-        "each row is one observed case.",
+        "The weights in {column} run from {low:g} to {high:g}. Do they count observed cases, or "
+        "are they sampling weights, as from a survey?",
         column=name,
+        low=float(given.min()),
+        high=float(given.max()),
     )
-    offers = [counts, sampling] if is_whole else [counts]
-    return Note(SAMPLING, text, weight.name, warning=is_whole, offers=offers)
+    # Where rows are as detailed as single cases, a true count is 1 for some of them.
+    if is_tally or given.min() == 1:
+        return question("doubtful-counts", text, [counts, sampling], weight.name)
+    return question("sampling-weights", text, [sampling, counts], weight.name)
+
+
+def trials_question(free: Sequence[Column], label: Column | None) -> Note | None:
+    """On a count that never exceeds a total, or stands beside its opposite."""
+    named = [it for it in free if _TRIALS.fullmatch(it.name) or _FAILURES.fullmatch(it.name)]
+    for counts in filter(_holds_counts, named):
+        is_total = bool(_TRIALS.fullmatch(counts.name))
+        for events in [label] if label else (it for it in free if _EVENTS.fullmatch(it.name)):
+            if events is counts or not _holds_counts(events):
+                continue
+            if (
+                is_total
+                and not (events.values > counts.values).any()
+                and events.few_values(2) is None
+            ):
+                return _trials_question(events, counts, "trials")
+            if not is_total and _EVENTS.fullmatch(events.name):
+                return _trials_question(events, counts, "failures")
+    return None
+
+
+def _trials_question(events: Column, counts: Column, setting: str) -> Note:
+    both = {"events": quote(events.name), "counts": quote(counts.name)}
+    if setting == "trials":
+        text = Message(
+            "{events} never exceeds {counts}. Does it count events out of those?", **both
+        )
+    else:
+        text = Message("Do {events} and {counts} count the cases with each outcome?", **both)
+    answers = [
+        Fix(
+            Message("Model the events in {events}", **both),
+            {"label": events.name, setting: counts.name},
+        ),
+        Fix(Message("Take each row as one case"), {"trials": ""}),
+    ]
+    return question("trials", text, answers, events.name)
 
 
 def _lone_amount(columns: Sequence[Column], table: Table) -> list[Column]:
-    """The one column that is neither words nor a few codes, if there is just one."""
+    """The one column that is neither words nor a few codes, unless it measures something."""
     if table.row_count > _MOST_COMBINATIONS:
         return []
-    amounts = (it for it in columns if it.kind != "category" and it.few_values(_MOST_CODES) is None)
+    amounts = (it for it in columns if it.kind != "category" and it.few_values(3) is None)
     found = list(islice(amounts, 2))
-    return found if len(found) == 1 else []
+    if len(found) != 1 or not _holds_counts(found[0]) or names.is_measurement_name(found[0].name):
+        return []
+    # Codes stay small, and a measurement keeps away from zero.
+    values = found[0].known
+    return found if values.max() > 10 and values.min() <= values.mean() / 3 else []
 
 
 def _telling(columns: Sequence[Column]) -> list[Column]:
@@ -87,15 +167,9 @@ def _factors(counts: Column, columns: Sequence[Column]) -> list[Column]:
 
 
 def _holds_counts(column: Column) -> bool:
-    if not column.is_whole() or 2 * column.missing > len(column.values):
+    if column.unit or not column.is_whole() or 2 * column.missing > len(column.values):
         return False
     return bool(column.known.min() >= 0 and column.known.max() > 1)
-
-
-def _is_varied(column: Column) -> bool:
-    """More so than the codes of a label, or than a measurement, which keeps away from zero."""
-    values = column.known
-    return len(distinct(values)) > 3 and values.max() > 10 and values.min() <= values.mean() / 3
 
 
 def _is_share_of(column: Column, counts: Column) -> bool:
@@ -127,18 +201,3 @@ def _share_filled(factors: Sequence[Column], rows: int) -> float:
             return 0
         found = len(seen)
     return rows / possible if found == rows else 0
-
-
-def _note(column: Column, is_sure: bool) -> Note:
-    name = quote(column.name)
-    text = Message(
-        "Each row is one combination of the other columns, so {column} is taken as a count: "
-        "the row stands for that many cases.",
-        column=name,
-    )
-    offers = [Fix(Message("{column} is no count", column=name), {"weight_column": ""})]
-    if not is_sure:
-        offers.append(
-            Fix(Message("{column} is a count", column=name), {"weight_column": column.name})
-        )
-    return Note("counts", text, column.name, warning=not is_sure, offers=offers)

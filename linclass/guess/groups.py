@@ -1,50 +1,49 @@
-"""Recognise rows that belong together, such as the visits of one patient, by an ID that repeats."""
+"""Recognise rows that belong together, such as a patient's visits, by an ID that repeats."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from linclass.codebook.column import Column
-from linclass.core.arrays import Indices, distinct
-from linclass.core.messages import Fix, Message, Note, quote
-from linclass.guess.names import (
-    is_ambiguous_subject,
-    is_code_name,
-    is_group_name,
-    is_measurement_name,
-    is_occasion_name,
-    is_sort_name,
-    is_subject_name,
+from linclass.codebook import Column
+from linclass.codebook.grouping import numbered_within
+from linclass.core.arrays import distinct
+from linclass.core.messages import (
+    Fix,
+    Message,
+    Note,
+    question,
+    quote,
+    quoted_list,
 )
+from linclass.guess import names
 from linclass.read.table import Table
 
 _FEWEST_SUBJECTS = 5
 _FEWEST_GROUPS = 10
 """Fewer are a category, and too few for a hold-out or for robust errors."""
-_FEWEST_OUTER = 30
-"""Groups of groups, such as a few clinics, give rough errors below this number."""
-_FEWEST_NAMES = 30
-"""Fewer words than this are a category, even if each is followed over time."""
-_FEWEST_MEETINGS = 8
+_MANY = 30
 # P-017 is an ID, whereas 20-24 and 2024Q1 are a band and a quarter.
 _TAG = re.compile(r"[^\W\d_]+[-_ ]?\d+|[0-9a-f-]{8,}")
 _GLANCE = 2000
 _MOST_COMPARED = 50
+_UNRELATED = Fix(Message("Treat the rows as unrelated"), {"group": ""})
 
 
 def guess_group(free: Sequence[Column], columns: Sequence[Column], table: Table) -> Note | None:
-    """A note on the column, among the `free` ones, that says which rows belong together."""
+    """A note or a question on the column, among the `free` ones, that may group the rows."""
     if len(columns) < 3:
         return None
-    named = sorted(filter(is_named_group, free), key=lambda it: not is_subject_name(it.name))
-    shaped = (it for it in free[:_MOST_COMPARED] if _is_shaped_as_group(it, columns, table))
-    column = named[0] if named else next(shaped, None)
-    if column is None:
-        return None
+    named = sorted(filter(is_named_group, free), key=lambda it: not names.is_subject_name(it.name))
+    if not named:
+        compared = columns[:_MOST_COMPARED]
+        suspects = (it for it in free[:_MOST_COMPARED] if _may_be_group(it, compared, table))
+        return next(map(_group_question, suspects), None)
+    column = named[0]
     # Keeping households whole keeps their members whole too.
     for other in named[1:]:
-        if _FEWEST_OUTER <= len(other.sizes()) < len(column.sizes()) and _is_within(column, other):
+        if _MANY <= len(other.sizes()) < len(column.sizes()) and _fixes(column, other):
             column = other
     text = Message(
         "Column {column} is taken as an ID that repeats: its {count:,} values group the rows. "
@@ -52,21 +51,104 @@ def guess_group(free: Sequence[Column], columns: Sequence[Column], table: Table)
         column=quote(column.name),
         count=len(column.sizes()),
     )
-    offer = Fix(Message("Treat the rows as unrelated"), {"group": ""})
-    return Note("group-guess", text, column.name, offers=[offer])
+    return Note("group-guess", text, column.name, offers=[_UNRELATED])
 
 
-def is_further_id(column: Column, group: Column, columns: Sequence[Column], table: Table) -> bool:
-    """Whether it too repeats as an ID, from which a model could learn who is who."""
-    if is_named_group(column):
+def _group_question(column: Column) -> Note:
+    text = Message(
+        "Column {column} has {count:,} values in {rows:,} rows. Is it an ID, so that rows with "
+        "the same value belong together?",
+        column=quote(column.name),
+        count=len(column.sizes()),
+        rows=len(column.known),
+    )
+    label = Message("Group the rows by {column}", column=quote(column.name))
+    answers = [Fix(label, {"group": column.name}), _UNRELATED]
+    is_amount = column.is_numeric and not (_has_id_name(column) or _is_counted_off(column))
+    return question("group-guess", text, answers[::-1] if is_amount else answers, column.name)
+
+
+def is_named_group(column: Column) -> bool:
+    if not names.is_group_name(column.name) or not _repeats(column):
+        return False
+    count = len(column.sizes())
+    if names.may_be_a_size(column.name) and column.is_numeric and column.known.max() < _MANY:
+        return count >= _FEWEST_GROUPS and _are_even(column)
+    # School subjects and kinds of animal are a few words; a study's subjects are numbered.
+    if not all(re.search(r"\d|^.$", level) for level in column.levels[:50]):
+        return count >= 2 * _FEWEST_GROUPS
+    return count >= (_FEWEST_SUBJECTS if names.is_subject_name(column.name) else _FEWEST_GROUPS)
+
+
+def _repeats(column: Column) -> bool:
+    """One row typed twice, or a few in thousands, does not make groups."""
+    if 2 * column.missing > len(column.values) or column.kind == "date":
+        return False
+    if column.is_numeric and (column.unit or not column.is_whole()):
+        return False
+    sizes = column.sizes()
+    rows = int(sizes.sum())
+    return rows - len(sizes) >= max(2, rows / 100) and 3 * int(sizes.max()) <= rows
+
+
+def _may_be_group(column: Column, columns: Sequence[Column], table: Table) -> bool:
+    """Its name hints at an ID, or its rows stand together, share a trait or follow in time."""
+    is_other = names.is_sort_name, names.is_measurement_name, names.is_occasion_name
+    if column.name not in table.unnamed and any(says(column.name) for says in is_other):
+        return False
+    if not _is_numbering(column) and not _has_id_name(column):
+        return False
+    if not _repeats(column) or (count := len(column.sizes())) < _FEWEST_GROUPS:
+        return False
+    if _has_id_name(column):
+        return count >= _MANY or _are_even(column)
+    if count > 0.6 * len(column.values):
+        return False
+    others = [it for it in columns if it is not column and it.reason in (None, "date")]
+    stand_together = np.count_nonzero(column.values[1:] != column.values[:-1]) < count
+    is_sorted_amount = column.is_numeric and not any(_is_trait(column, it) for it in others)
+    if stand_together and not is_sorted_amount:
         return True
-    if column.is_numeric:
-        return is_code_name(column.name) and _is_within(column, group)
-    # A level that only one group has, such as its name, is of no use for any other group.
-    return _is_within(column, group) or _is_shaped_as_group(column, columns, table)
+    if not column.is_numeric and any(_fixes(column, it) for it in others):
+        return True
+    times = [it for it in others if it.kind == "date" or names.is_occasion_name(it.name)]
+    return any(_is_followed(column, it) for it in times[:3])
 
 
-def _is_within(inner: Column, outer: Column) -> bool:
+def _are_even(column: Column) -> bool:
+    """A number of children thins out towards its top, as IDs do not."""
+    sizes = column.sizes()
+    return bool(sizes.max() <= 3 * sizes.min())
+
+
+def _has_id_name(column: Column) -> bool:
+    is_id = re.search(r"(?i)(?<!ac|pa|al|ip|lu|ol|ro|br|um|ov)id$", column.name)
+    is_count = (
+        column.is_numeric and names.is_count_name(column.name) and column.known[:1].sum() < 100
+    )
+    return not (is_count or column.name[-1].isdigit()) and bool(
+        is_id or names.is_code_name(column.name)
+    )
+
+
+def _is_counted_off(column: Column) -> bool:
+    values = distinct(column.known)
+    return bool(
+        len(values) >= _FEWEST_GROUPS and values[0] >= 0 and np.mean(np.diff(values) == 1) > 0.8
+    )
+
+
+def _is_numbering(column: Column) -> bool:
+    """Whether its values could have been handed out: tags, many names, or whole numbers."""
+    if not column.is_numeric:
+        are_tags = all(map(_TAG.fullmatch, column.levels[:50]))
+        return len(column.levels) >= (_FEWEST_GROUPS if are_tags else _MANY)
+    if not column.is_whole() or not column.known.size:
+        return False
+    return _is_counted_off(column) or bool(column.known.min() >= 10_000)
+
+
+def _fixes(inner: Column, outer: Column) -> bool:
     """Whether rows that share a value of `inner` always share one of `outer`."""
     for rows in (slice(_GLANCE), slice(None)):
         known = ~(inner.blank[rows] | outer.blank[rows])
@@ -77,132 +159,81 @@ def _is_within(inner: Column, outer: Column) -> bool:
     return len(first) >= _FEWEST_SUBJECTS
 
 
-def is_named_group(column: Column) -> bool:
-    if not is_group_name(column.name) or not _may_be_ids(column):
-        return False
-    sizes = column.sizes()
-    fewest = _FEWEST_SUBJECTS if is_subject_name(column.name) else _FEWEST_GROUPS
-    if column.levels and not _are_codes(column):
-        # School subjects and kinds of animal are a few words; a study's subjects are numbered.
-        fewest = 2 * _FEWEST_GROUPS if is_ambiguous_subject(column.name) else _FEWEST_GROUPS
-    # The size of a family is a few numbers too, but they thin out towards the top.
-    is_few = column.is_numeric and len(sizes) < _FEWEST_NAMES
-    if is_few and sizes[: len(sizes) // 2].sum() > 0.9 * sizes.sum():
-        return False
-    return len(sizes) >= fewest and _repeats(sizes)
+def _is_trait(group: Column, other: Column) -> bool:
+    """Whether it changes only where a group starts, and then up and down, as no mere rank does."""
+    steps = np.diff(np.nan_to_num(other.values[:_GLANCE]))
+    is_fixed = not steps[np.diff(group.values[:_GLANCE]) == 0].any()
+    return is_fixed and min(np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)) >= 2
 
 
-def _may_be_ids(column: Column) -> bool:
-    is_filled = column.reason not in ("empty", "mostly-blank")
-    return is_filled and (not column.is_numeric or (column.is_whole() and not column.unit))
+def _is_followed(column: Column, time: Column) -> bool:
+    """Whether no two rows agree in it and in the time, though by chance many would."""
+    if len(column.values) > _GLANCE:  # All the rows of its lowest values, wherever they stand.
+        rows = np.argpartition(column.values, _GLANCE)[:_GLANCE]
+        column, time = (replace(it, values=it.values[rows]) for it in (column, time))
+    own, times = (np.unique(it.values, return_inverse=True)[1] for it in (column, time))
+    pairs = [int(it @ (it - 1)) for it in (np.bincount(own), np.bincount(times))]
+    by_chance = pairs[0] * pairs[1] / (len(own) * (len(own) - 1)) / 2
+    twice = len(own) - len(distinct(own.astype(np.int64) * len(own) + times))
+    return by_chance >= max(8, 50 * twice) and twice < len(own) / 50
 
 
-def _repeats(sizes: Indices) -> bool:
-    """One row typed twice, or a few in thousands, does not make groups."""
-    rows = int(sizes.sum())
-    # Where one value has a third of the rows, "person" or "child" is a count.
-    return rows - len(sizes) >= max(2, rows / 100) and 3 * int(sizes.max()) <= rows
-
-
-def _are_codes(column: Column) -> bool:
-    """Levels such as P017, or single letters."""
-    return all(re.search(r"\d|^.$", level) for level in column.levels[:50])
-
-
-def _is_shaped_as_group(column: Column, columns: Sequence[Column], table: Table) -> bool:
-    """With no telling name, an ID shows in how its rows lie among the other columns."""
-    is_other = is_sort_name, is_measurement_name, is_occasion_name
-    if column.name not in table.unnamed and any(says(column.name) for says in is_other):
-        return False
-    others = [it for it in columns[:_MOST_COMPARED] if it is not column]
-    if _is_scattered_id(column, others) or _is_sorted_id(column, others):
+def is_further_id(column: Column, group: Column) -> bool:
+    """Whether it too repeats as an ID, from which a model could learn who is who."""
+    if is_named_group(column):
         return True
-    times = [it for it in others if it.kind == "date" or is_occasion_name(it.name)]
-    may_be_numbering = column.is_numeric or _is_numbering(column)  # Numbers would need sorting.
-    return may_be_numbering and _meets_once(column, times[:3]) and _is_numbering(column)
+    # A level that only one group has, such as its name, is of no use for any other group.
+    return (not column.is_numeric or names.is_code_name(column.name)) and _fixes(column, group)
 
 
-def _is_sorted_id(column: Column, others: Sequence[Column]) -> bool:
-    """Its rows stand together, and share some trait."""
-    glance = column.values[:_GLANCE]
-    starts = np.flatnonzero(glance[1:] != glance[:-1]) + 1
-    if not _FEWEST_GROUPS <= len(starts) + 1 <= 0.6 * len(glance) or not _may_be_ids(column):
+def restart_question(group: Column, columns: Sequence[Column]) -> Note | None:
+    """IDs start again in each site if what is fixed for an ID in one site differs in the next."""
+    others = [it for it in columns[:_MOST_COMPARED] if it is not group and it.reason is None]
+    rows = np.flatnonzero(~group.blank)
+    if len(rows) > _GLANCE:
+        rows = rows[np.argpartition(group.values[rows], _GLANCE)[:_GLANCE]]
+    ids, *others = (replace(it, values=it.values[rows]) for it in (group, *others))
+    varying = [it for it in others if len(rows) and not _fixes(ids, it)]
+    sites = (it for it in varying if it.role != "label" and not names.is_occasion_name(it.name))
+    for site in (it for it in sites if it.few_values(_MANY) is not None):
+        within = numbered_within(ids, site)
+        if 2 * len(within.levels) > len(rows):
+            continue
+        traits = [it for it in varying if _fixes(within, it) and not _follows(it, site)]
+        if traits:
+            return _restart_question(group, site, traits)
+    return None
+
+
+def _follows(column: Column, site: Column) -> bool:
+    pairs = numbered_within(column, site)
+    return len(pairs.levels) == max(len(distinct(it.known)) for it in (site, column))
+
+
+def _restart_question(group: Column, site: Column, traits: Sequence[Column]) -> Note:
+    text = Message(
+        "Rows with the same {group} differ in {traits}, but never within one {site}. "
+        "Do the IDs start again in each {site}?",
+        group=quote(group.name),
+        traits=quoted_list([it.name for it in traits]),
+        site=quote(site.name),
+    )
+    answers = [
+        Fix(Message("They start again"), {"group_within": site.name}),
+        Fix(Message("They hold for the whole table"), {"group_within": ""}),
+    ]
+    return question("restarting-ids", text, answers, group.name)
+
+
+def is_written_once(column: Column, group: Column) -> bool:
+    """Whether it is filled in each group's first row, or nearly each, and nowhere else."""
+    if not column.missing or column.kind == "text":
         return False
-    runs = np.count_nonzero(column.values[1:] != column.values[:-1]) + 1
-    if column.missing or runs != len(column.sizes()) or not _is_numbering(column):
-        return False
-    # A sorted measurement stands together too, but carries no trait up and down with it.
-    is_carrier = any(_is_trait(it.values[:_GLANCE], starts) for it in others)
-    if runs >= 2 * _FEWEST_GROUPS and (_are_tags(column) or (column.is_numeric and is_carrier)):
-        return True
-    # As each plant is of one type, and is measured once at each concentration.
-    is_nested = any(_is_within(column, it) for it in others if it.reason is None)
-    return is_nested and _meets_once(column, others)
-
-
-def _is_numbering(column: Column) -> bool:
-    """Whether its values could have been handed out: tags, many names, or numbers counted off."""
-    if not column.is_numeric:
-        return len(column.levels) >= (_FEWEST_GROUPS if _are_tags(column) else _FEWEST_NAMES)
-    values = distinct(column.known)
-    counts_off = np.mean(np.diff(values) == 1) > 0.8
-    is_long = len(values) >= 2 * _FEWEST_GROUPS and values[0] >= 10_000
-    return bool(counts_off or is_long or is_code_name(column.name))
-
-
-def _are_tags(column: Column) -> bool:
-    return bool(column.levels) and all(map(_TAG.fullmatch, column.levels[:50]))
-
-
-def _meets_once(column: Column, others: Sequence[Column]) -> bool:
-    """Whether no two rows agree in it and in one of the others, though by chance many would."""
-    if not others or not _may_be_ids(column):
-        return False
-    step = 1 + len(column.values) // _GLANCE
-    sample = np.sort(column.known[::step])
-    if len(distinct(sample)) < _FEWEST_GROUPS:
-        return False
-    # All the rows of its lowest values, wherever they stand.
-    is_low = (column.values <= sample[(len(sample) - 1) // step]) & (column.values >= sample[0])
-    lowest = np.flatnonzero(is_low)[: 2 * _GLANCE]
-    # A category gives itself away in the first few rows.
-    likely = (it for it in others if _meetings(column, it, lowest[:200])[0] < _FEWEST_MEETINGS)
-    counted = (_meetings(column, it, lowest) for it in likely)
-    # A visit may have been typed twice.
-    return any(chance >= max(_FEWEST_MEETINGS, 50 * found) for found, chance in counted)
-
-
-def _meetings(column: Column, other: Column, rows: Indices) -> tuple[float, float]:
-    """How many pairs of these rows agree in both columns, and how many would by chance."""
-    theirs = other.values[rows]
-    rows = rows[~np.isnan(theirs) if other.is_numeric else theirs >= 0]
-    own, theirs, count = _places(column.values[rows]), _places(other.values[rows]), len(rows)
-    by_chance = _pairs(own) * _pairs(theirs) / max(count * (count - 1) / 2, 1)
-    return _pairs(_places(own * count + theirs)), by_chance
-
-
-def _places(values: Indices) -> Indices:
-    return np.unique(values, return_inverse=True)[1]
-
-
-def _pairs(places: Indices) -> float:
-    """How many pairs of rows agree."""
-    sizes = np.bincount(places)
-    return float((sizes @ sizes - len(places)) / 2)
-
-
-def _is_scattered_id(column: Column, others: Sequence[Column]) -> bool:
-    """Tags such as P017, in any order of rows, each of which fixes the value of another column."""
-    count = len(column.levels)
-    if not 2 * _FEWEST_GROUPS <= count <= 0.6 * len(column.values) or not _may_be_ids(column):
-        return False
-    return _are_tags(column) and any(_is_within(column, it) for it in others if not it.reason)
-
-
-def _is_trait(values: Indices, starts: Indices) -> bool:
-    """Whether the values change only where a new group starts, and do so up and down."""
-    steps = np.diff(np.nan_to_num(values))
-    between = steps[starts - 1]
-    if np.count_nonzero(steps) > np.count_nonzero(between):
-        return False
-    return int(min((between > 0).sum(), (between < 0).sum())) >= 2
+    first = np.unique(group.values, return_index=True)[1]
+    filled = len(column.known)
+    is_first_only = np.count_nonzero(~column.blank[first]) == filled
+    return (
+        is_first_only
+        and filled >= max(_FEWEST_SUBJECTS, 0.7 * len(first))
+        and len(first) < 0.9 * len(column.values)
+    )

@@ -16,8 +16,8 @@ OUTCOMES = _words(
 )
 # These describe a case, and are seldom what is to be predicted.
 ATTRIBUTES = _words(
-    "sex gender female male age race ethnicity ethnic marital married children education income "
-    "year month day rank region country city residence size id 性别 年龄"
+    "sex gender female male age race ethnicity ethnic marital married children education educ "
+    "income year month day rank region country city residence size id 性别 年龄"
 )
 _IDENTIFIERS = _words("id uuid guid idx rowid rownames rownumber unnamed 编号 序号 学号")
 _PEOPLE = _words("subject patient participant respondent student person customer passenger user")
@@ -32,11 +32,12 @@ _MEASUREMENTS = _TIMES | _words(
     "x n dose score size length distance temperature temp weight height price level feature value"
 )
 _SUBJECTS = _PEOPLE | _words(
-    "subj client child animal mouse rat household family cluster mrn proband "
+    "subj individual client child animal mouse rat household family cluster mrn proband "
     "患者 病人 受试者 客户 用户"
 )
-_NUMBERINGS = _words("no nr num number code key")
+_NUMBERINGS = _words("no nr nbr num number code key")
 _REGISTERS = _words("mrn ssn pid nhs isbn account acct invoice")
+_PHONES = _words("phone telephone tel mobile fax 电话 手机 联系电话 联系方式")
 _NUMBERING_ENDS = ("#", "号", "编码", "nummer", "番号")
 _SORTS = _words(
     "region product category type brand model sku item state country city county district zip "
@@ -75,7 +76,7 @@ def is_code_name(name: str) -> bool:
     words = name_words(name)
     last = words[-1] if words else ""
     is_numbering = last in _NUMBERINGS or name.casefold().endswith(_NUMBERING_ENDS)
-    return is_numbering or last in _REGISTERS or last in _SUBJECTS
+    return is_numbering or last in _REGISTERS or last in _SUBJECTS or last in _PHONES
 
 
 def is_subject_name(name: str) -> bool:
@@ -87,9 +88,9 @@ def is_subject_name(name: str) -> bool:
     return len(rest) == 1 and (rest[0] in _SUBJECTS or rest[0].removesuffix("id") in _SUBJECTS)
 
 
-def is_ambiguous_subject(name: str) -> bool:
-    """Names that may mean an individual, or a kind."""
-    return not {"subject", "animal", "family", "cluster"}.isdisjoint(name_words(name))
+def may_be_a_size(name: str) -> bool:
+    """Names that may number households, or say how large each is."""
+    return name.casefold() in ("household", "family", "child", "person", "passenger", "cluster")
 
 
 def is_group_name(name: str) -> bool:
@@ -109,6 +110,11 @@ def is_sort_name(name: str) -> bool:
 def is_count_name(name: str) -> bool:
     words = name_words(name)
     return bool(words) and (words[0] in _COUNTS or words[-1] in _COUNTS)
+
+
+def is_frequency_name(name: str) -> bool:
+    """Names such as "Freq" and "Number of cases", which count nothing in particular."""
+    return is_count_name(name) and _COUNTS.issuperset({*name_words(name)} - {"of"})
 
 
 def is_remark_name(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Which columns are better left out, and the notes that say why."""
+"""Which columns are better left out."""
 
 import numpy as np
 
@@ -13,20 +13,34 @@ FEW_ROWS = 20
 _FEWEST_REPEATS = 15
 
 
-def reason_to_leave_out(column: Column, table: Table, is_only_candidate: bool) -> str | None:
-    """One of empty, date, text, mostly-blank, constant and id, or None to keep the column."""
+def reason_to_leave_out(column: Column, table: Table) -> str | None:
+    """One of the codebook's REASONS, or None to keep the column."""
+    if column.name.endswith("_complete") and _is_form_status(column):
+        return "form-status"
     known = column.known
     if not known.size:
         return "empty"
     if column.kind in ("date", "text"):
         return column.kind
+    # Surnames repeat by chance, but too seldom for anything to be learned of each.
+    if len(column.levels) > max(100, len(known) / 5):
+        return "text"
     if 2 * column.missing > table.row_count:
         return "mostly-blank"
     # In a category, blank is a level of its own.
     is_constant = known[-1] == known[0] and (known == known[0]).all()
     if is_constant and (column.is_numeric or not column.missing):
         return "constant"
-    return "id" if column.kind == "number" and _is_id(column, table, is_only_candidate) else None
+    if column.kind == "number" and _is_id(column, table, len(table.names) <= 2):
+        return "id"
+    return "id-number" if _is_id_number(column, table) else None
+
+
+def _is_form_status(column: Column) -> bool:
+    """REDCap writes 0, 1 or 2, or words for those."""
+    if column.is_numeric:
+        return bool(np.isin(column.known, (0, 1, 2)).all() and (column.known == 2).any())
+    return {"Incomplete", "Unverified", "Complete"}.issuperset(column.levels)
 
 
 def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
@@ -54,7 +68,7 @@ def _is_id(column: Column, table: Table, is_only_candidate: bool) -> bool:
     return counts_up and len(values) >= FEW_ROWS and values.min() <= 1 and not is_measurement
 
 
-def is_id_number(column: Column, table: Table) -> bool:
+def _is_id_number(column: Column, table: Table) -> bool:
     """Numbers that were handed out, such as an account's: long, in any order, and seldom shared."""
     unnamed = column.name in table.unnamed
     is_named = not unnamed and is_code_name(column.name)

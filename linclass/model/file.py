@@ -1,25 +1,23 @@
 """The saved model's format, described in docs/formats.md. Nothing in a file is trusted."""
 
 import json
-import re
 from collections.abc import Mapping
-from itertools import accumulate
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from linclass.codebook.saving import damaged, field_of, numbers_of, require
+from linclass.codebook import Codebook
+from linclass.codebook.saving import damaged, field_of, numbers_of, parsed_json, require
 from linclass.core.arrays import Floats
-from linclass.core.messages import InputError, Message
+from linclass.core.messages import InputError, Message, sentences
 from linclass.fit import FAMILIES
 from linclass.model.covariance import Covariance
 from linclass.model.sampling import Sampling
 from linclass.terms.saving import spec_from_json, spec_json
 
 FORMAT = "linclass-model"
-VERSION = 2
-_DEEPEST = 20
-_STRING_OR_BRACKET = re.compile(r'"(?>[^"\\]++|\\.)*+"?|([][{}])')
+VERSION = 3
 
 
 def model_text(model: Mapping[str, Any]) -> str:
@@ -38,6 +36,8 @@ def model_text(model: Mapping[str, Any]) -> str:
         "in_data_units": {"intercept": own_intercept.tolist(), "coef": own_coef.tolist()},
         "encoder": spec_json(spec),
     }
+    if spec.codebook:
+        saved["codebook"] = spec.codebook.to_json()
     if model["sampling"] != Sampling():
         saved["sampling"] = model["sampling"]._asdict()
     if (covariance := model["covariance"]) and not covariance.disclosure:
@@ -59,6 +59,8 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
     require(0 < threshold < 1, "threshold")
 
     spec = spec_from_json(saved.get("encoder"))
+    if "codebook" in saved:
+        spec = replace(spec, codebook=_codebook(saved["codebook"]))
     require(saved.get("terms") == list(spec.names), "terms")
     outputs = FAMILIES[kind].output_count(len(classes))
     return {
@@ -72,6 +74,15 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
         "covariance": _covariance(saved, len(classes), 1 + len(spec.names)),
         "sampling": _sampling(saved.get("sampling")),
     }
+
+
+def _codebook(saved: object) -> Codebook:
+    from linclass.codebook.schema import codebook_from_json
+
+    try:
+        return codebook_from_json(saved)
+    except InputError as error:
+        raise InputError(sentences(damaged("codebook").text, error.text)) from None
 
 
 def _sampling(saved: object) -> Sampling:
@@ -102,12 +113,7 @@ def _covariance(saved: dict[str, Any], class_count: int, terms: int) -> Covarian
 
 def _parse(text: str | bytes) -> dict[str, Any]:
     try:
-        text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
-        # In the browser, deep nesting overflows the stack and ends the interpreter.
-        brackets = filter(None, _STRING_OR_BRACKET.findall(text))
-        if max(accumulate(1 if mark in "[{" else -1 for mark in brackets), default=0) > _DEEPEST:
-            raise ValueError
-        saved = json.loads(text)
+        saved = parsed_json(text)
     except ValueError:
         raise InputError(
             Message(

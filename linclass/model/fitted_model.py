@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from linclass.codebook import Codebook
 from linclass.core.arrays import Floats
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, Progress, complete
@@ -51,6 +52,11 @@ class FittedModel:
         return DecisionRule(FAMILIES[self.kind], len(self.classes), self.threshold)
 
     @property
+    def codebook(self) -> Codebook | None:
+        """Of the columns that it rests on. A model of an older format has none."""
+        return self.spec.codebook
+
+    @property
     def terms(self) -> tuple[str, ...]:
         return self.spec.names
 
@@ -74,7 +80,8 @@ class FittedModel:
     @property
     def expected(self) -> Expected:
         """What the reader is told, so that it finds the header and keeps every row under it."""
-        return Expected(tuple(it.name for it in self.spec.columns), self.spec.shape.header)
+        names = dict.fromkeys(it.source.name for it in self.spec.columns)
+        return Expected(tuple(names), self.spec.shape.header)
 
     def predictions(self, rows: Rows, **reading: Any) -> Predictions:
         """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""

@@ -15,6 +15,8 @@ class Sampling(NamedTuple):
     @classmethod
     def of(cls, dataset: Dataset) -> "Sampling":
         weight, group, choices = dataset.weight, dataset.group, dataset.choices
+        if not dataset.codebook.entry("weight"):  # Trials are weights only once they are counted.
+            weight = None
         return cls(
             weight.name if weight else choices.weight_column,
             "auto" if weight is None else "sampling" if dataset.is_sampled else "counts",

@@ -6,22 +6,22 @@ from linclass.core.messages import Message
 
 
 @dataclass(frozen=True)
-class Entry:
+class GlossaryEntry:
     """`names` are the ways in which the page spells the term, the usual one first."""
 
     meaning: Message
     names: list[Message]
 
 
-def _entry(*names: Message, means: Message) -> Entry:
-    return Entry(means, list(names))
+def _entry(*names: Message, means: Message) -> GlossaryEntry:
+    return GlossaryEntry(means, list(names))
 
 
-def glossary() -> list[Entry]:
+def glossary() -> list[GlossaryEntry]:
     return [*_of_tables(), *_of_training(), *_of_scores(), *_of_statistics()]
 
 
-def _of_tables() -> list[Entry]:
+def _of_tables() -> list[GlossaryEntry]:
     return [
         _entry(Message("label"), means=Message("The column whose class the model predicts.")),
         _entry(
@@ -66,7 +66,7 @@ def _of_tables() -> list[Entry]:
     ]
 
 
-def _of_training() -> list[Entry]:
+def _of_training() -> list[GlossaryEntry]:
     return [
         _entry(
             Message("softmax"),
@@ -140,7 +140,7 @@ def _of_training() -> list[Entry]:
     ]
 
 
-def _of_scores() -> list[Entry]:
+def _of_scores() -> list[GlossaryEntry]:
     return [
         _entry(
             Message("accuracy"),
@@ -221,7 +221,7 @@ def _of_scores() -> list[Entry]:
     ]
 
 
-def _of_statistics() -> list[Entry]:
+def _of_statistics() -> list[GlossaryEntry]:
     return [
         _entry(
             Message("odds"),

@@ -22,6 +22,10 @@ ROLE_NAMES = {
     "ignored": Message("ignored"),
     "weight": Message("weight"),
     "group": Message("group"),
+    "strata": Message("strata"),
+    "trials": Message("trials"),
+    "failures": Message("failures"),
+    "ticks": Message("options"),
     "split": Message("split"),
 }
 _READ_AS = {
@@ -63,8 +67,8 @@ def columns_section(dataset: Dataset, show_unused: bool = True) -> Section:
 def rows_and_columns(dataset: Dataset) -> tuple[Message, Message]:
     """The table's size, as values for a sentence."""
     return (
-        Plural("{count:,} row", "{count:,} rows", dataset.table.row_count),
-        Plural("{count:,} column", "{count:,} columns", len(dataset.columns)),
+        Plural("{count:,} row", "{count:,} rows", dataset.source.row_count),
+        Plural("{count:,} column", "{count:,} columns", len(dataset.table.names)),
     )
 
 
@@ -79,7 +83,9 @@ def preview_table(
     dataset: Dataset, rows: int, columns: int, longest_cell: int | None = None
 ) -> ResultTable:
     names = dataset.table.names[:columns]
-    cells = [[cell[:longest_cell] for cell in row[:columns]] for row in dataset.table.preview(rows)]
+    cells = [
+        [cell[:longest_cell] for cell in row[:columns]] for row in dataset.source.preview(rows)
+    ]
     return ResultTable(names, cells, words=range(len(names)), name=Message("Preview"))
 
 

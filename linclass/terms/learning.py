@@ -70,6 +70,7 @@ def learning_spec(
             "degree": 1 if options.terms else options.degree,
             "formula": options.terms,
         },
+        dataset.codebook.of_model,
     )
     if options.standardize and options.terms and not spec.is_plain:
         return replace(spec, scaling=(yield from _learning_scaling(spec, chosen, counts)))

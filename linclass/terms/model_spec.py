@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from linclass.codebook import ChosenRows, ColumnSpec, Dataset
+from linclass.codebook import ChosenRows, Codebook, ColumnSpec, Dataset
 from linclass.codebook.flags import Flags
 from linclass.codebook.new_rows import reading_new_rows
 from linclass.codebook.spec import TableShape
@@ -41,6 +41,8 @@ class ModelSpec:
     shape: TableShape
     made_from: Mapping[str, object]
     """The settings behind the terms, for a reader of the saved model. Nothing depends on them."""
+    codebook: Codebook | None = None
+    """Of the columns that the model rests on, its label among them."""
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -69,7 +69,8 @@ def columns_from_json(saved: Any) -> dict[str, ColumnSpec]:
 
 def _shape(saved: Any, columns: dict[str, ColumnSpec]) -> TableShape:
     shape = shape_from_json(field_of(saved, "table", dict))
-    positions = {column.position for column in columns.values()} - {shape.label_position}
-    require(len(positions) == len(columns), "position")
+    sources = {it.source.name: it.source.position for it in columns.values()}
+    positions = set(sources.values()) - {shape.label_position}
+    require(len(positions) == len(sources), "position")
     require(min(positions) >= 0 and max(positions) < shape.width, "position")
     return shape

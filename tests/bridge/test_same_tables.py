@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from linclass.bridge.catalogue import catalogue
 from linclass.cli.commands import main
-from linclass.codebook.column import Kind, Role
+from linclass.codebook.entry import Kind, Role
 from tests.bridge.calls import call, fit
 
 

@@ -68,7 +68,6 @@ def test_the_digits(cli, example, accuracy):
         ("binary.csv", 400),
         ("Default.xlsx", 10_000),
         ("SAheart.data", 462),
-        ("Endometrial.dat", 79),
         ("titanic_train.csv", 891),
         ("ex2data1.txt", 100),
         ("ex2data2.txt", 118),
@@ -102,9 +101,9 @@ def test_admissions_as_r_has_them(cli):
 
 def test_separation_is_named_and_firth_offered(cli):
     path = outside_table("Endometrial.dat")
-    assert cli.json("stats", path)["unbounded"] == ["NV"]
-    assert "--firth" in cli("stats", path, "--json").stderr
-    assert "2.92927" in cli("stats", path, "--firth").stdout
+    assert cli.json("stats", path, "--label", "HG")["unbounded"] == ["NV"]
+    assert "--firth" in cli("stats", path, "--label", "HG", "--json").stderr
+    assert "2.92927" in cli("stats", path, "--label", "HG", "--firth").stdout
 
 
 def test_exam_scores(cli):

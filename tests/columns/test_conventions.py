@@ -52,7 +52,7 @@ def test_a_code_far_from_the_other_values_is_missing(values, codes):
     assert contents(dataset)["v"] == values + [None] * len(codes)
     note = note_of(dataset, "missing-code")
     assert note.rows == tuple(range(62, 62 + len(codes)))
-    assert contents(dataset_of(text, **note.offers[0].settings))["v"] == values + codes
+    assert contents(dataset_of(text, **note.offers[-1].settings))["v"] == values + codes
 
 
 @pytest.mark.parametrize(

@@ -131,8 +131,7 @@ def test_the_published_studies_get_their_roles():
     assert births.label.name == "low"
     assert {"categorical": ("race",)} in note_of(births, "few-numbers").fixes.values()
     assert not trial.table.notes
-    assert warnings_of(admissions) == warnings_of(trial) == []
-    # Its place speaks for "low", but the other columns predict "smoke" as well.
+    assert (warnings_of(admissions), warnings_of(trial)) == ([], ["label-guess", "modelled-class"])
     assert {"label": "smoke"} in note_of(births, "label-guess").fixes.values()
 
 
@@ -162,29 +161,23 @@ def guess_in(**columns):
     return note.column, note.warning, {fix["label"] for fix in note.fixes.values()}
 
 
-def test_a_guess_is_quiet_only_on_evidence():
-    x, chance = noise(200), picks("01", 200)
-    follows = [int(float(a) > float(b)) for a, b in zip(x, noise(200, 1), strict=True)]
-    assert guess_in(survived=chance, x=x, passengerClass=picks("abc", 200))[0] == "survived"
-    both = {"p", "q"}
-    assert guess_in(x=x, q=chance) == ("q", False, set())
-    assert guess_in(sex=follows, x=x, q=chance) == ("q", False, set())
-    assert guess_in(p=follows, x=x, died=chance) == ("died", False, set())
-    assert guess_in(p=chance, x=x, q=follows) == ("q", False, set())
-    assert guess_in(p=follows, x=x, q=chance) == ("q", True, both)
-    assert guess_in(x=x, p=chance, q=follows, z=noise(200, 2)) == ("q", True, both)
+def test_the_label_is_plain_only_by_its_name_or_its_place():
+    x, one, other = noise(200), picks("01", 200), picks("01", 200, 1)
+    assert guess_in(survived=one, x=x, passengerClass=picks("abc", 200))[:2] == ("survived", False)
+    assert guess_in(x=x, q=one) == guess_in(sex=other, x=x, q=one) == ("q", False, set())
+    assert guess_in(p=other, x=x, died=one) == ("died", False, set())
+    assert guess_in(x=x, p=other, q=one) == ("q", False, set())
 
 
-def test_weak_evidence_does_not_silence_a_rival():
-    x, chance = noise(200), picks("01", 200)
-    steps = [int(np.clip(2 * it + 3, 0, 5)) for it in x]
-    # A count named y, a common word amid the table, and an amount that is last and well predicted.
-    assert guess_in(p=chance, x=x, y=picks(range(30), 200))[1]
-    assert guess_in(p=chance, x=x, status=picks("abc", 200, 1), z=noise(200, 1))[1]
-    assert guess_in(x=x, p=chance, q=steps) == ("q", True, {"p", "q"})
-    # Two values at each end, though the last is predicted far better.
-    weakly = [int(a > 3 * b) for a, b in zip(x, noise(200, 1), strict=True)]
-    assert guess_in(p=weakly, x=x, q=[int(it > 0) for it in x]) == ("q", True, {"p", "q"})
+def test_a_label_with_a_rival_is_asked_about():
+    x, one, other = noise(200), picks("01", 200), picks("01", 200, 1)
+    assert guess_in(p=other, x=x, q=one) == ("q", True, {"p", "q"})
+    assert guess_in(x=x, p=other, q=one, z=noise(200, 2)) == ("q", True, {"p", "q"})
+    assert guess_in(x=x, p=other, r=picks("01", 200, 2), q=one) == ("q", True, {"p", "q", "r"})
+    assert guess_in(x=x, p=one, q=picks(range(6), 200)) == ("q", True, {"p", "q"})
+    # A count named y, and a common word amid the table.
+    assert guess_in(p=one, x=x, y=picks(range(30), 200))[1]
+    assert guess_in(p=one, x=x, status=picks("abc", 200, 1), z=noise(200, 1))[1]
 
 
 def leaks_in(frame, label):
@@ -220,7 +213,7 @@ def real_tables():
 
 REAL_TABLES = dict(real_tables())
 # Made for regression, they have no label, but several columns that could pass for one.
-WITHOUT_A_LABEL = ("committee", "fair", "randhie", "stackloss")
+WITHOUT_A_LABEL = ("committee", "cpunish", "fair", "randhie", "stackloss")
 
 
 @pytest.mark.parametrize("name", REAL_TABLES)

@@ -7,6 +7,7 @@ import statsmodels.api as sm
 
 import linclass
 from tests.outside import TABLES, outside_table
+from tests.reading import dataset_of
 
 
 def study(name):
@@ -97,15 +98,15 @@ def test_sampling_weights_get_a_surveys_errors_at_any_scale(scale):
     table = survey(scale)
     X = sm.add_constant(table.x)
     oracle = sm.GLM(table.y, X, sm.families.Binomial(), var_weights=table.wt).fit(cov_type="HC0")
-    found = linclass.stats(table, weight_column="wt")
+    found = linclass.stats(table, weight_column="wt", guess=True)
     slope = terms_of(found)["x"]
     expected = oracle.params["x"], oracle.bse["x"] * (400 / 399) ** 0.5
     assert (slope.estimate, slope.std_error) == pytest.approx(expected, rel=1e-5)
     assert (found.group, found.group_count, found.total_weight) == (None, None, None)
-    run = linclass.train(table, weight_column="wt")
+    run = linclass.train(table, weight_column="wt", guess=True)
     assert not set(run.prepared.training.rows) & set(run.prepared.test.rows)
 
-    counted = kinds(found)["sampling-weights"].offers[0].settings
+    counted = kinds(found)["sampling-weights"].offers[-1].settings
     as_counts = linclass.stats(table, weight_column="wt", **counted)
     assert as_counts.total_weight == pytest.approx(table.wt.sum())
 
@@ -113,8 +114,7 @@ def test_sampling_weights_get_a_surveys_errors_at_any_scale(scale):
 @pytest.mark.filterwarnings("ignore:The weights in")
 def test_weights_that_could_be_either_are_asked_about():
     table = survey(1).assign(wt=np.arange(400) % 4 + 1)
-    note = kinds(linclass.stats(table, weight_column="wt"))["doubtful-counts"]
-    assert note.warning
+    (note,) = dataset_of(table, weight_column="wt").questions
     totals = [
         linclass.stats(table, weight_column="wt", **it.settings).total_weight for it in note.offers
     ]

@@ -56,7 +56,7 @@ def test_a_saved_model_predicts_exactly_as_the_run_did(tmp_path, settings):
         (lambda text: text[:500], "cut short"),
         (lambda text: "[" * 10**6, "cut short"),
         (lambda text: "{}", "not a linclass model"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer linclass"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "newer linclass"),
         (lambda text: text.replace('"threshold": 0.2', '"threshold": NaN'), '"threshold"'),
         (lambda text: text.replace('"male"', '"female"'), '"classes"'),
         (lambda text: text.replace('"logistic"', '"softmax"'), '"coef"'),
@@ -127,7 +127,7 @@ RECORDED = VERSION_1.with_name("version-1")
 )
 def test_a_version_1_model_gives_what_it_gave_also_once_saved_again(name, then):
     opened = linclass.load(RECORDED / f"model-{name}.json")
-    assert json.loads(opened.to_text())["version"] == 2
+    assert json.loads(opened.to_text())["version"] == 3
     for model in (opened, Model.from_text(opened.to_text())):
         found = model.predictions(RECORDED / "new-rows.csv")
         assert (list(model.terms), found.predicted) == (then["terms"], then["predicted"])

@@ -61,7 +61,9 @@ def optimum_from(weights, X, y, C):
 @pytest.mark.parametrize("kind", TABLES)
 def test_the_weights_shown_are_the_optimums(kind):
     shape, settings = TABLES[kind]
-    run = linclass.train(as_text(*with_categories(**shape)), label="label", holdout=0, **settings)
+    run = linclass.train(
+        as_text(*with_categories(**shape)), label="label", group="", holdout=0, **settings
+    )
     assert run.converged
     part, found = run.prepared.training, np.column_stack([run.step.intercept, run.step.coef])
     best = optimum_from(found, part.X.dense(), part.y, settings["C"])

@@ -106,7 +106,10 @@ def test_a_weight_column_counts_as_repeated_rows():
     X, counts = np.nan_to_num(X), np.arange(80) % 3 + 1
     settings = {"holdout": 0, "standardize": False}
     weighted = linclass.train(
-        as_table(np.column_stack([X, counts]), y), weight_column="x4", **settings
+        as_table(np.column_stack([X, counts]), y),
+        weight_column="x4",
+        weights_are="counts",
+        **settings,
     )
     repeated = linclass.train(as_table(X.repeat(counts, axis=0), y.repeat(counts)), **settings)
     np.testing.assert_allclose(weighted.coef, repeated.coef, rtol=1e-5)

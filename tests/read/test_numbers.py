@@ -23,7 +23,7 @@ from tests.reading import column_of, contents, dataset_of, note_of, warnings_of
         (["1e3", "1.5E-2", ".5", "5."], [1000, 0.015, 0.5, 5]),
         (["1,5e3", "2,5"], [1500, 2.5]),
         (["0." + "3" * 60, "1" + "0" * 50], [1 / 3, 1e50]),
-        (["1", "", "NA", "?", "#N/A", "nan", "None", "-", "2"], [1, *[None] * 7, 2]),
+        (["0", "", "NA", "?", "#N/A", "nan", "None", "-", "2"], [0, *[None] * 7, 2]),
     ],
 )
 def test_numbers_as_people_write_them(cells, numbers):

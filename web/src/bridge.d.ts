@@ -159,11 +159,6 @@ export type EffectsPanel = {
   stepped: string[];
 };
 
-export type Entry = {
-  meaning: string;
-  names: string[];
-};
-
 export type Equation = {
   forest: ForestLine[];
   table: ResultTable;
@@ -262,6 +257,11 @@ export type Frame = {
   scene: Scene;
   solver: string;
   status: string;
+};
+
+export type GlossaryEntry = {
+  meaning: string;
+  names: string[];
 };
 
 export type Ground = {
@@ -448,7 +448,7 @@ export type PageCatalogue = {
   figure: FigureChoices;
   formulas: Record<string, string>;
   frame: Frame;
-  glossary: Entry[];
+  glossary: GlossaryEntry[];
   kinds: Record<string, string>;
   lessons: ListedLesson[];
   max_bytes: number;
@@ -605,6 +605,7 @@ export type Settings = {
   categorical: string[];
   choose_C: boolean;
   class_weight: string | Record<string, number> | null;
+  codebook: string | null;
   crude: boolean;
   cv: number | null;
   date_order: string | null;
@@ -613,11 +614,13 @@ export type Settings = {
   degree: number;
   effect: string | null;
   encoding: string | null;
+  failures: string | null;
   features: string[] | null;
   find_summaries: boolean;
   firth: boolean;
   gradient: string;
   group: string | null;
+  group_within: string | null;
   guess: boolean;
   header: boolean | null;
   header_rows: number | null;
@@ -631,6 +634,7 @@ export type Settings = {
   label: string | null;
   label_sheet: string | null;
   learning_rate: number;
+  leave_out_rows: string | null;
   levels: Record<string, string[]>;
   limit_factor: number;
   literal: string[];
@@ -643,6 +647,7 @@ export type Settings = {
   odd_rows: boolean | null;
   older_rules: string | null;
   per: Record<string, string>;
+  per_group: string[];
   positive: string | null;
   rate_floor: number;
   reference: Record<string, string>;
@@ -658,14 +663,18 @@ export type Settings = {
   start: number;
   start_weights: string | null;
   step_unit: string;
+  strata: string | null;
   terms: string | null;
   test_where: string | null;
   threshold: number;
+  ticks: string[];
   tol: number | null;
+  trials: string | null;
   uncalculated: boolean;
   view: string;
   weight_column: string | null;
   weights_are: string;
+  zero: Record<string, string[]>;
 };
 
 export type Setup = {

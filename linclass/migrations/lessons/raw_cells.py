@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from linclass.codebook import Entry
 from linclass.codebook.choices import chosen_kinds
-from linclass.codebook.kinds import category_column
+from linclass.codebook.reading import read_column
 from linclass.experiment.settings import Settings
 from linclass.read import Source, Table, read_table
 from linclass.read.editing import edit_rows
@@ -46,7 +47,9 @@ def _durations_as_words(table: Table, settings: Settings) -> Settings:
     for index, name in enumerate(table.names):
         if not table.cells(index).are_durations or name in chosen or name in settings.ignore:
             continue
-        is_text = category_column(table, index, False, (), may_be_text=True).kind == "text"
+        column = read_column(table, index, Entry(name, "text"))
+        count, filled = len(column.levels), table.row_count - column.missing
+        is_text = (filled >= 4 and count >= 0.9 * filled) or (count > 20 and 2 * count > filled)
         if is_text and name not in (settings.label, settings.group, *settings.include):
             settings = replace(settings, ignore=(*settings.ignore, name))
         else:

@@ -1,24 +1,23 @@
 """Settings under which a lesson of format version 1 shows what it showed when it was stored.
 
-Later releases guess more: missing codes, groups, counts, a better label. Each such guess leaves
-a note whose first offer undoes it, so this takes those offers.
+Later releases guess more about a table's form. Each such guess leaves a note whose first offer
+undoes it, so this takes those offers. Version 1 took the columns as they were written.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from linclass.codebook import Column, Dataset
+from linclass.codebook import Codebook, Column, ColumnChoices
 from linclass.codebook.choices import chosen_kinds
-from linclass.codebook.kinds import plain_column
-from linclass.codebook.levels import negates
+from linclass.codebook.levels import are_amounts
 from linclass.core.arrays import distinct
 from linclass.core.messages import InputError, Note
 from linclass.experiment.settings import Settings
-from linclass.guess import type_columns
-from linclass.guess.conventions import GUESS_KINDS
-from linclass.guess.label import is_continuous
-from linclass.guess.unused import FEW_ROWS, reason_to_leave_out
+from linclass.migrations.lessons.guesses.kinds import plain_column
+from linclass.migrations.lessons.guesses.label import is_continuous
+from linclass.migrations.lessons.guesses.roles import as_classes
+from linclass.migrations.lessons.guesses.unused import FEW_ROWS, reason_to_leave_out
 from linclass.migrations.lessons.older_rules import with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source, Table, read_table
@@ -29,8 +28,6 @@ READING_KINDS = frozenset(
     {"counting-header", "two-row-header", "column-types", "arff", "summary"} | {"wide-comment"}
 )
 """The kinds of the notes on guesses about a table's form that version 1 did not make."""
-COLUMN_KINDS = GUESS_KINDS | {"id-number", "group-guess", "counts"}
-"""Likewise for guesses about its columns."""
 
 # Version 1's words, which must not follow the lists that today's guess uses.
 _LABELS = frozenset(
@@ -56,20 +53,9 @@ def from_version_1(source: Source, settings: Settings) -> tuple[Source, Settings
     if settings.weight_column:
         settings = replace(settings, weights_are="counts")
     try:
-        source, settings = with_raw_cells(source, _as_it_was_read(source, settings))
-        table = read_table(source, settings.read_options())
-        dataset = type_columns(table, settings.column_choices())
-        if not settings.label and (label := _label_of_version_1(dataset)):
-            settings = replace(settings, label=label)
-        dataset, settings = _as_it_was_typed(table, settings)
-        classes = dataset.targets().classes
+        return with_raw_cells(source, _as_it_was_read(source, settings))
     except InputError:
         return source, settings
-    # Version 1 knew no joined negation, and had notafib after afib.
-    assert dataset.label is not None  # targets() refuses a table without one
-    if settings.positive is None and len(classes) == 2 and negates(*classes):
-        settings = replace(settings, positive=max(classes, key=dataset.label.levels.index))
-    return source, settings
 
 
 def _as_it_was_read(source: Source, settings: Settings) -> Settings:
@@ -82,16 +68,6 @@ def _as_it_was_read(source: Source, settings: Settings) -> Settings:
         undone = _undone(settings, table.notes, READING_KINDS)
         if undone == settings:
             return settings
-        settings = undone
-
-
-def _as_it_was_typed(table: Table, settings: Settings) -> tuple[Dataset, Settings]:
-    """Undoing one guess may bring up another, as when a group turns out to be padded codes."""
-    while True:
-        dataset = type_columns(table, settings.column_choices())
-        undone = _undone(settings, dataset.notes, COLUMN_KINDS)
-        if undone == settings:
-            return dataset, settings
         settings = undone
 
 
@@ -112,18 +88,26 @@ def _undone(settings: Settings, notes: Sequence[Note], kinds: frozenset[str]) ->
     return settings.updated(changes)
 
 
-def _label_of_version_1(dataset: Dataset) -> str | None:
-    table, choices = dataset.table, dataset.choices
+def codebook_of_version_1(table: Table, choices: ColumnChoices) -> Codebook:
     kinds, columns = chosen_kinds(choices), []
     for index, name in enumerate(table.names):
         column = plain_column(table, index, kinds.get(name), name in choices.literal)
         reason = reason_to_leave_out(column, table, is_only_candidate=len(table.names) <= 2)
         columns.append(replace(column, reason=reason))
     taken = {choices.weight_column, *(choices.features or ()), *choices.ignore}
-    label = _likeliest(columns, table)
-    if label is None or label in taken:
-        return _likeliest([column for column in columns if column.name not in taken], table)
-    return label
+    label = choices.label or _likeliest(columns, table)
+    if not choices.label and (label is None or label in taken):
+        label = _likeliest([column for column in columns if column.name not in taken], table)
+    for index, column in enumerate(columns):
+        if column.name == label:
+            is_open = kinds.get(label) in (None, "number")
+            column = replace(as_classes(table, index, column) if is_open else column, role="label")
+        elif column.name == choices.weight_column:
+            column = replace(column, role="weight")
+        elif column.reason or column.name in choices.ignore:
+            column = replace(column, role="ignored")
+        columns[index] = replace(column, is_ordered=are_amounts(column.levels))
+    return Codebook(tuple(columns))
 
 
 def _likeliest(columns: list[Column], table: Table) -> str | None:

@@ -16,19 +16,21 @@ from linclass.experiment.headline import is_small, rare_class
 from linclass.experiment.prepared import cases_of
 from linclass.experiment.settings import Settings
 from linclass.experiment.sources import reading_dataset
+from linclass.migrations.lessons.decided import Guesses, with_codebook
 from linclass.migrations.lessons.older_rules import rules_of, with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source
 
 
 def from_version_2(
-    source: Source, settings: Settings, has_test_table: bool = False
+    source: Source, settings: Settings, guesses: Guesses, has_test_table: bool
 ) -> tuple[Source, Settings]:
     """A table that cannot be read keeps its rules, and opening it explains the fault."""
     rules, settings = rules_of(settings), with_rules(settings, ())
     try:
         if "raw_cells" in rules:
             source, settings = with_raw_cells(source, settings)
+        settings = with_codebook(source, settings, guesses)
         if rules - {"raw_cells"}:
             dataset = complete(reading_dataset(source, settings))
             if "headline" in rules:

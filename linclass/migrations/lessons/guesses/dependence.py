@@ -1,10 +1,10 @@
-"""How well the other columns predict a column. A label is usually what they predict best."""
+"""How well the other columns predict a column."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from linclass.codebook.column import Column
+from linclass.codebook import Column
 from linclass.core.arrays import Floats, tallied
 
 _MOST_ROWS = 1000

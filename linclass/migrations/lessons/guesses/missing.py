@@ -1,15 +1,12 @@
-"""What stands for a missing value: other programs' markers, and codes such as 999."""
+"""Which markers and numbers stood for a missing value."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from linclass.core.arrays import Floats, distinct
 from linclass.read.cells import Cells
-from linclass.read.spelling import number_text, spelled_number
-from linclass.read.table import tidy
+from linclass.read.spelling import number_text
 
 SPREADSHEET_ERROR = re.compile(r"#[A-ZÄÖÜ¡¿/0_]{3,12}[!?]|#NV|Err:\d{3}")
 # Stata and SAS write . and .a to .z; the World Bank writes two points.
@@ -19,23 +16,6 @@ _NINES = re.compile(r"-?9+(?:\.9+)?")
 _BESIDE_NINES = re.compile(r"-?(?:9*[678]|7+|8+)")
 _FEWEST_VALUES = 8
 _FEW_LEVELS = 10
-
-
-def without_codes(cells: Cells, codes: Sequence[str]) -> Cells:
-    """The same cells, with a blank in the place of each code, be it a word or a number."""
-    if not codes:
-        return cells
-    blanks = set(map(tidy, codes))
-    words = ["" if tidy(word) in blanks else word for word in cells.words]
-    numbers = cells.numbers.copy()
-    for spelled in filter(None, map(spelled_number, blanks)):
-        numbers[numbers == spelled.value(spelled.proves or cells.decimal)] = np.nan
-    places = np.full(len(numbers), len(words), dtype=np.intp)
-    places[cells.word_rows] = cells.word_codes
-    rows = np.flatnonzero(np.isnan(numbers))
-    return replace(
-        cells, numbers=numbers, word_rows=rows, word_codes=places[rows], words=[*words, ""]
-    )
 
 
 def markers_among(cells: Cells) -> list[str]:
