@@ -33,7 +33,8 @@ def judged_loss(
 def _caps(rule: DecisionRule, outputs: int, fold: Prepared) -> Floats:
     """For each class. A rare class's rows are costly even under a good model, and are let be."""
     count = rule.class_count
-    at_zero = rule.row_losses(np.zeros((count, outputs)), np.arange(count))
+    even = np.tile(rule.family.even_intercepts(outputs), (count, 1))
+    at_zero = rule.row_losses(even, np.arange(count))
     if not rule.has_probabilities:
         return MOST_TIMES_ZERO * at_zero
     totals = np.bincount(fold.training.y, fold.training.weights, count)

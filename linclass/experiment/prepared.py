@@ -16,7 +16,7 @@ from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
-from linclass.fit.families.family import PENALISED_MODELS
+from linclass.fit.families.family import ITERATIVE_MODELS, PENALISED_MODELS
 from linclass.scoring import splits
 from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec
@@ -156,6 +156,8 @@ def make_classifier(settings: Settings, classes: tuple[str, ...]) -> LinearClass
     parameters["random_state"] = settings.seed
     if settings.model not in PENALISED_MODELS:
         parameters["C"] = np.inf
+    if settings.model not in ITERATIVE_MODELS:
+        parameters["solver"] = "auto"
     if isinstance(settings.class_weight, dict):
         for name, weight in settings.class_weight.items():
             if name not in classes or weight == 0:

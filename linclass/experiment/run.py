@@ -20,6 +20,7 @@ from linclass.experiment.settings import Settings
 from linclass.experiment.training import LossCurve, Training
 from linclass.experiment.validation import Choice, Validation, class_curves
 from linclass.fit import Step
+from linclass.fit.parameters import check_start
 from linclass.fit.solver import SOLVERS, Solver
 from linclass.fit.worked import WorkedStep
 from linclass.model.fitted_model import FittedModel, Rows
@@ -122,7 +123,7 @@ class Run:
 
     @property
     def coef(self) -> Floats:
-        """Outputs by terms, in the data's own units."""
+        """Outputs by terms, in the data's own units. Shared slopes are one row."""
         return self.model.coef
 
     @property
@@ -301,18 +302,20 @@ class Run:
 
     def with_weights(self, typed: Sequence[tuple[int, int, float]]) -> "Run":
         """Each is an output, a term (0 is the intercept) and a weight in the data's own units."""
-        weights = np.column_stack([self.intercept, self.coef])
+        weights, family = self.model.weights, self.model.rule.family
+        parameters = family.parameters(*weights.shape)
         for output, term, value in typed:
             if output not in range(len(weights)) or term not in range(weights.shape[1]):
                 raise InputError(Message("A typed weight belongs to no term of this model."))
-            weights[output, term] = min(max(value, -1e100), 1e100)
+            weights[parameters == parameters[output, term]] = min(max(value, -1e100), 1e100)
         coef, intercept = self.prepared.spec.scaling.from_own_units(weights[:, 1:], weights[:, 0])
+        check_start(family, intercept)
         step = replace(self.step, coef=coef, intercept=intercept, loss=None, ending=None)
         return replace(self, step=step, typed=True)
 
     def to_json(self) -> dict[str, Any]:
         """What `linclass train --json` prints."""
-        choice, holdout = self.choice, self.holdout_scores
+        choice, holdout, cuts = self.choice, self.holdout_scores, self.model.cut_points
         return {
             "label": self.model.label,
             "group": group.name if (group := self.prepared.dataset.group) else None,
@@ -325,11 +328,12 @@ class Run:
             "terms": list(self.terms),
             "intercept": self.intercept.tolist(),
             "coef": self.coef.tolist(),
+            **({} if cuts is None else {"cut_points": cuts.tolist()}),
             "converged": self.converged,
             "iterations": self.step.iteration,
             "loss": self.loss,
             "penalty": self.penalty,
-            "objective": self.objective,
+            "objective": None if self.model.rule.family.has_closed_form else self.objective,
             "rows_used": self.rows_used,
             "train_accuracy": self.train_accuracy,
             "holdout_accuracy": self.holdout_accuracy,

@@ -64,7 +64,7 @@ def cross_validate(dataset: Dataset, targets: Targets, settings: Settings) -> Jo
         done = _within_fold(index, len(splits))
         prepared = yield from reported(preparing_split(dataset, targets, split, settings), done)
         fold_settings = settings
-        if settings.choose_C:
+        if settings.choose_C and not settings.why_idle("choose_C"):
             # Choosing again inside each fold keeps the choice from seeing the rows it is tested on.
             choice = yield from watched(
                 choose_C(prepared, settings), partial(_within_fold, index, len(splits))

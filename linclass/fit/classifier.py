@@ -17,6 +17,7 @@ from linclass.fit.estimator import (
     hidden_when,
     with_sklearn_namesake,
 )
+from linclass.fit.families import FAMILIES
 from linclass.fit.inputs import Labels
 from linclass.fit.options import FitOptions
 from linclass.fit.parameters import make_problem, weightless_class_error
@@ -28,6 +29,8 @@ from linclass.fit.worked import WorkedStep, work_through
 
 
 def _cannot_stream(classifier: "LinearClassifier") -> Message | None:
+    if (family := FAMILIES.get(str(classifier.model))) and family.has_closed_form:
+        return Message("This model has a closed form.")
     if parameters.streaming_solver(str(classifier.solver)) is None or classifier.l1_ratio != 0:
         return Message("partial_fit needs a solver with batches, such as sgd, and no L1 penalty.")
     return None
@@ -37,6 +40,7 @@ class LinearClassifier(Predictor):
     """A linear classifier that minimises the same objective as scikit-learn's LogisticRegression.
 
     model: the name of a family. docs/methods.md lists them, and "auto" suits the classes.
+        "ordinal" takes them in the order of classes_, and has one row in coef_.
     solver: those that use curvature reach the optimum in any units, and "auto" prefers them.
         The update rules of descent are the textbook methods, run on X as it is.
     C: the inverse of the penalty's strength; infinity is no penalty.
@@ -146,6 +150,8 @@ class LinearClassifier(Predictor):
         resume: Step | None = None,
     ) -> Iterator[Step | None]:
         method = parameters.choose_solver(self.solver, problem, self.batch_size)
+        if resume:
+            parameters.check_start(problem.family, resume.intercept)
         self._begin(X, problem, classes, method)
         options = replace(
             self._solver_options(method),
@@ -183,7 +189,7 @@ class LinearClassifier(Predictor):
             self._check_columns(X, problem.X)
             problem = replace(problem, earlier_weight=self._weight_seen)
             memory = self._memory if solver == self.solver_ else ()
-            so_far = Step(self.n_iter_, self.coef_, self.intercept_, None, memory=memory)
+            so_far = Step(self.n_iter_, self._coef_by_output, self.intercept_, None, memory=memory)
             options = replace(options, resume=so_far)
         last = _last(method.solve(problem, options))
         if last.ending == "diverged":
@@ -247,7 +253,7 @@ class LinearClassifier(Predictor):
             yield step
 
     def _keep(self, step: Step, problem: Problem, iterations: int) -> None:
-        self.coef_, self.intercept_ = step.coef.copy(), step.intercept.copy()
+        self.coef_, self.intercept_ = problem.family.slopes(step.coef).copy(), step.intercept.copy()
         self.n_iter_, self.converged_ = iterations, step.ending == "converged"
         self.message_, self._memory = step.message, step.memory
         self._weight_seen = problem.earlier_weight + problem.total_weight

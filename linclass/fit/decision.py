@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linclass.core.arrays import Floats, Indices
-from linclass.fit.families import FAMILIES, Family
+from linclass.fit.families import FAMILIES, Family, LikelihoodFamily
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,20 @@ class DecisionRule:
 
     @property
     def is_linear(self) -> bool:
-        """Whether the boundary is straight. Two sigmoids at uneven odds meet in a curve."""
+        """Whether the logits can be compared with the cut as they are."""
         return self.family.has_linear_odds or not self.cut
+
+    @property
+    def boundary(self) -> float | None:
+        """Of two classes, the positive one's lead in logits where the prediction changes.
+
+        None if that is no straight line: two sigmoids at uneven odds meet in a curve.
+        """
+        if self.is_linear:
+            return self.cut
+        if isinstance(self.family, LikelihoodFamily) and self.family.output_count(2) == 1:
+            return float(self.family.link(np.array([self.threshold]))[0])
+        return None
 
     def decision_function(self, logits: Floats) -> Floats:
         """The decision function: highest for the predicted class. Of two, the first has 0."""

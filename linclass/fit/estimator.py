@@ -12,6 +12,7 @@ from types import MethodType
 from typing import Any, Self, TypeVar, cast
 
 from linclass.core.messages import InputError, Message, series
+from linclass.fit.families import FAMILIES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Request = bool | str | None
@@ -102,10 +103,14 @@ class Estimator:
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
+        family = FAMILIES.get(str(self.get_params().get("model")))
         return Tags(
             estimator_type="classifier",
             target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
+            classifier_tags=ClassifierTags(
+                multi_class=not family or family.most_classes > 2,
+                poor_score=bool(family and family.shares_slopes),  # On classes that have no order.
+            ),
             input_tags=InputTags(sparse=True),
         )
 

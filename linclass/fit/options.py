@@ -9,7 +9,7 @@ from linclass.core.messages import Message, series
 from linclass.core.options import Condition, Option, option
 from linclass.fit import rules  # noqa: F401  Importing them registers them.
 from linclass.fit.families import MODEL_CHOICES
-from linclass.fit.families.family import PENALISED_MODELS
+from linclass.fit.families.family import ITERATIVE_MODELS, PENALISED_MODELS
 from linclass.fit.solver import BATCH_SOLVERS, DESCENT_SOLVERS, SOLVER_CHOICES
 from linclass.fit.solvers import second_order  # noqa: F401
 
@@ -31,6 +31,7 @@ _DESCENT, _STOCHASTIC = _with_solvers(DESCENT_SOLVERS), _with_solvers(BATCH_SOLV
 _DECAYING = Condition("schedule", ("decay",), Message("It applies when the schedule is decay."))
 _C_IS_GIVEN = Condition("choose_C", (False,), Message("C is being chosen by cross-validation."))
 _PENALISED = Condition("model", PENALISED_MODELS, Message("This model takes no penalty."))
+_ITERATIVE = Condition("model", ITERATIVE_MODELS, Message("This model has a closed form."))
 
 RANDOM_STATE = Option("integer", Message("Seed"), Message("Fixes shuffling."), low=0, high=_FINITE)
 """LinearClassifier's own parameter. A table's Settings pass their seed for it."""
@@ -55,6 +56,7 @@ class FitOptions:
         Message("Solver"),
         Message("Automatic needs no tuning."),
         choices=SOLVER_CHOICES,
+        when=[_ITERATIVE],
     )
     C: float = option(
         1.0,
@@ -94,6 +96,7 @@ class FitOptions:
         Message("The most iterations; for descent, passes over the rows."),
         low=1,
         high=_FINITE,
+        when=[_ITERATIVE],
     )
     tol: float | None = option(
         None,
@@ -102,6 +105,7 @@ class FitOptions:
         Message("Stop when the scaled gradient is this small. With 0, descent runs every pass."),
         low=0,
         high=_FINITE,
+        when=[_ITERATIVE],
     )
     learning_rate: float = option(
         0.1,
@@ -111,7 +115,7 @@ class FitOptions:
         low=0,
         excludes_low=True,
         high=_FINITE,
-        when=[_DESCENT],
+        when=[_ITERATIVE, _DESCENT],
     )
     schedule: str = option(
         "constant",
@@ -119,7 +123,7 @@ class FitOptions:
         Message("Rate schedule"),
         Message("A decaying rate is rate / (1 + pass + update) + floor."),
         choices={"constant": Message("Constant"), "decay": Message("Decaying")},
-        when=[_DESCENT],
+        when=[_ITERATIVE, _DESCENT],
     )
     rate_floor: float = option(
         0.0,
@@ -128,7 +132,7 @@ class FitOptions:
         Message("Added to a decaying rate."),
         low=0,
         high=_FINITE,
-        when=[_DESCENT, _DECAYING],
+        when=[_ITERATIVE, _DESCENT, _DECAYING],
     )
     gradient: str = option(
         "mean",
@@ -136,7 +140,7 @@ class FitOptions:
         Message("Gradient"),
         Message("Average the gradient over the rows, or add it up."),
         choices={"mean": Message("Mean over rows"), "sum": Message("Sum over rows")},
-        when=[_DESCENT],
+        when=[_ITERATIVE, _DESCENT],
     )
     start: float = option(
         0.0,
@@ -145,7 +149,7 @@ class FitOptions:
         Message("Every weight starts here."),
         low=-1e6,
         high=1e6,
-        when=[_DESCENT],
+        when=[_ITERATIVE, _DESCENT],
     )
     start_weights: str | None = option(
         None,
@@ -155,6 +159,7 @@ class FitOptions:
             "Start from these, in the data's own units: for each output, its intercept and then "
             "its weights, with commas between."
         ),
+        when=[_ITERATIVE],
     )
     batch_size: int | None = option(
         None,
@@ -163,14 +168,14 @@ class FitOptions:
         Message("Rows in each update. Stochastic descent takes one unless told otherwise."),
         low=1,
         high=_FINITE,
-        when=[_STOCHASTIC],
+        when=[_ITERATIVE, _STOCHASTIC],
     )
     shuffle: bool = option(
         True,
         "flag",
         Message("Shuffle rows"),
         Message("Take the rows in a new order on each pass."),
-        when=[_STOCHASTIC],
+        when=[_ITERATIVE, _STOCHASTIC],
     )
     step_unit: str = option(
         "pass",
@@ -178,5 +183,5 @@ class FitOptions:
         Message("Step unit"),
         Message("How far Step and Back move."),
         choices={"pass": Message("A pass over the rows"), "update": Message("One row or batch")},
-        when=[_STOCHASTIC],
+        when=[_ITERATIVE, _STOCHASTIC],
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linclass.core.arrays import Floats
 from linclass.core.matrix import Matrix, Sparse
 from linclass.core.messages import Fix, InputError, Message, sentences
 from linclass.core.options import Option, options_of
@@ -15,7 +16,8 @@ from linclass.fit.families import FAMILIES, Family
 from linclass.fit.inputs import Labels
 from linclass.fit.options import FIT_INTERCEPT, RANDOM_STATE, FitOptions
 from linclass.fit.problem import Problem
-from linclass.fit.solver import DESCENT_SOLVERS, SOLVERS, Solver, suitable_methods
+from linclass.fit.solver import DESCENT_SOLVERS, MODEL_NEEDS, SOLVERS, Solver, suitable_methods
+from linclass.fit.solvers.closed_form import ClosedForm
 
 _OPTIONS = options_of(FitOptions) | {"random_state": RANDOM_STATE, "fit_intercept": FIT_INTERCEPT}
 
@@ -42,12 +44,16 @@ def make_problem(
         raise weightless_class_error(classes, indices[0])
 
     penalty = float(parameters["C"]), float(parameters["l1_ratio"])
-    if family.counts_only_mistakes:
+    if not family.takes_penalty:
         penalty = np.inf, 0.0
     if isinstance(block := matrix.blocks[0], Sparse):
         matrix = Matrix(block.parted())
     rows = matrix, indices, len(classes), weights * factors[indices]
-    return Problem(*rows, family, *penalty, bool(parameters["fit_intercept"])), classes
+    problem = Problem(*rows, family, *penalty, bool(parameters["fit_intercept"]))
+    needs_every_class = problem.has_ties or family.has_closed_form
+    if needs_every_class and stream_classes is None and problem.weightless_classes.size:
+        raise weightless_class_error(classes, problem.weightless_classes[0])
+    return problem, classes
 
 
 def weightless_class_error(classes: Labels, index: int) -> InputError:
@@ -120,6 +126,15 @@ def choose_family(model: str, class_count: int) -> Family:
 
 
 def choose_solver(solver: str, problem: Problem, batch_size: int | None) -> Solver:
+    family = problem.family
+    for it in (*MODEL_NEEDS, *(ClosedForm.needs if family.has_closed_form else ())):
+        if not it.is_met(problem):
+            raise InputError(it.refusal(solver, problem), *it.fixes)
+    if family.has_closed_form:
+        if solver != "auto":
+            text = Message("The {model} model takes only the auto solver.", model=family.name)
+            raise InputError(text)
+        return ClosedForm()
     suitable = suitable_methods(problem)
     if solver == "auto":
         # If none suits, the one with the fewest needs explains why.
@@ -136,6 +151,12 @@ def choose_solver(solver: str, problem: Problem, batch_size: int | None) -> Solv
             *need.fixes,
         )
     return method(batch_size)
+
+
+def check_start(family: Family, intercept: Floats, *fixes: Fix) -> None:
+    if not family.is_in_order(intercept):
+        text = Message("The cut points must rise, so each intercept must be below the one before.")
+        raise InputError(text, *fixes)
 
 
 def automatic_descent(model: str) -> str | None:

@@ -32,9 +32,10 @@ class Predictor(Estimator):
     n_features_in_: int
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """A logit for each row and class. Of two classes, one number: positive for classes_[1]."""
+        """A score for each row and class. Of two classes, one number: positive for classes_[1]."""
         logits = self._logits(X)
-        return logits if len(self.classes_) > 2 else self.rule_.decision_function(logits)[:, 1]
+        scores = self.rule_.decision_function(logits)
+        return scores if len(self.classes_) > 2 else scores[:, 1]
 
     def predict(self, X: ArrayLike) -> Labels:
         logits = self._logits(X)
@@ -67,6 +68,10 @@ class Predictor(Estimator):
     def rule_(self) -> DecisionRule:
         return DecisionRule(FAMILIES[self.model_], len(self.classes_))
 
+    @property
+    def _coef_by_output(self) -> Floats:
+        return np.broadcast_to(self.coef_, (len(self.intercept_), self.coef_.shape[1]))
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
 
@@ -80,4 +85,4 @@ class Predictor(Estimator):
             raise with_sklearn_namesake(NotFittedError)(str(message))
         matrix = inputs.as_matrix(X)
         self._check_columns(X, matrix)
-        return logits_of(matrix, self.coef_, self.intercept_)
+        return logits_of(matrix, self._coef_by_output, self.intercept_)

@@ -42,11 +42,17 @@ class Problem:
         """The one-hot targets (outputs x rows)."""
         return self.family.targets(self.y, self.class_count)
 
+    @property
+    def has_ties(self) -> bool:
+        """Whether several outputs share their slopes."""
+        return self.family.shares_slopes and self.output_count > 1
+
     @cached_property
     def loss_at_zero(self) -> float:
-        """The mean loss with every weight 0, when a row's loss depends on its class alone."""
+        """The mean loss with no class favoured, when a row's loss depends on its class alone."""
         targets = self.family.targets(np.arange(self.class_count), self.class_count)
-        losses = self.family.loss_and_gradient(np.zeros_like(targets), targets).losses
+        logits = np.zeros_like(targets) + self.family.even_intercepts(len(targets))[:, None]
+        losses = self.family.loss_and_gradient(logits, targets).losses
         return float(np.bincount(self.y, self.normalised_weights, self.class_count) @ losses)
 
     @cached_property

@@ -63,6 +63,22 @@ HESSIAN = Need(
         model=problem.family.name,
     ),
 )
+MODEL_NEEDS = (
+    Need(
+        lambda problem: problem.l1 == 0 or not problem.has_ties,
+        lambda _, problem: Message(
+            "The {model} model takes no L1 penalty.", model=problem.family.name
+        ),
+        [ONLY_L2],
+    ),
+    Need(
+        lambda it: it.has_intercept or not (it.has_ties or it.family.has_closed_form),
+        lambda _, problem: Message(
+            "The {model} model needs its intercepts.", model=problem.family.name
+        ),
+    ),
+)
+"""What no solver can do without."""
 
 
 class Solver(ABC):

@@ -100,6 +100,10 @@ DIVERGED = Status(
         "large for these columns and this penalty. Lower the rate, or standardise the columns."
     ),
 )
+CROSSED = Status(
+    "diverged",
+    Message("A step put the cut points out of order, because the learning rate is too large."),
+)
 
 
 def out_of_iterations(limit: int) -> Status:

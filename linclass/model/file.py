@@ -60,15 +60,20 @@ def model_fields(text: str | bytes) -> dict[str, Any]:
 
     spec = spec_from_json(saved.get("encoder"))
     require(saved.get("terms") == list(spec.names), "terms")
-    outputs = FAMILIES[kind].output_count(len(classes))
+    family = FAMILIES[kind]
+    outputs = family.output_count(len(classes))
+    coef = _numbers(saved, "coef", (outputs, len(spec.names)))
+    intercept = _numbers(saved, "intercept", (outputs,))
+    require(np.allclose(coef, family.slopes(coef), rtol=1e-9, atol=1e-12), "coef")
+    require(family.is_in_order(intercept), "intercept")
     return {
         "kind": kind,
         "label": saved["label"],
         "classes": tuple(classes),
         "threshold": threshold,
         "spec": spec,
-        "encoded_coef": _numbers(saved, "coef", (outputs, len(spec.names))),
-        "encoded_intercept": _numbers(saved, "intercept", (outputs,)),
+        "encoded_coef": coef,
+        "encoded_intercept": intercept,
         "covariance": _covariance(saved, len(classes), 1 + len(spec.names)),
         "sampling": _sampling(saved.get("sampling")),
     }

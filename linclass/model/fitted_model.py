@@ -56,16 +56,39 @@ class FittedModel:
 
     @property
     def output_names(self) -> tuple[str, ...]:
-        """The class of each row of `coef`."""
-        return self.classes[-len(self.encoded_coef) :]
+        """The class of each intercept. With shared slopes it is that class or a higher one."""
+        names = self.classes[-len(self.encoded_coef) :]
+        return tuple(f"≥ {it}" for it in names) if self.has_ties else names
+
+    @property
+    def coef_names(self) -> tuple[str, ...]:
+        """What each row of `coef` speaks for."""
+        return (f"{self.classes[0]} → {self.classes[-1]}",) if self.has_ties else self.output_names
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether several outputs share their slopes."""
+        return self.rule.family.shares_slopes and len(self.encoded_coef) > 1
+
+    @property
+    def weights(self) -> Floats:
+        """Outputs by terms, in the data's own units. Term 0 is the intercept."""
+        coef, intercept = self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)
+        return np.column_stack([intercept, coef])
 
     @property
     def coef(self) -> Floats:
-        return self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)[0]
+        """A row for each output, or one row if they share their slopes."""
+        return self.rule.family.slopes(self.weights[:, 1:])
 
     @property
     def intercept(self) -> Floats:
-        return self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)[1]
+        return self.weights[:, 0]
+
+    @property
+    def cut_points(self) -> Floats | None:
+        """Of ordered classes: logit P(y ≤ k) is cut point k less w . x."""
+        return -self.intercept if self.rule.family.shares_slopes else None
 
     def logits(self, X: Matrix) -> Floats:
         """Rows by outputs, for rows that are already encoded."""

@@ -60,6 +60,25 @@ def test_scaled_derivatives_match_finite_differences(model):
     assert_allclose(complete(hessian(scaled, point)) @ direction.ravel(), expected, atol=1e-7)
 
 
+@pytest.mark.parametrize(("model", "classes"), [("probit", 2), ("ordinal", 2), ("ordinal", 4)])
+def test_derivatives_by_the_parameters_match_finite_differences(model, classes):
+    random, family = np.random.default_rng(4), FAMILIES[model]
+    X, y = random.normal(size=(150, 3)), np.arange(150) % classes
+    problem = Problem(Matrix.of(X), y, classes, RANDOM_WEIGHTS, family, 0.5, 0)
+    scaled = minimize.scaled_objective(problem, complete(scaling(problem)), problem.targets)
+    weights, direction = (family.tied(it) for it in random.normal(size=(2, *scaled.shape)))
+    weights[:, 0] = np.sort(weights[:, 0])[::-1]
+
+    def point_at(at):
+        return complete(scaled.at(family.tied(at)))
+
+    slopes = finite_differences(lambda at: point_at(at).value, weights)
+    assert_allclose(scaled.gradient(point_at(weights)).ravel(), slopes, atol=1e-7)
+    second = finite_differences(lambda at: scaled.gradient(point_at(at)).ravel(), weights)
+    product = complete(scaled.hessian_times(point_at(weights), direction))
+    assert_allclose(product.ravel(), second @ direction.ravel(), atol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("model", "logits"), [("logistic", [[50.0]]), ("softmax", [[0.0], [50.0]])]
 )

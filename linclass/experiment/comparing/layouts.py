@@ -45,6 +45,10 @@ def layouts(
     outputs, free = family.output_count(len(classes)), family.ignores_common_shift
     # Two more entries stand for what was not printed: an unknown, and an exact zero.
     values, slack = np.append(printed.values, [0, 0]), np.append(printed.slack, [np.inf, 0])
+    if family.shares_slopes and outputs > 1:
+        return [
+            it for it in _shared(printed, outputs, terms) if family.is_in_order(it.values[:, 0])
+        ]
     orders = list(_orders(len(printed.values), outputs, terms))
     if outputs == 2 and len(printed.values) < outputs * terms:
         return []  # Two classes with an output each are too rare to be taken as lacking intercepts.
@@ -55,6 +59,19 @@ def layouts(
             for order, remark in _orders(len(printed.values), outputs - 1, terms)
         ]
     return [WeightLayout(values[order], slack[order], free, remark) for order, remark in orders]
+
+
+def _shared(printed: Printed, outputs: int, terms: int) -> Iterator[WeightLayout]:
+    """Intercepts or cut points, before or after one set of slopes."""
+    if len(printed.values) != outputs + terms - 1:
+        return
+    order = np.tile(np.arange(terms) + outputs - 1, (outputs, 1))
+    order[:, 0] = np.arange(outputs)
+    signs = np.append(-1.0, np.ones(terms - 1))
+    for places in (order, (order + terms - 1) % len(printed.values)):
+        values, slack = printed.values[places], printed.slack[places]
+        yield WeightLayout(values, slack, False, None)
+        yield WeightLayout(signs * values, slack, False, Message("Yours have the cut points."))
 
 
 def _orders(count: int, outputs: int, terms: int) -> Iterator[tuple[Indices, Message | None]]:

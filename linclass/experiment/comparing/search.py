@@ -134,6 +134,10 @@ class Search:
         self.given = given
         plain = given.updated(Settings().of_stage("fit") | TEXTBOOK)
         self.classes = self.prepared(plain).classes
+        if choose_family(given.model, len(self.classes)).has_closed_form:
+            raise InputError(
+                Message("This model has a closed form, so there are no conventions to search.")
+            )
         models = [given.model, "auto", "softmax", "ovr"]
         families = {choose_family(it, len(self.classes)).name: it for it in reversed(models)}
         shapes = [
@@ -202,6 +206,8 @@ class Search:
         for plain in sorted(self.optima([{}]), key=lambda it: it.standardize):
             prepared, found = self.prepared(plain), self.layouts(plain)
             family, hits = choose_family(plain.model, len(self.classes)), []
+            if family.shares_slopes:
+                continue  # The replay gives each output its own slopes.
             for passed in replay(recipes, prepared, family):
                 yield _DESCENT
                 if passed is None:
@@ -221,13 +227,14 @@ class Search:
         return []
 
     def wrong_count(self) -> InputError:
-        outputs = choose_family(self.given.model, len(self.classes)).output_count(len(self.classes))
+        family = choose_family(self.given.model, len(self.classes))
+        outputs = family.output_count(len(self.classes))
         terms = len(self.prepared(self.given).spec.names)
         given = Plural(
             "{count:,} number was given, but this model has {weights:,} weights.",
             "{count:,} numbers were given, but this model has {weights:,} weights.",
             len(self.printed[0].values),
-            weights=outputs * (terms + 1),
+            weights=outputs + terms * (1 if family.shares_slopes else outputs),
         )
         return InputError(sentences(given, Message("Check the label, the columns and the terms.")))
 

@@ -75,7 +75,8 @@ class Trial:
         """At an optimum, enlarging all weights gains as much loss as it costs in penalty."""
         weights = self.fitted - self.offsets
         gain = (self._with(0.9999 * weights).loss - self._with(1.0001 * weights).loss) / 0.0002
-        coef, part = self.theirs.step.coef, self.run.prepared.training
+        coef = self.run.model.rule.family.slopes(self.theirs.step.coef)
+        part = self.run.prepared.training
         cost = float((np.abs(coef) if l1_ratio else coef**2).sum())
         rows = len(part.y) if part.weights is None else float(part.weights.sum())
         return cost / (gain * rows) if gain > 0 else 0.0

@@ -9,6 +9,7 @@ Arrays are (outputs x rows), so that NumPy's loops run along the long axis.
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -53,6 +54,8 @@ class Family(ABC):
     outputs_title: Message
     outputs_formula: str
     error_formula = "E = P - Y"
+    inverse_link = "σ"
+    """The symbol of the function that turns a single output into a probability."""
 
     single_output = False
     """Whether two classes share one output, that of the second. Otherwise each has its own."""
@@ -65,6 +68,12 @@ class Family(ABC):
     has_probabilities = False
     has_likelihood = False
     """Whether statistics can fit it: see LikelihoodFamily."""
+    has_own_sigmoids = False
+    """Whether each class's output is the probability in a binary problem of its own."""
+    has_closed_form = False
+    """Whether its weights come from `closed_form`. Its loss then only judges them."""
+    has_normal_classes = False
+    """Whether it takes the classes for normal clouds with one covariance."""
     shares_slopes = False
     """Whether all outputs have the same weights, and differ only in their intercepts."""
     couples_outputs = False
@@ -85,6 +94,10 @@ class Family(ABC):
         Its objective is least with every weight 0, so it has no optimum worth reaching.
         """
         return self.margin == 0
+
+    @property
+    def takes_penalty(self) -> bool:
+        return not (self.counts_only_mistakes or self.has_closed_form)
 
     def __init_subclass__(cls) -> None:
         # Inheriting the derivatives of another loss would silently train that other loss.
@@ -127,6 +140,10 @@ class Family(ABC):
         """The u for which a row's Hessian is -u u' off its diagonal, if there is one."""
         return None
 
+    def closed_form(self, counts: Floats, means: Floats, scatter: Floats) -> Floats:
+        """The weights (outputs x terms), from the classes and the sums of squares within them."""
+        raise NotImplementedError
+
     def is_right(self, logits: Floats, targets: Floats) -> Mask:
         """Whether each logit lies strictly on its target's side."""
         return np.where(targets > 0, logits > 0, logits < 0)
@@ -144,6 +161,26 @@ class Family(ABC):
     def slopes(self, coef: Floats) -> Floats:
         """The rows of `coef` (outputs x features) that are parameters. A shared row counts once."""
         return coef[:1] if self.shares_slopes else coef
+
+    def tied(self, by_output: Floats, combine: Callable[..., Floats] = np.mean) -> Floats:
+        """Weights or a gradient (outputs x terms), with each shared slope's entries made equal.
+
+        Their mean projects onto the weights that the family allows. Their sum turns a gradient
+        into that by the shared slope.
+        """
+        if not self.shares_slopes:
+            return by_output
+        tied = by_output.copy()
+        tied[:, 1:] = combine(by_output[:, 1:], axis=0)
+        return tied
+
+    def even_intercepts(self, outputs: int) -> Floats:
+        """Those that favour no class while every slope is 0. A fit starts from them."""
+        return np.zeros(outputs)
+
+    def is_in_order(self, intercept: Floats, least_gap: float = 0.0) -> bool:
+        """Whether the intercepts leave room for every class."""
+        return True
 
     def targets(self, class_indices: Indices, class_count: int) -> Floats:
         """One-hot targets: 1 for the row's own class, and 0 for the others."""
@@ -174,6 +211,7 @@ class Family(ABC):
 FAMILIES: dict[str, Family] = {}
 MODEL_CHOICES: dict[str, Message] = {}
 PENALISED_MODELS: list[str] = []
+ITERATIVE_MODELS: list[str] = []
 
 Registered = TypeVar("Registered", bound=type[Family])
 
@@ -194,4 +232,5 @@ def _list_choices() -> None:
     families = sorted(FAMILIES.values(), key=lambda it: it.place)
     MODEL_CHOICES.clear()
     MODEL_CHOICES.update({"auto": Message("Automatic")} | {it.name: it.choice for it in families})
-    PENALISED_MODELS[:] = ["auto", *(it.name for it in families if not it.counts_only_mistakes)]
+    PENALISED_MODELS[:] = ["auto", *(it.name for it in families if it.takes_penalty)]
+    ITERATIVE_MODELS[:] = ["auto", *(it.name for it in families if not it.has_closed_form)]

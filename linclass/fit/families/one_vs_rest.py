@@ -16,6 +16,7 @@ class OneVsRest(Logistic):
     outputs_title = Message("Sigmoid outputs")
     offer = Message("Use one-vs-rest")
     single_output = is_automatic = has_likelihood = False
+    has_own_sigmoids = True
     most_classes = np.inf
 
     def class_logits(self, logits: Floats) -> Floats:

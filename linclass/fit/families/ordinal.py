@@ -42,6 +42,12 @@ class Ordinal(LikelihoodFamily):
         """1 where the row's class is above k."""
         return np.asarray(class_indices > np.arange(class_count - 1)[:, None], np.float64)
 
+    def even_intercepts(self, outputs: int) -> Floats:
+        return self.null_intercepts(np.ones(outputs + 1))
+
+    def is_in_order(self, intercept: Floats, least_gap: float = 0.0) -> bool:
+        return bool((intercept[:-1] - intercept[1:] > least_gap).all())
+
     def outputs(self, logits: Floats) -> Floats:
         return sigmoid(logits)
 

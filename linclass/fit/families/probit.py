@@ -32,6 +32,7 @@ class Probit(LikelihoodFamily):
     title, regression = Message("Probit regression"), Message("probit regression")
     outputs_title, outputs_formula = Message("Probabilities"), "P = Φ(Z)"
     error_formula = "E = (P - Y) φ(Z) / (P (1 - P))"
+    inverse_link = "Φ"
     single_output = True
     has_odds_ratios = False
     most_classes: float = 2

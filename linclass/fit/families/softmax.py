@@ -28,7 +28,7 @@ class Softmax(LikelihoodFamily):
     name, place = "softmax", 3
     choice = Message("Softmax")
     title = Message("Softmax regression")
-    offer = Message("Use softmax")
+    offer: Message | None = Message("Use softmax")
     regression = Message("multinomial logistic regression")
     outputs_title, outputs_formula = Message("Probabilities"), "P = exp(Z) / Σ exp(Z)"
     is_automatic = couples_outputs = ignores_common_shift = True

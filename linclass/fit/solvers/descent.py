@@ -79,7 +79,7 @@ class Descent:
 
     def steps(self, update: Update) -> Iterator[Step | None]:
         """The whole fit. An iteration is a pass or, with `each_update`, an update."""
-        options = self.options
+        options, family = self.options, self.problem.family
         weights, memory, iteration = self._start()
         updates = self.method.updates_per_pass(len(self.problem.y))
         stride = 1 if options.each_update else updates
@@ -103,6 +103,9 @@ class Descent:
                 else:
                     batches = range(batch, batch + stride)
                     weights, memory = yield from self._sgd(update, weights, memory, epoch, batches)
+                if not family.is_in_order(weights[:, 0]):
+                    yield Step.at(iteration, *before, steps.CROSSED)
+                    return
                 if not np.abs(weights).max() < 1e150:
                     break
             full, first_batch = (yield from self._full_batch(weights)), 0
@@ -121,7 +124,8 @@ class Descent:
     ) -> Working[tuple[Floats, Memory]]:
         """One update from each of these batches in turn."""
         skipper = None
-        if self.method.is_plain_descent and not self.options.each_update:
+        family = self.problem.family
+        if self.method.is_plain_descent and not (self.options.each_update or self.problem.has_ties):
             if blocked := blocked_pass(self.problem, self._columns, *epoch, self.options.summed):
                 return (yield from blocked.run(weights)), memory
             skipper = row_skipper(self.problem, self._columns, epoch.order)
@@ -131,6 +135,8 @@ class Descent:
                 with np.errstate(all="ignore"):
                     gradient = self.gradient(weights, epoch.rows(batch)).gradient
                     weights, memory = update(weights, gradient, epoch.rates[batch], memory)
+            if not family.is_in_order(weights[:, 0]):
+                break
             if (batch + 1) % UPDATES_PER_PAUSE == 0 or size * weights.size > LONG_UPDATE:
                 yield None
         return weights, memory
@@ -139,7 +145,7 @@ class Descent:
         """The penalty's gradient and the whole gradient, from the sum over a batch's rows."""
         # A batch stands for its share of the whole table, and bears that share of the penalty.
         batch_weight = self.problem.total_weight * rows / len(self.problem.y)
-        penalty_gradient = self.l2 * weights
+        total, penalty_gradient = self.problem.family.tied(total, np.sum), self.l2 * weights
         if self.options.summed:
             penalty_gradient *= batch_weight
         else:
@@ -182,14 +188,16 @@ class Descent:
         separates = bool(all_right.all() if needs_all else all_right.any())
         with np.errstate(all="ignore"):
             gradient = self._penalised(total, weights, len(problem.y))[1]
-            return FullBatch(gradient, loss, loss + dot(self.l2 * weights, weights) / 2, separates)
+            once = family.slopes(weights)
+            return FullBatch(gradient, loss, loss + dot(self.l2 * once, once) / 2, separates)
 
     def _start(self) -> tuple[Floats, Memory, int]:
         """The first weights, with the rule's memory and the iteration that they belong to."""
         weights = np.full((self.problem.output_count, len(self.l2)), float(self.options.start))
+        weights[:, 0] += self.problem.family.even_intercepts(len(weights))
         memory, iteration = Memory(), 0
         if resume := self.options.resume:
-            weights = np.column_stack([resume.intercept, resume.coef])
+            weights = self.problem.family.tied(np.column_stack([resume.intercept, resume.coef]))
             memory, iteration = resume.memory, resume.iteration
         if not self.problem.has_intercept:
             weights[:, 0] = 0

@@ -57,7 +57,7 @@ class DescentStopping:
         # The gradient is also small on a plateau, however far that is from the optimum.
         if self.optimum is None:
             self.optimum = yield from self._solving(Step.at(0, weights, full.loss))
-        loss, coef = self.optimum.loss, self.optimum.coef
+        loss, coef = self.optimum.loss, self.problem.family.slopes(self.optimum.coef)
         assert loss is not None
         least = loss + self.problem.l2 * dot(coef, coef) / 2
         is_near = full.value - least <= self.tol * max(least, NEGLIGIBLE)

@@ -43,7 +43,8 @@ def minimize(
     """The steps of the fit. It works on scaled columns, and reports in the units of X."""
     near, max_iter = options.resume or options.near, options.max_iter
     outputs, features = problem.output_count, problem.X.shape[1]
-    yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), problem.loss_at_zero)
+    even = problem.family.even_intercepts(outputs)
+    yield Step(0, np.zeros((outputs, features)), even, problem.loss_at_zero)
 
     scaled = yield from scaling(problem)
     rule = StoppingRule(options.tol, problem, scaled, options.shown)
@@ -89,6 +90,8 @@ def scaled_objective(problem: Problem, scaled: Scaled, targets: Floats) -> Objec
     # One strength for each term, since each is scaled differently. The intercept is free.
     l1 = np.append(0.0, problem.l1 / scaled.scale)
     l2 = np.append(0.0, problem.l2 / scaled.scale / scaled.scale)
+    if problem.has_ties:
+        l2 /= len(targets)  # Each output has a copy of a slope that is penalised once.
     objective = Objective(
         problem.family, scaled.columns, targets, problem.normalised_weights, l1, l2
     )

@@ -67,9 +67,17 @@ class Newton:
 
     def _solve_directly(self, point: Point, gradient: Floats) -> Working[Floats]:
         matrix = yield from hessian(self.objective, point)
+        numbers = self.objective.family.parameters(*gradient.shape).ravel()
+        system = matrix
+        if self.objective.family.shares_slopes:  # The entries of one parameter add up.
+            numbers = np.unique(numbers, return_inverse=True)[1]
+            count = numbers.max() + 1
+            pairs = (count * numbers[:, None] + numbers).ravel()
+            system = np.asarray(np.bincount(pairs, matrix.ravel()), float).reshape(count, count)
 
         def divide(vector: Floats) -> Floats:
-            return solve(matrix, vector.ravel()).reshape(vector.shape)
+            sums = np.asarray(np.bincount(numbers, vector.ravel()), float)
+            return solve(system, sums)[numbers].reshape(vector.shape)
 
         direction = divide(-gradient)
         # Forming the Hessian loses half the digits of nearly dependent columns, such as high

@@ -6,6 +6,7 @@
 
 W is (outputs x terms), and Z and the targets Y are (outputs x rows). s holds the rows'
 weights, normalised to sum to 1. L2 regularisation is the ridge penalty, and L1 is the lasso.
+Where outputs share their slopes, the derivatives are projected onto the weights that keep them so.
 """
 
 from typing import NamedTuple
@@ -67,7 +68,10 @@ class Objective:
         return (yield from self.evaluating(weights, (yield from self.multiplying(weights))))
 
     def at_zero(self) -> Working[Point]:
-        return self.evaluating(np.zeros(self.shape), np.zeros(self.targets.shape))
+        """The point with no slopes, where no class is favoured."""
+        weights = np.zeros(self.shape)
+        weights[:, 0] = self.family.even_intercepts(len(weights))
+        return self.evaluating(weights, np.zeros(self.targets.shape) + weights[:, :1])
 
     def evaluating(self, weights: Floats, logits: Floats) -> Working[Point]:
         """The point at these weights, whose logits are known."""
@@ -105,7 +109,7 @@ class Objective:
                 self.normalised_weights[rows] * point.logit_gradient[:, rows]
             )
             yield None
-        return gradient
+        return self.family.tied(gradient)
 
     def hessian_times(self, point: Point, direction: Floats) -> Working[Floats]:
         """The Hessian-vector product, without forming the Hessian."""
@@ -116,7 +120,7 @@ class Objective:
             )
             change += columns.transpose_times(self.normalised_weights[rows] * of_logits)
             yield None
-        return change
+        return self.family.tied(change)
 
     def moving(
         self, start: Point, direction: Floats, logit_change: Floats, length: float

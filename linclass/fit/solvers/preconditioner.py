@@ -8,6 +8,7 @@ matrix.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -122,11 +123,7 @@ def _preconditioner(
     # In a long table, as many rows as make a Hessian cost about as much as a gradient.
     sample_size = max(ROWS_PER_AXIS * max(count, MAIN_AXES), 3 * rows // count)
     inverses, totals = np.empty((outputs, count, count)), np.empty((outputs, 1))
-    curvatures = np.empty_like(point.logit_gradient)
-    for some, _ in objective.pieces:
-        curvature = objective.family.hessian_diagonal(objective.row_fit(point, some))
-        np.multiply(curvature, objective.normalised_weights[some], out=curvatures[:, some])
-        yield None
+    curvatures, of_intercepts = yield from _curvatures(objective, point)
     for output, curvature in enumerate(curvatures):
         totals[output] = curvature.sum()
         if output and not levels and np.array_equal(curvature, curvatures[0]):
@@ -169,7 +166,31 @@ def _preconditioner(
             direction -= direction.mean(axis=0)  # A shift common to all classes changes nothing.
         return direction
 
-    return precondition
+    is_tied = objective.family.shares_slopes
+    return partial(_tied, precondition, of_intercepts) if is_tied else precondition
+
+
+def _tied(precondition: Preconditioner, intercept_curvatures: Floats, gradient: Floats) -> Floats:
+    """For shared slopes: what the outputs have in common, plus the gaps between intercepts."""
+    common = np.tile(gradient.mean(axis=0), (len(gradient), 1))
+    direction = np.tile(precondition(common).mean(axis=0), (len(gradient), 1))
+    gaps = (gradient - common)[:, 0] * reciprocal(intercept_curvatures)
+    direction[:, 0] += gaps - gaps.mean()
+    return direction
+
+
+def _curvatures(objective: Objective, point: Point) -> Working[tuple[Floats, Floats]]:
+    """Each row's weighted curvature (outputs x rows), and with shared slopes each intercept's."""
+    family, curvatures = objective.family, np.empty_like(point.logit_gradient)
+    of_intercepts = np.zeros(len(curvatures))
+    for some, _ in objective.pieces:
+        curvature = family.hessian_diagonal(fit := objective.row_fit(point, some))
+        if family.shares_slopes:  # A shared slope moves all of a row's logits together.
+            of_intercepts += curvature @ objective.normalised_weights[some]
+            curvature = family.hessian_times(fit, np.ones_like(curvature)).mean(axis=0)
+        np.multiply(curvature, objective.normalised_weights[some], out=curvatures[:, some])
+        yield None
+    return curvatures, of_intercepts
 
 
 def _curvature_by_term(objective: Objective, curvatures: Floats) -> Working[Floats]:

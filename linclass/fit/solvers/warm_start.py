@@ -13,11 +13,15 @@ from linclass.fit.solvers.objective import Objective, Point
 
 # The logistic loss's curvature at this logit is 2e-9, which still has half its digits.
 SATURATED = 20.0
+# Between cut points any closer, the curvature swamps all the rest.
+NARROWEST = 1e-5
 
 
 def warm_start(objective: Objective, weights: Floats) -> Working[Point]:
     """The point at these weights, or at zero if they are too far out to be of use."""
-    weights = without_idle_terms(objective.columns, weights)
+    if not objective.family.is_in_order(weights[:, 0], NARROWEST):
+        return (yield from objective.at_zero())
+    weights = objective.family.tied(without_idle_terms(objective.columns, weights))
     if objective.family.ignores_common_shift:
         # Steps keep the mean over the classes as it is, and the L2 penalty is least where it is 0.
         weights -= weights.mean(axis=0) * (objective.l1 == 0)
