@@ -13,7 +13,7 @@ from linclass.bridge.typed_weights import Restart, Segment, following
 from linclass.bridge.wire import reply
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, reported
-from linclass.core.messages import InputError, Message
+from linclass.core.messages import Fix, InputError, Message
 from linclass.experiment.prepared import preparing_rows
 from linclass.experiment.run import Run
 from linclass.experiment.settings import OPTIONS, STAGE_OF
@@ -45,9 +45,16 @@ def surface(
     session: Session, picked: Sequence[int] = (), pins: Sequence[dict[str, object]] = ()
 ) -> Job[SurfacePanel]:
     run = session.run
-    names = surfaces.weight_names(run.prepared, len(run.step.coef))[: surfaces.MOST_NAMED_WEIGHTS]
+    if run.model.rule.family.has_closed_form:
+        raise InputError(
+            Message("This model has a closed form, and minimises no loss."),
+            Fix(Message("Use logistic regression"), {"model": "auto"}),
+        )
+    free = np.flatnonzero(surfaces.free_weights(run.model))[: surfaces.MOST_NAMED_WEIGHTS].tolist()
+    all_names = surfaces.weight_names(run.model)
+    names = [all_names[at] for at in free]
     is_pair = len(set(picked)) == 2 and all(at in range(len(names)) for at in picked)
-    kept = yield from _kept(session, run, (picked[0], picked[1]) if is_pair else None)
+    kept = yield from _kept(session, run, (free[picked[0]], free[picked[1]]) if is_pair else None)
     landscape, paths = kept.landscape, {}
     for key, pin in zip(keys := [json.dumps(it) for it in pins], pins, strict=True):
         paths[key] = kept.pinned[key] if key in kept.pinned else (yield from _retracing(run, pin))
@@ -72,7 +79,9 @@ def start_at(session: Session, x: float, y: float) -> str | None:
     kept = session.surface
     if kept is None or (prepared := kept.prepared()) is None:
         return None
-    kept.clicked = as_setting(prepared, kept.landscape.plane.weights(np.array([[x, y]], float))[0])
+    family = kept.landscape.terrain.family
+    weights = family.tied(kept.landscape.plane.weights(np.array([[x, y]], float))[0], np.sum)
+    kept.clicked = as_setting(prepared, family, weights)
     return kept.clicked
 
 
@@ -113,7 +122,8 @@ def _retracing(run: Run, pin: dict[str, object]) -> Job[PinnedPath]:
     except InputError:
         return None
     steps = surfaces.steps_to_draw(segment.training)
-    if steps[0].coef.shape != run.step.coef.shape:
+    is_alike = training.objective.rule.family.shares_slopes or not run.model.has_ties
+    if steps[0].coef.shape != run.step.coef.shape or not is_alike:
         return None
     theirs = surfaces.stacked(steps)
     flat = theirs.reshape(-1, theirs.shape[-1])

@@ -19,14 +19,17 @@ class WeightsPanel:
 
     caption: Message
     table: ResultTable
+    intercept_rows: int
     total_rows: int
     pictures: Pictures | None
 
 
 def weights(session: Session, decimals: int = 4, pages: int = 1) -> WeightsPanel:
     run = session.run
-    rows = pages * math.ceil(_CELLS_PER_PAGE / len(run.model.output_names))
+    rows = pages * math.ceil(_CELLS_PER_PAGE / len(run.model.coef_names))
     terms = range(min(rows - 1, len(run.terms)))
     # A bare 0 lets the weights that an L1 penalty has removed stand apart.
     table = weights_table(run, terms, lambda weight: aligned(weight, decimals) if weight else "0")
-    return WeightsPanel(weights_caption(run), table, len(run.terms) + 1, make_pictures(run))
+    caption = weights_caption(run, lambda cut: aligned(cut, decimals).strip())
+    intercepts = len(table.rows) - len(terms)
+    return WeightsPanel(caption, table, intercepts, intercepts + len(run.terms), make_pictures(run))

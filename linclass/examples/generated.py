@@ -65,6 +65,13 @@ def _outliers(size: int, noise: float, random: "np.random.Generator") -> Points:
     return points, np.minimum(cloud, 1)
 
 
+def _grades(size: int, noise: float, random: "np.random.Generator") -> Points:
+    """One hidden score, cut into three ordered classes."""
+    points = random.uniform(-2, 2, (size, 2))
+    score = points @ [1.0, 0.7] + random.logistic(scale=1.5 * noise, size=size)
+    return points, np.argsort(np.argsort(score)) * 3 // size
+
+
 SHAPES: dict[str, Shape] = {
     "blobs": _blobs,
     "moons": _moons,
@@ -72,4 +79,5 @@ SHAPES: dict[str, Shape] = {
     "xor": _xor,
     "imbalanced": _imbalanced,
     "outliers": _outliers,
+    "grades": _grades,
 }

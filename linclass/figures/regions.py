@@ -28,6 +28,8 @@ def draw_regions(sheet: Sheet, run: Run) -> None:
     centres = left + (np.arange(scene.width) + 0.5) * (right - left) / scene.width
     for index, curve in enumerate(scene.curves):
         axes.plot(centres, curve, color=class_style(index).colour)
+    for index, ellipse in enumerate(scene.ellipses):
+        _draw_segments(axes, ellipse, class_style(index).colour, sheet.em / 9)
     explained = _draw_points(axes, scene)
     if len(scene.boundary):
         explained.append((boundary, Message("Boundary")))

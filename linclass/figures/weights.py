@@ -18,7 +18,7 @@ from linclass.present.pictures import make_pictures
 def draw_weights(sheet: Sheet, run: Run) -> None:
     model = run.model
     # In their own units, the weights of an income and of an age cannot share an axis.
-    weights = model.encoded_coef
+    weights = model.rule.family.slopes(model.encoded_coef)
     room = max(3, int((sheet.plot_height - 3) / min(1.1 + 0.3 * len(weights), 2.2)))
     shown = np.sort(np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:room])
     cut = Message(
@@ -35,8 +35,10 @@ def draw_weights(sheet: Sheet, run: Run) -> None:
     axes = sheet.axes(Message("Standardised weight") if scaled else Message("Weight"))
     places = np.arange(len(shown))
     keys: list[Key] = []
-    for output, name in enumerate(model.output_names):
-        marker = class_marker(model.classes.index(name), 1 if len(weights) < 5 else 0.7)
+    for output, name in enumerate(model.coef_names):
+        marker = class_marker(
+            len(model.classes) - len(weights) + output, 1 if len(weights) < 5 else 0.7
+        )
         heights = places + 0.7 * ((output + 0.5) / len(weights) - 0.5)
         axes.hlines(heights, 0, weights[output, shown], color=marker["color"], lw=sheet.em / 10)
         keys.append((axes.plot(weights[output, shown], heights, **marker)[0], name))
@@ -56,7 +58,7 @@ def draw_pictures(sheet: Sheet, run: Run) -> None:
     sheet.caption(
         Message("Ink on a blue pixel speaks for the class, and on a red pixel against it.")
     )
-    _tile(sheet, pictures.weights, run.model.output_names)
+    _tile(sheet, pictures.weights, run.model.coef_names)
 
 
 def draw_misread(sheet: Sheet, run: Run) -> None:

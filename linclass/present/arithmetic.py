@@ -63,6 +63,8 @@ def arithmetic(run: Run) -> Arithmetic:
     targets = (
         Message("Y: 1 for the positive class") if len(step.coef) == 1 else Message("Y: one-hot")
     )
+    if model.has_ties:
+        targets = Message("Y: 1 for this class or a higher one")
     outcome = shown(family.outputs_title, family.outputs_formula, rows, worked.outputs)
     if family.margin is not None:
         margins = (2 * worked.targets - 1) * worked.logits
@@ -77,6 +79,13 @@ def arithmetic(run: Run) -> Arithmetic:
         outcome,
         shown(Message("Error"), family.error_formula, rows, worked.error),
     ]
+    if family.has_closed_form:
+        inputs_only, _, *forwards, _ = tables
+        summary = Message(
+            "This model has a closed form, so there is no gradient and no update. These tables "
+            "show how its weights give the probabilities of the first rows."
+        )
+        return Arithmetic(summary, [inputs_only, *forwards])
     if run.is_weighted:
         row_weights = run.criterion.row_weights(part)
         total = Message("s: over all training rows, Σs = {sum}", sum=number(row_weights.sum(), 9))
@@ -154,6 +163,12 @@ def _summary(run: Run, batch: int, has_update: bool) -> Message:
         )
     if settings.standardize:
         said.append(Message("X and W are as the solver sees them, after standardising."))
+    if run.model.has_ties:
+        said.append(
+            Message(
+                "All outputs share each term's weight, so its row of Xᵀ E is added up across them."
+            )
+        )
     if run.is_weighted:
         said.append(row_weight_meaning(run))
     if not solver.is_descent:

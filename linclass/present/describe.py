@@ -1,6 +1,7 @@
 """A run in words: the same sentences in the page, the terminal and the report."""
 
 import math
+from collections.abc import Callable
 
 from linclass.core.formats import number
 from linclass.core.messages import Message, Plural, quote, sentences, series
@@ -43,6 +44,10 @@ def penalty(run: Run) -> Message:
 
 
 def objective(run: Run) -> Message:
+    if run.model.rule.family.has_closed_form:
+        return Message(
+            "This model minimises no loss. Its mean log loss is {loss}.", loss=number(run.loss)
+        )
     return Message(
         "Objective {objective} = loss {loss} + penalty {penalty}.",
         objective=number(run.objective),
@@ -57,6 +62,15 @@ def units(run: Run) -> Message:
     return Message("z(x) is x less its training mean, over its standard deviation.")
 
 
+def cut_points(run: Run, write: Callable[[float], str] = number) -> Message | None:
+    if (cuts := run.model.cut_points) is None:
+        return None
+    return Message(
+        "The cut points, or minus the intercepts, are {cuts}. Positive weights raise the class.",
+        cuts=series(map(write, cuts.tolist())),
+    )
+
+
 def status(run: Run) -> Message:
     step, count = run.step, run.step.iteration
     if run.typed:
@@ -69,6 +83,8 @@ def status(run: Run) -> Message:
             if count
             else Message("At the start")
         )
+    if run.model.rule.family.has_closed_form:
+        return Message("Solved in closed form")
     if step.ending == "converged":
         return Plural(
             "Converged after {count:,} iteration", "Converged after {count:,} iterations", count
@@ -111,6 +127,8 @@ def short_label(run: Run) -> Message:
         parts.append(formula if len(formula) <= 2 * half else f"{formula[:half]}…{formula[-half:]}")
     elif settings.degree > 1:
         parts.append(Message("degree {degree}", degree=settings.degree))
+    if run.model.rule.family.has_closed_form:
+        return series(parts[1:])
     if run.C != 1:
         parts.append(Message("no penalty") if math.isinf(run.C) else f"C {run.C:g}")
     if settings.l1_ratio:
@@ -124,13 +142,11 @@ def equation(run: Run) -> Message | None:
     """The boundary of a two-class model, if it is short enough to read."""
     model = run.model
     rule = model.rule
-    if rule.class_count > 2 or not rule.is_linear or len(model.terms) > _MOST_TERMS_IN_EQUATION:
+    if rule.class_count > 2 or rule.boundary is None or len(model.terms) > _MOST_TERMS_IN_EQUATION:
         return None
     if sum(map(breadth, model.terms)) > _MOST_LETTERS_OF_TERMS:
         return None
-    weights = [
-        [intercept, *coef] for intercept, coef in zip(model.intercept, model.coef, strict=True)
-    ]
+    weights = model.weights.tolist()
     lead = weights[0] if len(weights) == 1 else [b - a for a, b in zip(*weights, strict=True)]
     if not any(lead[1:]):
         return None
@@ -144,6 +160,6 @@ def equation(run: Run) -> Message | None:
     return Message(
         "Boundary: {left} = {cut:.4g}, with {positive} where it is greater.",
         left=left,
-        cut=rule.cut,
+        cut=rule.boundary,
         positive=quote(model.classes[1]),
     )

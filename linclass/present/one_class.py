@@ -30,8 +30,7 @@ class BinaryProblem:
 
 
 def has_binary_problems(run: Run) -> bool:
-    family = run.model.rule.family
-    return family.has_probabilities and not family.couples_outputs and len(run.step.coef) > 1
+    return run.model.rule.family.has_own_sigmoids
 
 
 def binary_problem(run: Run, view: View, index: int) -> BinaryProblem:

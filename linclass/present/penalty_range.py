@@ -42,6 +42,8 @@ class PenaltyRange:
 
 def penalty_range(run: Run) -> Job[PenaltyRange]:
     if reason := replace(run.settings, choose_C=False).why_idle("C"):
+        if run.model.rule.has_probabilities:
+            raise InputError(reason, Fix(Message("Use logistic regression"), {"model": "auto"}))
         raise InputError(reason, Fix(Message("Use the hinge model"), {"model": "hinge"}))
     prepared, held_out = run.prepared, Message("The validation rows are those held out.")
     if not len(prepared.test.y):
@@ -51,21 +53,20 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
     is_quick = len(prepared.training.y) * run.step.coef.size <= _QUICK_FIT
     strengths = (STRENGTHS if is_quick else STRENGTHS[:13:3]).tolist()
 
-    fits: dict[float, list[Step]] = {0.0: [], 1.0: []}
+    fits: dict[float, list[Step]] = {0.0: []} if run.model.has_ties else {0.0: [], 1.0: []}
     for l1_ratio, ends in fits.items():
         for strength in strengths:
             done = Progress(
-                Message("Fitting each penalty"), (l1_ratio + len(ends) / len(strengths)) / 2
+                Message("Fitting each penalty"), (l1_ratio + len(ends) / len(strengths)) / len(fits)
             )
             settings = replace(exact, C=10**-strength, l1_ratio=l1_ratio)
             ends.append((yield from _fitting(prepared, settings, ends[-1] if ends else None, done)))
 
     training = Training(prepared, exact)
     part = prepared.training
-    names = weight_names(prepared, len(fits[0.0][0].coef))
-    sizes = np.pad(
-        np.abs(fits[0.0][len(strengths) // 2].coef), ((0, 0), (1, 0)), constant_values=-1
-    )
+    names = weight_names(replace(run.model, spec=prepared.spec))
+    middle = run.model.rule.family.slopes(fits[0.0][len(strengths) // 2].coef)
+    sizes = np.pad(np.abs(middle), ((0, 0), (1, 0)), constant_values=-1)
     shown = [at for at in np.argsort(-sizes.ravel())[:MOST_WEIGHTS].tolist() if sizes.flat[at] >= 0]
     sides = [(Homonym("rows", "Training"), part), (Message("Validation"), prepared.test)]
 
@@ -78,9 +79,10 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
         weights = [Curve(names[at], strengths, flat[:, at].tolist()) for at in shown]
         return PenaltyPath(title, l1_ratio, weights, losses)
 
-    l2 = yield from reported(path(Message("L2 shrinks weights"), 0.0), done)
-    l1 = yield from reported(path(Message("L1 sets them to 0"), 1.0), done)
-    total = fits[0.0][0].coef.size
+    paths = [(yield from reported(path(Message("L2 shrinks weights"), 0.0), done))]
+    if 1.0 in fits:
+        paths.append((yield from reported(path(Message("L1 sets them to 0"), 1.0), done)))
+    total = middle.size
     some = Message(
         "The {shown} largest of {total:,} weights are drawn.", shown=len(shown), total=total
     )
@@ -92,10 +94,13 @@ def penalty_range(run: Run) -> Job[PenaltyRange]:
             Message("A larger λ is a stronger penalty."),
             scaled if run.settings.standardize else None,
             held_out if len(prepared.test.y) else None,
+            None
+            if 1.0 in fits
+            else Message("The {model} model takes no L1 penalty.", model=run.model.kind),
             some if len(shown) < total else None,
         ),
         Message("Standardised weight") if run.settings.standardize else Message("Weight"),
-        [l2, l1],
+        paths,
     )
 
 

@@ -60,7 +60,10 @@ def decision_plane(
         plane = Plane(directions, offsets, _regress(logits, points), count)
         return float(np.mean(rule.predict(plane.logits_at(points)) == predicted)), plane
 
-    candidates = map(plane_through, _candidate_contrasts(logits, y, predicted))
+    # Logits that share their slopes move as one, so the first stands for all.
+    free = np.eye(len(rule.family.slopes(coef)), len(coef))
+    contrasts = _candidate_contrasts(logits[:, : len(free)], y, predicted)
+    candidates = (plane_through(it @ free) for it in contrasts)
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 

@@ -11,7 +11,7 @@ def one_row_table(found: Predictions, decimals: int) -> ResultTable:
     rule = found.rule
     title = Message("Probability") if rule.has_probabilities else Message("Output")
     columns = {title: rule.amounts(found.logits)[0].tolist()}
-    if rule.has_probabilities and not rule.family.has_linear_odds:
+    if rule.family.has_own_sigmoids:
         columns[Message("Own sigmoid")] = found.outputs[0].tolist()
     if found.intervals is not None:
         ends = Message("95% low"), Message("95% high")

@@ -54,7 +54,7 @@ def row_losses(run: Run) -> RowLosses:
         heights = np.linspace(0, 1, 80) ** 2 * max(4.0, float(losses.max()))
         curve = Curve(y_label, np.exp(-heights).tolist(), heights.tolist())
         caption = Message("A row costs -log p, where p is the probability given to its own class.")
-        if not rule.family.has_linear_odds:
+        if rule.family.has_own_sigmoids:
             caption = Message(
                 "A row costs -log p, where p is the product of what each sigmoid gives the row's "
                 "own 0 or 1."

@@ -200,7 +200,7 @@ def weights_section(run: Run, most_terms: int | None, decimals: int | None = Non
     largest = np.argsort(-np.abs(model.encoded_coef).max(axis=0), kind="stable")
     shown = sorted(largest[:most_terms].tolist())
     write = number if decimals is None else partial(fixed, decimals=decimals)
-    items: list[SectionItem] = [weights_caption(run), weights_table(run, shown, write)]
+    items: list[SectionItem] = [weights_caption(run, write), weights_table(run, shown, write)]
     if len(shown) < len(model.terms):
         items.append(
             Message(
@@ -214,21 +214,27 @@ def weights_section(run: Run, most_terms: int | None, decimals: int | None = Non
     return Section(Message("Weights"), items)
 
 
-def weights_caption(run: Run) -> Message:
+def weights_caption(run: Run, write: Callable[[float], str] = number) -> Message:
     """Weights mean little without the penalty that shrank them."""
-    return sentences(describe.method(run), describe.units(run))
+    return sentences(describe.method(run), describe.units(run), describe.cut_points(run, write))
 
 
 def weights_table(run: Run, terms: Iterable[int], write: Callable[[float], str]) -> ResultTable:
-    """The intercept and the terms at these indices, with a column for each output."""
+    """The intercept and the terms at these indices, with a column for each output.
+
+    Shared slopes are one column, which begins with all the intercepts.
+    """
     model = run.model
     names, coef = model.terms, model.coef
-    named: list[tuple[Text, Floats]] = [
-        (INTERCEPT, model.intercept),
-        *((names[at], coef[:, at]) for at in terms),
-    ]
+    named: list[tuple[Text, Floats]] = [(INTERCEPT, model.intercept)]
+    if model.has_ties:
+        named = [
+            (Message("{term}, for {name}", term=INTERCEPT, name=name), intercept)
+            for name, intercept in zip(model.output_names, model.intercept[:, None], strict=True)
+        ]
+    named += [(names[at], coef[:, at]) for at in terms]
     return ResultTable(
-        [Message("Term \\ class"), *model.output_names],
+        [Message("Term \\ class"), *model.coef_names],
         [[name, *map(write, weights.tolist())] for name, weights in named],
         name=Message("Weights"),
     )

@@ -18,6 +18,7 @@ FINE, ROUGH = 130_000, 12_000
 """Pixels in a still picture, and in one frame of a moving one."""
 _MOST_LOGITS = 1_500_000
 _MARGIN = 0.06
+_COVERED = 0.95
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Scene:
     boundary: Floats
     margins: Floats
     """Segments like the boundary's: where a hinge's rows stop costing anything."""
+    ellipses: list[Floats]
+    """For each class, if the model takes it for a normal cloud: segments around that cloud."""
     curves: list[list[float]]
     """With one feature: for each class, its probability at evenly spaced pixel centres, or NaN."""
     points: Floats
@@ -57,7 +60,9 @@ def make_scene(
     model, prepared = run.model, run.prepared
     sample = prepared.sample
     points = view.place(sample)
-    extent = extent or (*_span(points[:, 0]), *_span(points[:, 1]))
+    ellipses = _ellipses(run, view)
+    drawn_places = np.vstack([points, *(it[:, :2] for it in ellipses)])
+    extent = extent or (*_span(drawn_places[:, 0]), *_span(drawn_places[:, 1]))
 
     height = math.isqrt(min(pixels, _MOST_LOGITS // len(model.classes)) * 2 // 3)
     width = height * 3 // 2
@@ -78,6 +83,13 @@ def make_scene(
     margins = _margins(logits, model.rule.family.margin, view, extent)
     if len(margins):
         caption = sentences(caption, Message("The thin lines are the margins."))
+    if ellipses:
+        clouds = Message(
+            "Each ellipse holds {share:.0%} of a normal cloud with its class's mean and the pooled "
+            "covariance.",
+            share=_COVERED,
+        )
+        caption = sentences(caption, clouds)
     return Scene(
         kind=view.kind,
         x_label=view.x_label,
@@ -91,6 +103,7 @@ def make_scene(
         image=regions.image,
         boundary=regions.boundary,
         margins=margins,
+        ellipses=ellipses,
         curves=model.rule.amounts(logits[:, 0].T).T.tolist() if view.kind == "curves" else [],
         points=points,
         labels=sample.y,
@@ -107,6 +120,24 @@ def _margins(logits: Floats, margin: float | None, view: View, extent: Extent) -
         return np.zeros((0, 4))
     sides = [logits[0], -logits[0]] if len(logits) == 1 else logits
     return np.vstack([level_line(side, margin, extent) for side in sides])
+
+
+def _ellipses(run: Run, view: View) -> list[Floats]:
+    """From the training rows. Other terms than the columns themselves make other shapes."""
+    part, count = run.prepared.training, len(run.classes)
+    if not (run.model.rule.family.has_normal_classes and view.axes and run.model.spec.is_plain):
+        return []
+    points, weights = view.place(part), run.criterion.row_weights(part)
+    sums = np.column_stack([np.bincount(part.y, weights * it) for it in points.T])
+    means = sums / np.bincount(part.y, weights)[:, None]
+    size = np.ptp(points, axis=0).clip(1e-300)  # Squares in the columns' units might overflow.
+    x, y = ((points - means[part.y]) / size).T
+    xx, yy, xy = (float(weights @ it) / (weights.sum() - count) for it in (x * x, y * y, x * y))
+    lag = np.arccos(np.clip(xy / (math.sqrt(xx * yy) or 1), -1, 1))
+    radius = math.sqrt(-2 * math.log(1 - _COVERED))  # From chi-squared on 2 degrees of freedom.
+    angles = np.linspace(0, 2 * np.pi, 73)[:, None]
+    ring = radius * size * np.sqrt([xx, yy]) * np.cos(angles - [0, lag])
+    return [np.hstack([mean + ring[:-1], mean + ring[1:]]) for mean in means]
 
 
 def _span(values: Floats) -> tuple[float, float]:

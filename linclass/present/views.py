@@ -216,7 +216,7 @@ def _plane(model: FittedModel, sample: Part) -> View:
         x_label,
         y_label,
         Message("Decision plane")
-        if len(model.classes) <= 3
+        if len(model.classes) <= 3 or model.has_ties
         else Message("The best decision plane found"),
         plane.logits_on,
         lambda part: plane.project(part.X),

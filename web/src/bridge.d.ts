@@ -564,6 +564,7 @@ export type Scene = {
   boundary: Float64Array;
   caption: string;
   curves: number[][];
+  ellipses: Float64Array[];
   equation: string | null;
   extent: [number, number, number, number];
   height: number;
@@ -760,6 +761,7 @@ export type ValidationPanel = {
 
 export type WeightsPanel = {
   caption: string;
+  intercept_rows: number;
   pictures: Pictures | null;
   table: ResultTable;
   total_rows: number;

@@ -7,11 +7,14 @@ import numpy as np
 from linclass.core.formats import count, number
 from linclass.core.messages import Message, sentences
 from linclass.experiment.run import Run
+from linclass.fit import Family
 from linclass.fit.worked import WorkedStep
 from linclass.present.formulas.worked import WorkedFormula, bracketed, value, worked
 from linclass.present.row_losses import row_weight_meaning
 from linclass.present.surface.landscape import weight_names
 from linclass.present.typeset import live, typeset
+
+_CLOSED_FORM = Message("This model has a closed form, and minimises no loss.")
 
 
 def loss(run: Run, _row: int | None) -> WorkedFormula:
@@ -32,6 +35,8 @@ def loss(run: Run, _row: int | None) -> WorkedFormula:
 
 
 def objective(run: Run, _row: int | None) -> WorkedFormula:
+    if run.model.rule.family.has_closed_form:
+        return worked(_CLOSED_FORM)
     share = run.settings.l1_ratio
     size = {0.0: "λ/{2 n} Σ w^2", 1.0: "λ/{n} Σ |w|"}.get(share, "λ/{n} Σ ({1 − r}/2 w^2 + r |w|)")
     size = size.replace("n", "Σ s") if run.is_weighted else size
@@ -54,18 +59,21 @@ def objective(run: Run, _row: int | None) -> WorkedFormula:
 def _next_update(run: Run) -> tuple[WorkedStep, Message]:
     """With the words that say which weight stands for the rest: the last output's first."""
     step = run.worked_step()
-    term = weight_names(run.prepared, len(run.step.coef))[-len(run.terms)]
+    term = weight_names(run.model)[-len(run.terms)]
     if run.settings.standardize:
         return step, Message("w is the weight of {term}, standardised.", term=term)
     return step, Message("w is the weight of {term}.", term=term)
 
 
 def gradient(run: Run, _row: int | None) -> WorkedFormula:
+    family = run.model.rule.family
+    if family.has_closed_form:
+        return worked(_CLOSED_FORM)
     step, caption = _next_update(run)
     of_b, of_w = (value(it) for it in step.gradient[:2, -1])
     is_plain = math.isinf(run.C) and not run.is_weighted and run.settings.gradient == "mean"
     is_plain &= len(step.rows) == len(run.prepared.training.y)
-    if not (is_plain and run.model.rule.has_probabilities):
+    if not (is_plain and family.has_probabilities and family.error_formula == Family.error_formula):
         return worked(caption, typeset("g_b = $g", g=of_b), typeset("g_w = $g", g=of_w))
     return worked(
         caption,
@@ -76,6 +84,8 @@ def gradient(run: Run, _row: int | None) -> WorkedFormula:
 
 def update(run: Run, _row: int | None) -> WorkedFormula:
     method = run.solver
+    if run.model.rule.family.has_closed_form:
+        return worked(_CLOSED_FORM)
     if not method.is_descent:
         return worked(Message("This formula needs gradient descent, or a solver like it."))
     step, caption = _next_update(run)

@@ -22,7 +22,7 @@ class Row:
     own_class: int
     logits: Floats
     output: int
-    """That of its own class, or the only one."""
+    """That of its own class, or else the first."""
     title: Message
 
 
@@ -37,7 +37,7 @@ def drawn_row(run: Run, wanted: int | None) -> Row:
         row=run.prepared.dataset.table.row_number(index),
         name=quote(run.classes[own]),
     )
-    return Row(index, X, own, logits, min(own, len(logits) - 1), title)
+    return Row(index, X, own, logits, max(own + len(logits) - len(run.classes), 0), title)
 
 
 def score(run: Run, wanted: int | None) -> WorkedFormula:
@@ -47,7 +47,7 @@ def score(run: Run, wanted: int | None) -> WorkedFormula:
 
 
 def _score_lines(run: Run, row: Row) -> list[list[Math]]:
-    weights, b = run.model.coef[row.output], weight(run.model.intercept[row.output])
+    weights, b = run.model.weights[row.output, 1:], weight(run.model.intercept[row.output])
     z = value(row.logits[row.output])
     if len(weights) > _MOST_WRITTEN_OUT:
         up, down = _weighed(run, row, np.array([weights.clip(min=0), weights.clip(max=0)]))
@@ -84,12 +84,20 @@ def probability(run: Run, wanted: int | None) -> WorkedFormula:
     p = value(rule.probabilities(row.logits[None])[0, of_class])
     whose = Message("p is the probability of {name}.", name=quote(run.classes[of_class]))
     caption = sentences(row.title, whose)
+    if (link := rule.family.inverse_link) != "σ":
+        line = typeset(f"p = {link}(z) = {link}($z) = $p", z=value(row.logits[0]), p=p)
+        return worked(caption, line, row=row.index)
+    if run.model.has_ties:
+        ends = [1.0, *rule.outputs(row.logits[None])[0], 0.0][of_class : of_class + 2]
+        line = typeset("p = a − b = $a − $b = $p", a=value(ends[0]), b=value(ends[1]), p=p)
+        sides = Message("a is that of this class or a higher one, and b that of a higher one.")
+        return worked(sentences(caption, sides), line, row=row.index)
     if len(row.logits) == 1:
         line = typeset(
             "p = 1/{1 + e^{−z}} = 1/{1 + e^$power} = $p", power=value(-row.logits[0]), p=p
         )
         return worked(caption, line, row=row.index)
-    if not rule.family.has_linear_odds:
+    if rule.family.has_own_sigmoids:
         sigmoids = rule.outputs(row.logits[None])[0]
         each, total = _leading(row, [[value(it)] for it in sigmoids]), value(sigmoids.sum())
         return worked(
@@ -117,8 +125,9 @@ def _leading(row: Row, terms: list[list[Math]]) -> list[Math]:
 
 
 def odds(run: Run, wanted: int | None) -> WorkedFormula:
-    row = drawn_row(run, wanted)
-    if len(row.logits) > 1 or not run.model.rule.has_probabilities or not run.terms:
+    row, rule = drawn_row(run, wanted), run.model.rule
+    has_log_odds = rule.has_probabilities and rule.family.inverse_link == "σ"
+    if len(row.logits) > 1 or not has_log_odds or not run.terms:
         return worked(Message("This formula needs the logistic model."))
     z, w = row.logits[0], run.model.coef[0, 0]
     with np.errstate(over="ignore"):
@@ -137,7 +146,7 @@ def cost(run: Run, wanted: int | None) -> WorkedFormula:
         return worked(Message("This model has scores, but no probabilities."))
     loss = rule.row_losses(row.logits[None], np.array([row.own_class], np.intp))[0]
     meaning = Message("p is the probability given to its own class.")
-    if not rule.family.has_linear_odds:
+    if rule.family.has_own_sigmoids:
         meaning = Message("p is the product of what each sigmoid gives its own 0 or 1.")
     line = typeset(
         "$cost = {−log p} = {−log $p} = $loss",

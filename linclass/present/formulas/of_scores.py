@@ -60,9 +60,11 @@ def recall(run: Run, _row: int | None) -> WorkedFormula:
 
 def threshold(run: Run, _row: int | None) -> WorkedFormula:
     rule = run.model.rule
-    if not rule.has_threshold or len(run.step.coef) > 1:
+    if not rule.has_threshold or len(run.step.coef) > 1 or rule.boundary is None:
         return worked(Message("This formula needs the logistic model."))
+    link = rule.family.inverse_link
+    inverse = "log $t/{1 − $t}" if link == "σ" else link + "^{−1}($t)"
     line = typeset(
-        "p > $t ⇔ z > log $t/{1 − $t} = $cut", t=live(number(rule.threshold)), cut=value(rule.cut)
+        f"p > $t ⇔ z > {inverse} = $cut", t=live(number(rule.threshold)), cut=value(rule.boundary)
     )
     return worked(Message("When the model says {name}.", name=quote(run.classes[1])), line)

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linclass.core.arrays import Floats
+from linclass.core.arrays import Floats, Mask
 from linclass.core.formats import number
 from linclass.core.jobs import Job, Progress, reported
 from linclass.core.messages import Message, sentences
 from linclass.core.products import inner, matmul
-from linclass.experiment.prepared import Prepared, make_classifier
+from linclass.experiment.prepared import make_classifier
 from linclass.experiment.run import Run
 from linclass.experiment.training import Training
 from linclass.fit import Step
 from linclass.fit.parameters import make_problem
 from linclass.fit.problem import Problem
+from linclass.model.fitted_model import FittedModel
 from linclass.present.regions import Extent
 from linclass.present.surface.contours import tracing
 from linclass.present.surface.section import Terrain, WeightPlane, plane_of_path, plane_of_two
@@ -58,13 +59,23 @@ class Landscape(NamedTuple):
     optimum: Step | None
 
 
-def weight_names(prepared: Prepared, output_count: int) -> list[Message | str]:
+def weight_names(model: FittedModel) -> list[Message | str]:
     """Output by output."""
-    terms: list[Message | str] = [INTERCEPT, *prepared.spec.names]
-    outputs = prepared.classes[-output_count:]
-    if len(outputs) == 1:
+    terms: list[Message | str] = [INTERCEPT, *model.terms]
+    if len(model.output_names) == 1:
         return terms
-    return [Message("{term}, for {name}", term=it, name=name) for name in outputs for it in terms]
+    shared_from = 1 if model.has_ties else len(terms)
+    return [
+        it if at >= shared_from else Message("{term}, for {name}", term=it, name=name)
+        for name in model.output_names
+        for at, it in enumerate(terms)
+    ]
+
+
+def free_weights(model: FittedModel) -> Mask:
+    """(outputs x terms): the weights that are no copy of another. A plane holds only these."""
+    parameters = model.rule.family.parameters(len(model.output_names), 1 + len(model.terms))
+    return np.asarray(parameters == np.arange(parameters.size).reshape(parameters.shape))
 
 
 def steps_to_draw(training: Training, shown: int = 0) -> list[Step]:
@@ -118,7 +129,7 @@ def making_landscape(
     steps = (
         steps_to_draw(run.training) if run.training else [Run.at_end(run.settings, run.fit).step]
     )
-    path = stacked(steps)
+    path, is_free = stacked(steps), free_weights(run.model)
     lowest = min(
         steps, key=lambda it: np.inf if it.loss is None else it.loss + run.criterion.penalty(it)
     )
@@ -127,15 +138,16 @@ def making_landscape(
         # Of the many weights with the same loss, take those that the path is heading for.
         free = slice(0, 1 if problem.l2 else None)
         centre[:, free] += (path[-1] - centre).mean(axis=0)[free]
+    centre *= is_free
     # A run that flies off leaves the picture, rather than shrinking the bowl to a dot.
-    distances = np.linalg.norm((path - centre).reshape(len(path), -1), axis=1)
+    distances = np.linalg.norm((path * is_free - centre).reshape(len(path), -1), axis=1)
     path = path[distances <= 2.5 * (distances[0] or distances.max())]
 
     picked = (0, 1) if centre.size == 2 else picked
     plane = (
         plane_of_two(centre, picked)
         if picked
-        else plane_of_path(centre, path, _gradients(problem, path))
+        else plane_of_path(centre, path * is_free, _gradients(problem, path) * is_free)
     )
     middle, places = plane.place(centre[None])[0], plane.place(path)
     extent = _square_around(np.vstack([places, middle]))
@@ -146,11 +158,9 @@ def making_landscape(
     contours = yield from reported(work, DRAWING)
 
     names = [Message("Main direction of the path"), Message("Main direction of its gradients")]
-    x_label, y_label = (
-        [weight_names(run.prepared, len(centre))[at] for at in picked] if picked else names
-    )
+    x_label, y_label = [weight_names(run.model)[at] for at in picked] if picked else names
     caption = sentences(
-        _which_plane(centre.size, picked, optimum),
+        _which_plane(int(is_free.sum()), picked, optimum),
         Message("Weights are those of the standardised columns.")
         if run.settings.standardize
         else None,
@@ -195,7 +205,7 @@ def _gradients(problem: Problem, path: Floats) -> Floats:
     found = []
     for weights in path[: max(1, len(path) - 1) : 1 + len(path) // _GRADIENTS]:
         error = problem.family.gradient(inner(weights, X), problem.targets[:, rows])
-        gradient = matmul(error * shares, X) / (shares.sum() or 1)
+        gradient = problem.family.tied(matmul(error * shares, X), np.sum) / (shares.sum() or 1)
         gradient[:, 1:] += problem.l2 * weights[:, 1:]
         found.append(gradient)
     return np.array(found)

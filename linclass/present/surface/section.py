@@ -1,6 +1,7 @@
 """A plane through the weights, and the objective on it.
 
-Weights are as the solver sees them: (outputs x terms), with the intercepts first.
+Weights are as the solver sees them: (outputs x terms), with the intercepts first. A plane
+holds a shared slope once, in the first output.
 """
 
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from linclass.fit.problem import Problem
 # Rows times outputs, for each place at which the objective is worked out.
 MOST_LOGITS = 1000
 _LOGITS_AT_ONCE = 2**15
+_WALL = 1e6
+"""It stands for the infinite loss of cut points that are out of order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +81,10 @@ class Terrain:
 
     def __init__(self, problem: Problem, plane: WeightPlane, centre: Floats) -> None:
         self.plane, self.centre = plane, centre
-        self._family, self._l1 = problem.family, problem.l1
+        self.family, self._l1 = problem.family, problem.l1
         basis = np.vstack([plane.origin, *plane.axes])
-        logits = logits_of(problem.X, basis[:, 1:], basis[:, 0]).T
+        whole = np.vstack([problem.family.tied(it, np.sum) for it in (plane.origin, *plane.axes)])
+        logits = logits_of(problem.X, whole[:, 1:], whole[:, 0]).T
         self._logits = np.ascontiguousarray(logits).reshape(3, len(plane.origin), -1)
         self._targets, self._shares = problem.targets, problem.normalised_weights
         coefs = basis[:, 1:].reshape(3, -1)
@@ -112,7 +116,8 @@ class Terrain:
         at_origin, across, upwards = self._logits[:, :, None]
         logits = at_origin + across * places[:, :1] + upwards * places[:, 1:]
         targets = np.tile(self._targets, len(places))
-        losses = self._family.loss_and_gradient(logits.reshape(len(logits), -1), targets).losses
+        losses = self.family.loss_and_gradient(logits.reshape(len(logits), -1), targets).losses
+        losses[np.isinf(losses)] = _WALL
         means: Floats = inner(self._shares[None], losses.reshape(len(places), -1))[0]
         return means
 
@@ -134,5 +139,5 @@ class Terrain:
         logits = (
             self._logits[0] + self.centre[0] * self._logits[1] + self.centre[1] * self._logits[2]
         )
-        losses, error = self._family.loss_and_gradient(logits, self._targets)
+        losses, error = self.family.loss_and_gradient(logits, self._targets)
         return losses, (self._logits[1:] * error).sum(axis=1) @ self._shares

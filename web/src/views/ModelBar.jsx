@@ -20,7 +20,9 @@ export function ModelBar() {
   if (chosen.reported) return <ReportedModel />;
   return (
     <section class="model-bar" aria-label={say("Training")}>
-      <Clause>{sayAround("{model} by {solver}", { model, solver })}</Clause>
+      <Clause>
+        {applies("solver", chosen) ? sayAround("{model} by {solver}", { model, solver }) : model}
+      </Clause>
       {applies("learning_rate", chosen) && <Clause>{sayAround("at rate {rate}", { rate })}</Clause>}
       {applies("choose_C", chosen) && (
         <Clause>

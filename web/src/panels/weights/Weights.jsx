@@ -39,8 +39,13 @@ export function DecimalsChoice() {
 function Weights() {
   const weights = question.answer.value;
   if (!weights) return null;
-  const { caption, table, total_rows, pictures } = weights;
+  const { caption, table, intercept_rows, total_rows, pictures } = weights;
   const [, ...outputs] = table.header;
+  // Outputs that share their slopes have one column, with a row for each intercept.
+  const weightAt = (/** @type {number} */ row, /** @type {number} */ column) =>
+    row < intercept_rows
+      ? { output: row + column, term: 0 }
+      : { output: column, term: row - intercept_rows + 1 };
   return (
     <>
       <Results current={question.isCurrent.value}>
@@ -62,11 +67,11 @@ function Weights() {
         <ResultTable
           table={table}
           class="weights"
-          cell={(text, term, output) => (
+          cell={(text, row, column) => (
             <Weight
-              names={{ term: table.rows[term][0], output: outputs[output] }}
+              names={{ term: table.rows[row][0], output: outputs[column] }}
               text={text}
-              onType={(value) => typeWeight({ output, term, value })}
+              onType={(value) => typeWeight({ ...weightAt(row, column), value })}
             />
           )}
         />

@@ -41,6 +41,10 @@ export function paintMarks(canvas, scene, classes, { x, y, width, height }, held
   trace(boundary);
   const strong = classes.length === 2;
   stroke(pen, strong ? ink : style.getPropertyValue("--quiet"), strong ? 1.6 : 1);
+  scene.ellipses.forEach((ellipse, index) => {
+    trace(ellipse);
+    stroke(pen, classes[index].colour, 1.6);
+  });
 
   const [left, right] = scene.extent;
   scene.curves.forEach((curve, index) => {
