@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from linclass.columns import Dataset
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, complete
-from linclass.core.messages import Fix, InputError, Message, Note, sentences
+from linclass.core.messages import Fix, InputError, Message, Note, quote, sentences
 from linclass.examples import find_example
 from linclass.experiment.run import SHOW_TRAINED, Run, running
 from linclass.experiment.settings import OPTIONS, STAGE_OF, STATISTICS_MODEL, Settings
@@ -53,7 +53,7 @@ def train(
     """Fits a classifier to a path, text, bytes or DataFrame, or to a built-in example."""
     dataset, chosen = prepare(table, example, settings)
     run = complete(running(dataset, chosen, _as_test(test)))
-    _warn([*idle_settings(settings, chosen, example, test is not None), *run.notes])
+    _warn([*idle_settings(settings, dataset, chosen, example, test is not None), *run.notes])
     return run
 
 
@@ -70,9 +70,11 @@ def stats(
 
     _check_names("stats", settings, (*STATISTICS_SETTINGS, "model"))
     STATISTICS_MODEL.check(settings.get("model", "auto"))
-    fit = complete(estimating(*prepare(table, example, settings)))
+    dataset, chosen = prepare(table, example, settings)
+    fit = complete(estimating(dataset, chosen))
     found = Statistics.of(complete(testing_on(fit, _as_test(test))))
-    _warn([*found.notes, *(found.prepared.outside_notes or ())])
+    idle = idle_settings(settings, dataset, chosen.for_statistics(), example)
+    _warn([*idle, *found.notes, *(found.prepared.outside_notes or ())])
     return found
 
 
@@ -223,24 +225,42 @@ def _applicable(base: Settings, changes: Mapping[str, Any]) -> Settings:
 
 
 def idle_settings(
-    given: Iterable[str], settings: Settings, example: str | None, has_test: bool = False
+    given: Iterable[str],
+    dataset: Dataset,
+    settings: Settings,
+    example: str | None,
+    has_test: bool = False,
 ) -> list[Note]:
     """The page hides a control that does nothing. Here it can be set, so it gets a warning."""
     notes = []
     for name in filter(OPTIONS.__contains__, given):
-        reason = settings.why_idle(name)
-        if STAGE_OF[name] == "example" and not (example and find_example(example).shape):
-            reason = Message("It applies to a generated example.")
-        if name == "holdout" and has_test and settings.holdout:
-            reason = Message("The test rows come from another table.")
-        if name == "firth" and settings.firth and not settings.reported:
-            reason = Message("It applies to the statistics, and not to the trained model.")
-        if reason is None:
+        if (reason := _why_idle(name, dataset, settings, example, has_test)) is None:
             continue
         idle = Message('The setting "{setting}" has no effect.', setting=OPTIONS[name].label)
         message = sentences(idle, reason)
         notes.append(Note("idle-setting", message, warning=True))
     return notes
+
+
+def _why_idle(
+    name: str, dataset: Dataset, settings: Settings, example: str | None, has_test: bool
+) -> Message | None:
+    reason = settings.why_idle(name)
+    if STAGE_OF[name] == "example" and not (example and find_example(example).shape):
+        reason = Message("It applies to a generated example.")
+    if name == "holdout" and has_test and settings.holdout:
+        reason = Message("The test rows come from another table.")
+    if name == "firth" and settings.firth and not settings.reported:
+        reason = Message("It applies to the statistics, and not to the trained model.")
+    if name == "weights_are" and settings.weights_are != "auto" and not dataset.weight:
+        reason = Message("There is no weight column.")
+    if name in ("sheet", "label_sheet") and dataset.table.form.sheet is None:
+        reason = Message("It applies to a workbook.") if getattr(settings, name) else None
+    if name in ("effect", "by", "at", "axes") and (value := getattr(settings, name)):
+        named = [value] if isinstance(value, str) else value
+        if unknown := [it for it in named if dataset.table.find(it) is None]:
+            reason = Message("There is no column {name}.", name=quote(unknown[0]))
+    return reason
 
 
 def _warn(notes: Iterable[Note]) -> None:

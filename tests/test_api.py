@@ -139,3 +139,12 @@ def test_a_condition_says_which_column_it_takes_out():
     with pytest.warns(UserWarning, match=f"{name}.*left out of the model.*include="):
         assert name not in linclass.stats(frame, **settings).terms
     assert name in linclass.stats(frame, **settings, include=[name]).terms
+
+
+@pytest.mark.parametrize("fit", [linclass.train, linclass.stats])
+@pytest.mark.parametrize(
+    "setting", [{"weights_are": "sampling"}, {"sheet": "a"}, {"by": "nope"}, {"size": 50}]
+)
+def test_a_setting_that_this_table_gives_no_use_warns(fit, setting):
+    with pytest.warns(UserWarning, match="has no effect"):
+        fit(BASE, **setting)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from linclass.core.jobs import Job, Progress
 from linclass.core.messages import Message
 from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
+from linclass.experiment.withholding import WITHHELD
+from linclass.inference.disclosure import FEWEST_CASES
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,13 @@ def _section(fit: Estimation, sample: Sample) -> Items:
             lines = [[Message("Mean (SD)"), *(it[0] for it in cells)]] * (not column.is_date)
             lines.append([Message("Median (quartiles)"), *(it[1] for it in cells)])
         rows += [[column.column * (at == 0), *line] for at, line in enumerate(lines)]
+    said = []
+    if fit.rare_classes:
+        for row, name in product(rows[1:], fit.rare_classes):
+            row[3 + sample.classes.index(name)] = WITHHELD
+        said.append(
+            Message("A class with fewer than {fewest} cases is not described.", fewest=FEWEST_CASES)
+        )
     header: list[Text] = [
         Message("Column"),
         "",
@@ -115,6 +125,7 @@ def _section(fit: Estimation, sample: Sample) -> Items:
     return [
         ResultTable(header, rows, (0, 1), name, spare=([2],)),
         *[weighed] * fit.dataset.is_sampled,
+        *said,
     ]
 
 

@@ -141,7 +141,7 @@ def train(file: str | None, example: str | None, as_json: bool, **given: Any) ->
         with terminal.progress(Message("Saving")) as on_progress:
             complete(_saving(run, source, example, given, figures), on_progress)
     finally:
-        terminal.tell(api.idle_settings(changes, settings, example, bool(given["test"])))
+        terminal.tell(api.idle_settings(changes, dataset, settings, example, bool(given["test"])))
         _print(run.to_json() if as_json else _run_sections(run, given), run.notes)
 
 
@@ -226,6 +226,7 @@ def stats(file: str | None, example: str | None, as_json: bool, **given: Any) ->
             complete(_saving(found, source, example, given, figures), on_progress)
             result = complete(with_calculator(result, found, given["calculator"]), on_progress)
     finally:
+        terminal.tell(api.idle_settings(changes, dataset, settings.for_statistics(), example))
         _print(result, found.notes)
 
 

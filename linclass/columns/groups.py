@@ -78,7 +78,7 @@ def _is_within(inner: Column, outer: Column) -> bool:
 
 
 def is_named_group(column: Column) -> bool:
-    if not is_group_name(column.name) or not _may_be_ids(column):
+    if not (is_group_name(column.name) or column.reason == "personal") or not _may_be_ids(column):
         return False
     sizes = column.sizes()
     fewest = _FEWEST_SUBJECTS if is_subject_name(column.name) else _FEWEST_GROUPS

@@ -68,7 +68,7 @@ def unit_notes(name: str, cells: Cells) -> list[Note]:
         text = Message(
             "Column {column} is read without its {unit} sign.", column=quote(name), unit=cells.unit
         )
-    if is_mixed := cells.unit in ("%", "‰") and cells.without_unit > 0:
+    if is_mixed := cells.without_unit > 0:
         others = Plural(
             "It also has {count:,} number with no such sign.",
             "It also has {count:,} numbers with no such sign.",

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from linclass.columns.column import Column
-from linclass.columns.names import is_code_name, is_counter_name, is_id_name, is_measurement_name
+from linclass.columns.names import (
+    is_code_name,
+    is_counter_name,
+    is_id_name,
+    is_measurement_name,
+    is_personal_name,
+)
 from linclass.core.arrays import distinct
 from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 from linclass.read.table import Table
@@ -18,7 +24,7 @@ _FEWEST_REPEATS = 15
 
 
 def reason_to_leave_out(column: Column, table: Table, is_only_candidate: bool) -> str | None:
-    """One of empty, date, text, mostly-blank, constant and id, or None to keep the column."""
+    """One of empty, date, text, mostly-blank, constant, personal and id; None to keep it."""
     known = column.known
     if not known.size:
         return "empty"
@@ -30,6 +36,9 @@ def reason_to_leave_out(column: Column, table: Table, is_only_candidate: bool) -
     is_constant = known[-1] == known[0] and (known == known[0]).all()
     if is_constant and (column.is_numeric or not column.missing):
         return "constant"
+    # Two words are a yes and a no, as under "Student". More are people, however few.
+    if len(column.levels) > 2 and is_personal_name(column.name) and not is_only_candidate:
+        return "personal"
     return "id" if column.kind == "number" and _is_id(column, table, is_only_candidate) else None
 
 
@@ -102,6 +111,7 @@ def left_out_text(reason: str, names: Sequence[str]) -> Message:
         "id": ids,
         "id-number": ids,
         "repeated-id": Message("Left out {columns}: further IDs that repeat.", columns=columns),
+        "personal": Message("Left out {columns}: people's names or addresses.", columns=columns),
         "date": Message(
             "Left out {columns}: dates, which can be used as a count of days.", columns=columns
         ),

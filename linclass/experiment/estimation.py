@@ -12,7 +12,7 @@ import numpy as np
 
 from linclass.columns import Dataset
 from linclass.columns.leakage import finding_leaks
-from linclass.core.arrays import Floats, Indices, Mask
+from linclass.core.arrays import Floats, Indices, Mask, distinct
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.matrix import Matrix
 from linclass.core.messages import InputError, Message, Note, quote
@@ -121,6 +121,19 @@ class Estimation:
             # Target leakage separates the classes too, and Firth's correction would only hide it.
             notes = [it.offering(f for f in it.offers if "firth" not in f.settings) for it in notes]
         return self.leaks + notes
+
+    @cached_property
+    def rare_classes(self) -> list[str]:
+        """Those with so few cases, or groups, that their mean would describe one person."""
+        cases, count = self.cases, len(self.prepared.classes)
+        sizes = np.bincount(cases.y, cases.counts)
+        if cases.groups is not None:
+            sizes = np.bincount(
+                (distinct(cases.groups.astype(float) * count + cases.y) % count).astype(np.intp)
+            )
+        return [
+            it for it, size in zip(self.prepared.classes, sizes, strict=True) if size < FEWEST_CASES
+        ]
 
     @property
     def shown_classes(self) -> slice:
@@ -245,6 +258,13 @@ def modelling(fit: Estimation) -> Job[FittedModel]:
 
 def finding_disclosure(fit: Estimation, published: Mask | None = None) -> Job[Message | None]:
     """Why the covariance of these terms, the intercept first, must not be passed on."""
+    if fit.rare_classes:  # At the maximum, sum(p x) is the sum of that class's own rows.
+        return Message(
+            "Fewer than {fewest} cases have the class {name}, so the covariance would give their "
+            "values away.",
+            fewest=FEWEST_CASES,
+            name=quote(fit.rare_classes[0]),
+        )
     maximum, cases = fit.inference.maximum, fit.cases
     X, kept, weights = maximum.columns.X, np.array(maximum.columns.kept), fit.row_weights
     if published is not None and not (is_sent := published[kept]).all():

@@ -26,7 +26,9 @@ def condition_columns(dataset: Dataset) -> list[Column]:
 def has_private_condition(dataset: Dataset) -> bool:
     """A paper must say that it tested on a year or a site, but not on which patients."""
     return any(
-        it.role == "group" or it.reason in ("id", "id-number", "text") or is_named_group(it)
+        it.role == "group"
+        or it.reason in ("id", "id-number", "personal", "text")
+        or is_named_group(it)
         for it in condition_columns(dataset)
         if not it.is_used
     )
@@ -49,7 +51,8 @@ class Withholding:
     def note(self, note: Note) -> Note:
         # A note on a test table has its column only in its words.
         named = (it.values["column"] for it in note.text.parts() if "column" in it.values)
-        if str(quote(note.column) if note.column else next(named, "")) in self._used:
+        column = str(quote(note.column) if note.column else next(named, ""))
+        if column in self._used and note.kind != "stray-word":  # The model never saw a stray.
             return replace(note, text=self.sentence(note.text))
         return replace(note, text=note.text.with_texts(self._if_safe))
 

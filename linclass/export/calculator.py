@@ -67,7 +67,9 @@ def linking(fit: Estimation) -> Job[CalculatorLink]:
     if (len(whole.classes) - 1) * kept.sum() > _MOST_ESTIMATES:
         raise _too_large()
     if disclosure := (yield from finding_disclosure(fit, kept)):
-        advice = Message("There can be no link with that term in the model.")
+        advice = Message(
+            "For a link, merge what is rare, take the log of a skewed column, or drop the term."
+        )
         raise InputError(sentences(disclosure, advice), *_commoner_references(fit, spec))
     root = fit.limiting_covariance.root[np.tile(kept, len(whole.classes) - 1)]
     covariance = Covariance(root, fit.limiting_covariance.df[kept])

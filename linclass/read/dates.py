@@ -20,7 +20,7 @@ Field = Callable[[str], Any]
 
 POSIX_FIRST_YEAR = 1969
 """Where the hundred years start that two digits stand for, if no column says."""
-_LATEST_MIDDLE_YEAR = 2039
+_LATEST_MIDDLE_YEAR = 2030
 _SPREADSHEET_EPOCH = -25_569
 _FEW_ALIKE = 16
 _MONTH_NAMES = (

@@ -1,8 +1,8 @@
 """Published results for real tables, to the digits that were published."""
 
 import pytest
-from tests.experiment.test_statistics import note, stats_json, term
 
+from tests.analyses.test_statistics import note, stats_json, term
 from tests.outside import outside_table
 
 # file, settings, rows used, {term: "estimate error"}

@@ -107,7 +107,7 @@ def test_one_written_date_leaves_the_day_counts_alone():
         range(1935, 2016, 4),
         range(1995, 2006),
         range(1938, 1961, 2),
-        range(2020, 2046),
+        range(2015, 2041),
         [*range(2018, 2025), 1971],
     ],
 )
@@ -177,3 +177,14 @@ def test_literal_classes_stay_apart_in_rows_to_test():
     settings = {"label": "v", "categorical": ["v"], "literal": ["v"], "features": ["x"]}
     model = linclass.train(text, holdout=0, **settings).model
     assert linclass.evaluate(model, text).accuracy == 1
+
+
+def test_one_unit_among_bare_numbers_is_a_warning():
+    table = "weight,y\n" + "".join(f"{55 + at},{at % 2}\n" for at in range(30)) + "176 lb,1\n"
+    with pytest.warns(UserWarning, match="lb sign.*30 numbers with no such sign"):
+        linclass.train(table)
+
+
+def test_old_peoples_birthdays_are_in_the_past():
+    values, _ = dates_of([f"05/20/{year}" for year in range(25, 50)])
+    assert (values[0], values[-1]) == (days(1925, 5, 20), days(1949, 5, 20))

@@ -116,3 +116,37 @@ def test_the_terminal_says_so(command, tmp_path):
     table = people(z=(AT == 7) * 1).to_csv(index=False)
     assert "saved without it" in CliRunner().invoke(main, arguments, input=table).stderr
     assert "covariance" not in (tmp_path / "m.json").read_text()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_class_of_one_is_neither_described_nor_in_a_covariance(classes):
+    frame = people(z=AT % 9).assign(
+        y=np.where(AT == 7, "rare", np.where(AT % (classes - 1), "a", "b"))
+    )
+    frame.loc[7, ["age", "bmi", "z"]] = 53, 27.7, 4
+    found = fit(frame, firth=False)
+    with pytest.raises(linclass.InputError, match='have the class "rare"'):
+        linclass.calculator_link(found, "")
+    assert "covariance" not in saved(found)
+    assert "27.7" not in linclass.report_text(found)
+
+
+@pytest.mark.parametrize("header", ["Name", "Full name", "姓名", "E-mail", "Pupil", "patient"])
+@pytest.mark.parametrize("count", [4, 25])
+def test_peoples_names_are_no_feature_under_any_such_header(header, count):
+    names = [f"Quirin {chr(65 + at)}ler" for at in AT % count]
+    run = linclass.train(people(**{header: names}), label="y")
+    assert "Quirin" not in run.model.to_text() + linclass.report_text(run)
+
+
+def test_but_a_yes_or_no_under_such_a_header_is_one():
+    run = linclass.train(people(student=np.where(AT % 3, "no", "yes")), label="y")
+    assert "student=yes" in run.terms
+
+
+def test_a_remark_in_a_number_column_stays_out_of_the_report():
+    frame = people().astype({"bmi": object})
+    frame.loc[7, "bmi"] = "ask Zelda"
+    run = linclass.train(frame, label="y")
+    assert any("Zelda" in it.message for it in run.notes)
+    assert "Zelda" not in linclass.report_text(run)
