@@ -15,7 +15,7 @@ from linclass.core.messages import Message
 from linclass.core.sections import ResultTable, Text
 from linclass.experiment.estimation import Estimation
 from linclass.experiment.withholding import WITHHELD
-from linclass.inference.disclosure import FEWEST_CASES
+from linclass.model.fitted_model import FEWEST_CASES
 
 
 @dataclass(frozen=True)
@@ -107,8 +107,8 @@ def _section(fit: Estimation, sample: Sample) -> Items:
         rows += [[column.column * (at == 0), *line] for at, line in enumerate(lines)]
     said = []
     if fit.rare_classes:
-        for row, name in product(rows[1:], fit.rare_classes):
-            row[3 + sample.classes.index(name)] = WITHHELD
+        for row, rare in product(rows[1:], fit.rare_classes):
+            row[3 + sample.classes.index(rare)] = WITHHELD
         said.append(
             Message("A class with fewer than {fewest} cases is not described.", fewest=FEWEST_CASES)
         )

@@ -26,11 +26,11 @@ from linclass.experiment.variables import Variable, features_of
 from linclass.fit import DecisionRule
 from linclass.fit.families import LikelihoodFamily
 from linclass.fit.parameters import choose_family
-from linclass.inference.disclosure import FEWEST_CASES, dominated_term
+from linclass.inference.disclosure import dominated_term
 from linclass.inference.infer import Inference, inferring
 from linclass.inference.limits import refuse_if_too_large
 from linclass.model.covariance import Covariance
-from linclass.model.fitted_model import FittedModel
+from linclass.model.fitted_model import FEWEST_CASES, FittedModel
 from linclass.model.sampling import Sampling
 from linclass.read import Source
 from linclass.terms import ModelSpec

@@ -7,7 +7,7 @@ import numpy as np
 
 from linclass.columns import ChosenRows, Dataset, Targets
 from linclass.columns.leakage import leak_notes
-from linclass.core.arrays import Mask
+from linclass.core.arrays import Mask, distinct
 from linclass.core.jobs import Job, Progress, Working, reported
 from linclass.core.matrix import Matrix
 from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
@@ -17,6 +17,7 @@ from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
 from linclass.fit.families.family import ITERATIVE_MODELS, PENALISED_MODELS
+from linclass.model.fitted_model import FEWEST_CASES
 from linclass.scoring import splits
 from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec
@@ -95,6 +96,19 @@ class Prepared:
             *parted_group_notes(self.dataset, self.targets),
             *(self.outside_notes or ()),
         ]
+
+    @cached_property
+    def rare_product(self) -> str | None:
+        """A product of a column in which a few rows stand apart, whose weights tell those rows."""
+        cases, columns = self.training, {it.name: it for it in self.dataset.features}
+        products = [term for term in self.spec.terms if len(term.columns) > 1]
+        for name in dict.fromkeys(it.column for term in products for it in term.factors):
+            values = columns[name].values[cases.rows]
+            sizes = np.bincount(distinct(values).searchsorted(values), cases.counts)
+            apart = sizes.min() if columns[name].levels else sizes.sum() - sizes.max()
+            if 0 < apart < FEWEST_CASES:
+                return next(term.title for term in products if name in term.columns)
+        return None
 
     @cached_property
     def leaks(self) -> list[Note]:

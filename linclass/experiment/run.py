@@ -81,6 +81,7 @@ class Run:
             encoded_coef=coef,
             encoded_intercept=intercept,
             sampling=Sampling.of(prepared.dataset),
+            rare_product=prepared.rare_product,
         )
 
     @cached_property

@@ -22,10 +22,9 @@ from linclass.core.jobs import Job, Progress, reported
 from linclass.core.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences
 from linclass.experiment.estimation import Estimation, finding_disclosure, modelling
 from linclass.export.round_knots import rounding_knots
-from linclass.inference.disclosure import FEWEST_CASES
 from linclass.inference.roots import gram_root
 from linclass.model.covariance import Covariance
-from linclass.model.fitted_model import FittedModel
+from linclass.model.fitted_model import FEWEST_CASES, FittedModel
 from linclass.model.sampling import Sampling
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Category, Factor

@@ -14,8 +14,8 @@ from linclass.core.arrays import Floats, Indices
 from linclass.core.jobs import Working
 from linclass.fit.solvers.design_matrix import DesignMatrix
 from linclass.inference.roots import gram_matrix, gram_root, row_runs
+from linclass.model.fitted_model import FEWEST_CASES
 
-FEWEST_CASES = 5
 DOMINANT = 0.98
 """The share of a direction's information that fewer cases than that may hold. Up to about this
 much is usual for the last row under a spline."""

@@ -13,7 +13,7 @@ from linclass.core.arrays import Floats
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.matrix import Matrix, logits_of
-from linclass.core.messages import InputError, Message, Note, sentences
+from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.core.options import options_of
 from linclass.fit import FAMILIES, DecisionRule
 from linclass.model.covariance import Covariance
@@ -26,6 +26,8 @@ from linclass.terms import ModelSpec
 
 Rows = Source | Mapping[str, object]
 """A table, or one row as a value for each column's name."""
+FEWEST_CASES = 5
+"""What rests on fewer cases than this describes them, and is not to be passed on."""
 _NUMBERS_PER_STEP = 2**20
 
 
@@ -45,6 +47,8 @@ class FittedModel:
     covariance: Covariance | None = None
     """Only the statistics' model has it."""
     sampling: Sampling = field(default_factory=Sampling)
+    rare_product: str | None = None
+    """A term from whose weights a few training rows can be read. It is not saved."""
 
     @property
     def rule(self) -> DecisionRule:
@@ -164,7 +168,15 @@ class FittedModel:
 
     @property
     def saving_note(self) -> Note | None:
-        """What its file lacks."""
+        """What its file lacks, or gives away."""
+        if self.rare_product:
+            text = Message(
+                "Fewer than {fewest} cases carry a part of {term}, so their values can be read "
+                "from the saved model. Keep it as private as the table, or leave that product out.",
+                fewest=FEWEST_CASES,
+                term=quote(self.rare_product),
+            )
+            return Note("rare-product", text, warning=True)
         if not (self.covariance and self.covariance.disclosure):
             return None
         loss = Message("The model is saved without it, so its predictions have no intervals.")

@@ -150,3 +150,18 @@ def test_a_remark_in_a_number_column_stays_out_of_the_report():
     run = linclass.train(frame, label="y")
     assert any("Zelda" in it.message for it in run.notes)
     assert "Zelda" not in linclass.report_text(run)
+
+
+@pytest.mark.filterwarnings("error:Fewer than")
+@pytest.mark.parametrize(
+    ("z", "settings"),
+    [
+        ((AT == 7) * 1, {"degree": 2}),
+        (np.where(AT == 7, "c", np.where(AT % 2, "a", "b")), {"terms": "z*age"}),
+    ],
+)
+def test_saving_a_trained_model_names_a_product_that_tells_a_row(z, settings, tmp_path):
+    with pytest.warns(UserWarning, match="Fewer than 5 cases carry a part of .*z"):
+        linclass.train(people(z=z), label="y", holdout=0, **settings).save(tmp_path / "m.json")
+    linclass.train(people(z=z), label="y", holdout=0).save(tmp_path / "m.json")
+    linclass.train(people(z=AT % 3), label="y", **settings).save(tmp_path / "m.json")
