@@ -63,6 +63,24 @@ def _of_tables() -> list[Entry]:
             Message("seed"),
             means=Message("The number that fixes every random choice, so that a run repeats."),
         ),
+        _entry(
+            Message("design matrix"),
+            means=Message(
+                "The numbers that a model is fitted to: a row for each case, and a column for "
+                "each weight."
+            ),
+        ),
+        _entry(
+            Message("imputation"),
+            means=Message("Filling a blank with a stand-in, such as the median of its column."),
+        ),
+        _entry(
+            Message("leakage"),
+            means=Message(
+                "When a feature gives the label away, or test rows inform training, so that "
+                "scores are too good to be true."
+            ),
+        ),
     ]
 
 
@@ -136,6 +154,17 @@ def _of_training() -> list[Entry]:
         _entry(
             Message("loss"),
             means=Message("How wrong the model is on the average row; training lowers it."),
+        ),
+        _entry(
+            Message("linear predictor"),
+            means=Message("The intercept plus each weight times its term; also called the logit."),
+        ),
+        _entry(
+            Message("regularisation"),
+            means=Message(
+                "Training with a penalty on large weights: ridge (L2), the lasso (L1), or a mix "
+                "of the two."
+            ),
         ),
     ]
 
@@ -289,6 +318,46 @@ def _of_statistics() -> list[Entry]:
             Message("likelihood-ratio"),
             means=Message(
                 "A test of whether some terms together improve the fit by more than chance would."
+            ),
+        ),
+        _entry(
+            Message("collinear"),
+            means=Message(
+                "Of a term that other terms add up to, or nearly so, so that their effects cannot "
+                "be told apart."
+            ),
+        ),
+        _entry(
+            Message("sandwich estimator"),
+            means=Message(
+                "A covariance that allows for groups or sampling weights, and gives robust "
+                "standard errors."
+            ),
+        ),
+        _entry(
+            Message("marginal effect"),
+            means=Message(
+                "How much a probability changes with one column, on average over the rows."
+            ),
+        ),
+        _entry(
+            Message("external validation"),
+            means=Message(
+                "Scoring a model on rows from another place or time than those it was fitted to."
+            ),
+        ),
+        _entry(
+            Message("proportional odds"),
+            means=Message(
+                "The assumption that a term has the same odds ratio wherever the ordered classes "
+                "are cut in two."
+            ),
+        ),
+        _entry(
+            Message("cut point"),
+            means=Message(
+                "In an ordinal model, the value of the terms' weighted sum at which the classes "
+                "above and below it are equally likely."
             ),
         ),
     ]

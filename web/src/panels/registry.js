@@ -24,6 +24,7 @@ import { weightsPanel } from "./weights/Weights.jsx";
  * @property {() => string} title
  * @property {string} [under] The panel whose tab it shares, if it has none of its own.
  * @property {() => string} [subtitle] Its name beside the panels under it, if that is not its title.
+ * @property {() => string} [usualTerm] The field's word for it, if its title is a plain question.
  * @property {import("../state/questions.js").Question<any>} [question] What it asks Python, and
  *   what makes that stale. It is asked while the panel is open, and the frame shows its failure.
  * @property {import("preact").FunctionComponent} View

@@ -70,14 +70,20 @@ function Subpanels() {
   if (panels.length < 2) return null;
   return (
     <div class="subpanels">
-      {panels.map(({ id, title, subtitle = title }) => (
+      {panels.map(({ id, title, subtitle = title, usualTerm }) => (
         <button
           key={id}
           type="button"
           aria-pressed={id === openPanel().id}
+          aria-describedby={usualTerm && `usual-term-${id}`}
           onClick={() => (tab.value = id)}
         >
           {subtitle()}
+          {usualTerm && (
+            <small id={`usual-term-${id}`} aria-hidden="true">
+              {usualTerm()}
+            </small>
+          )}
         </button>
       ))}
     </div>

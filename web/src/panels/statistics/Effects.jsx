@@ -70,6 +70,7 @@ export const effectsPanel = {
   id: "effects",
   under: "statistics",
   title: () => say("By how much?"),
+  usualTerm: () => say("marginal effects"),
   question,
   View: Effects,
 };

@@ -106,6 +106,7 @@ export const externalValidationPanel = {
   id: "elsewhere",
   under: "statistics",
   title: () => say("Does it hold elsewhere?"),
+  usualTerm: () => say("external validation"),
   question,
   View: ExternalValidation,
 };

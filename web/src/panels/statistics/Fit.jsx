@@ -105,6 +105,7 @@ export const fitPanel = {
   id: "fit",
   under: "statistics",
   title: () => say("Does it fit?"),
+  usualTerm: () => say("goodness of fit"),
   question,
   View: Fit,
 };

@@ -68,6 +68,7 @@ export const termTestsPanel = {
   id: "matter",
   under: "statistics",
   title: () => say("Does it matter?"),
+  usualTerm: () => say("term tests"),
   question,
   View: TermTests,
 };
