@@ -1,5 +1,6 @@
 """Help: the pages of docs/ and the glossary as one HTML file, with formulas as MathML."""
 
+import base64
 import re
 from collections.abc import Callable, Iterator, Mapping
 from html import escape
@@ -17,7 +18,9 @@ from linclass.present.glossary import glossary
 from linclass.site.toolchain import WEB
 
 DOCS = WEB.with_name("docs")
+WORKED_EXAMPLES = ("student", "teacher", "analyst")
 PAGES = (
+    *WORKED_EXAMPLES,
     "playground",
     "lecture",
     "data",
@@ -33,6 +36,7 @@ PAGES = (
 )
 """In the order of reading. Those for developers are left out."""
 _LINK_TO_PAGE = re.compile(r"(?:([\w-]+)\.md)?(?:#(.+))?")
+_MEDIA_TYPES = {".png": "image/png", ".csv": "text/csv"}
 _COMMENT = re.compile(r"(?<=# ).*[A-Za-z]{2}.*")
 _MEASURE = re.compile(r"([\d.,]+)(?: to ([\d.,]+))?((?: (?:m?s|[kM]B))?(?: \([a-z-]+\))?)")
 """Such as "1.5 to 1.6" or "98 ms (lbfgs)". A new run of a benchmark needs no translator."""
@@ -48,10 +52,8 @@ class Chapter(NamedTuple):
 
 def manual_page(translated: Mapping[str, str]) -> bytes:
     """`translated` holds the paragraphs in the language being spoken, by their English."""
-    first, *others = (
-        chapter(name, _markdown(name), lambda it: translated.get(it, it)) for name in PAGES
-    )
-    chapters = [first, _glossary(), *others]
+    chapters = [chapter(name, _markdown(name), lambda it: translated.get(it, it)) for name in PAGES]
+    chapters.insert(PAGES.index("playground") + 1, _glossary())
     page = Template((WEB / "help.html").read_text("utf-8")).substitute(
         language=spoken_language(),
         title=Message("linclass help"),
@@ -94,8 +96,10 @@ def chapter(name: str, markdown: str, worded: Wording = str) -> Chapter:
             token.tag = f"h{int(token.tag[1]) + 1}"
         elif token.type in ("table_open", "fence"):
             token.attrSet("tabindex", "0")  # They scroll sideways, by keyboard too.
+        elif token.type == "image":
+            token.attrSet("src", _embedded(str(token.attrGet("src"))))
         elif token.type == "link_open":
-            token.attrSet("href", _address(name, str(token.attrGet("href"))))
+            _redirect(token, name)
     return Chapter(name, tokens[1].content, parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -111,7 +115,8 @@ def _markdown(name: str) -> str:
 
 
 def _has_words(inline: Token) -> bool:
-    texts = (it.content for it in inline.children or [] if it.type == "text")
+    """A picture's words are its alt text."""
+    texts = (it.content for it in _all_of(inline.children or []) if it.type == "text")
     return any(re.search("[A-Za-z]{2}", text) for text in texts)
 
 
@@ -126,11 +131,21 @@ def _anchor(page: str, heading: str) -> str:
     return f"{page}/" + re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
-def _address(page: str, link: str) -> str:
-    if not (found := _LINK_TO_PAGE.fullmatch(link)):
-        return link
-    other, heading = found[1] or page, found[2]
-    return f"#{_anchor(other, heading) if heading else other}"
+def _redirect(link: Token, page: str) -> None:
+    """Turns a link to another file of docs/ into one that works within Help."""
+    target = str(link.attrGet("href"))
+    if found := _LINK_TO_PAGE.fullmatch(target):
+        other, heading = found[1] or page, found[2]
+        link.attrSet("href", f"#{_anchor(other, heading) if heading else other}")
+    elif target.startswith("examples/"):
+        link.attrSet("href", _embedded(target))
+        link.attrSet("download", target.removeprefix("examples/"))
+
+
+def _embedded(path: str) -> str:
+    """A file of docs/ as a data URL, so that Help stays one file, which works offline."""
+    file = DOCS / path
+    return f"data:{_MEDIA_TYPES[file.suffix]};base64,{base64.b64encode(file.read_bytes()).decode()}"
 
 
 def _mathml(tex: str, options: dict[str, bool]) -> str:
