@@ -164,6 +164,9 @@ def making_landscape(
         Message("Weights are those of the standardised columns.")
         if run.settings.standardize
         else None,
+        Message("Where two cut points meet the loss is infinite, and the contours are rough.")
+        if problem.has_ties
+        else None,
         Message("The contours come from a sample of {count:,} rows.", count=terrain.row_count)
         if terrain.row_count < len(problem.y)
         else None,

@@ -40,10 +40,14 @@ function nothingIn(worker) {
     test: /** @type {Inputs["test"]} */ (null),
     inputs: /** @type {Inputs | null} */ (null),
     previewed: /** @type {object | null} */ (null),
+    /** The typed weights and detours at the last failure, which they may have caused. */
+    failedWith: /** @type {unknown[] | null} */ (null),
     /** The detours after which the run has been trained to its end, if it has been. */
     wholeRunAfter: /** @type {object | null} */ (null),
   };
 }
+
+const typing = () => [store.typedWeights.value, store.detours.value];
 
 export function startEngine() {
   validation.watch();
@@ -86,6 +90,7 @@ function giveUpOn(inputs, error) {
   if (!(error instanceof Refusal)) failure.offers = [{ label: say("Try again"), settings: {} }];
   const known = store.setup.value.inputs.source === inputs.source ? store.setup.value : null;
   inWorker.inputs = inputs;
+  inWorker.failedWith = typing();
   batch(() => {
     store.termsProposal.value = null;
     store.pointEdits.value = [];
@@ -111,6 +116,8 @@ function nextTask() {
     if (!validation.failure.value) validation.forget();
     store.shown.value = { ...store.shown.value, answers: null };
   }
+  const isRetyped = inWorker.failedWith?.some((it, at) => it !== typing()[at]);
+  if (isRetyped) inWorker.inputs = inWorker.failedWith = null;
   if (inWorker.inputs !== store.inputs.value) return configure;
   if (store.termsProposal.value) return tryProposal;
   if (!store.setup.value.prepared) return null;
@@ -140,7 +147,7 @@ function configure() {
 /** @param {Inputs} inputs @param {import("./python.js").JobControl} job */
 async function setUp(inputs, job) {
   const { source, settings, test } = inputs;
-  inWorker.inputs = null;
+  inWorker.inputs = inWorker.failedWith = null;
   inWorker.wholeRunAfter = null;
   if (inWorker.source !== source && source.kind === "file") {
     const isHeld = await ask("open_tried", { ticket: ticketOf(source.bytes), name: source.name });
