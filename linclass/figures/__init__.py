@@ -65,8 +65,8 @@ PLOTS = {
         Message("Loss"),
         Message("Loss: the mean loss at each iteration."),
         progress.draw_loss,
-        lambda run: run.training,
-        Message("This plot needs a training."),
+        lambda run: run.training and not run.model.rule.family.has_closed_form,
+        Message("This plot needs a training with iterations."),
     ),
     "confusion": Plot(
         Message("Confusion matrix"),

@@ -254,7 +254,8 @@ class LinearClassifier(Predictor):
 
     def _keep(self, step: Step, problem: Problem, iterations: int) -> None:
         self.coef_, self.intercept_ = problem.family.slopes(step.coef).copy(), step.intercept.copy()
-        self.n_iter_, self.converged_ = iterations, step.ending == "converged"
+        # scikit-learn expects at least 1, even of a closed form.
+        self.n_iter_, self.converged_ = max(iterations, 1), step.ending == "converged"
         self.message_, self._memory = step.message, step.memory
         self._weight_seen = problem.earlier_weight + problem.total_weight
 

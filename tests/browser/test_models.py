@@ -33,8 +33,10 @@ def test_ordered_classes_share_a_slope_and_lda_has_nothing_to_tune(page):
     user.press(page, "Train", "done")
     np.testing.assert_allclose(user.weights(page)[:, 0], expected, atol=1e-4)
 
+    user.press(page, "Reset", "ready")
     user.choose(page, "Model", "lda")
     expect(user.field(page, "Solver")).to_have_count(0)
+    expect(page.get_by_role("button", name="Train", exact=True)).to_have_count(0)
     expect(page.get_by_text("Each ellipse holds 95%")).to_be_visible()
     lda = linclass.train(table, model="lda")
     np.testing.assert_allclose(user.weights(page), user.weights_of(lda), atol=1e-6)

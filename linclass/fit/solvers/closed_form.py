@@ -10,7 +10,7 @@ from linclass.fit.problem import Problem
 from linclass.fit.solver import Need, Solver, SolverOptions
 from linclass.fit.solvers.minimize import scaled_objective
 from linclass.fit.solvers.scaled import scaling
-from linclass.fit.steps import Step, resumed
+from linclass.fit.steps import Step
 
 MOST_TERMS = 1000
 SOLVED = Message("The weights come from a formula, with no iterations.")
@@ -34,20 +34,16 @@ class ClosedForm(Solver):
     )
 
     def solve(self, problem: Problem, options: SolverOptions) -> Iterator[Step | None]:
-        return resumed(_steps(problem), options.resume)
-
-
-def _steps(problem: Problem) -> Iterator[Step | None]:
-    scaled = yield from scaling(problem)
-    terms = scaled.columns.term_count
-    sums, squares = np.zeros((problem.class_count, terms)), np.zeros((terms, terms))
-    for rows, X in scaled.columns.pieces(terms):
-        sums += X.transpose_times(problem.targets[:, rows] * problem.row_weights[rows])
-        squares += X.gram(problem.row_weights[rows])
-        yield None
-    counts, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
-    scatter = squares[1:, 1:] - matmul(counts * means.T, means)
-    weights = problem.family.closed_form(counts, means, scatter)
-    point = yield from scaled_objective(problem, scaled, problem.targets).at(weights)
-    yield Step.at(0, np.zeros_like(weights), problem.loss_at_zero)
-    yield Step(1, *scaled.to_own_units(weights), point.loss, "converged", SOLVED)
+        """Its one Step is both the first and the last, whatever the start."""
+        scaled = yield from scaling(problem)
+        terms = scaled.columns.term_count
+        sums, squares = np.zeros((problem.class_count, terms)), np.zeros((terms, terms))
+        for rows, X in scaled.columns.pieces(terms):
+            sums += X.transpose_times(problem.targets[:, rows] * problem.row_weights[rows])
+            squares += X.gram(problem.row_weights[rows])
+            yield None
+        counts, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
+        scatter = squares[1:, 1:] - matmul(counts * means.T, means)
+        weights = problem.family.closed_form(counts, means, scatter)
+        point = yield from scaled_objective(problem, scaled, problem.targets).at(weights)
+        yield Step(0, *scaled.to_own_units(weights), point.loss, "converged", SOLVED)

@@ -1,6 +1,7 @@
 /** The middle of the page: the lesson, the plot, and the controls that play it. */
 
 import { say } from "../say.js";
+import { applies } from "../state/catalogue.js";
 import { restartPython } from "../state/python.js";
 import { canRestore, restoreSettings } from "../state/restore.js";
 import { isGuided } from "../state/steps.js";
@@ -20,7 +21,7 @@ export function Stage() {
   const current = !store.stale.value;
   const { table, prepared } = store.setup.value;
   const warnings = [...(prepared?.notes ?? []), ...(table?.notes ?? []), ...notes];
-  const isTrained = !store.settings.value.reported;
+  const iterates = !store.settings.value.reported && applies("solver", store.settings.value);
   const broken = !current && store.failure.value;
   return (
     <section class="stage" aria-label={say("Plot")}>
@@ -47,8 +48,8 @@ export function Stage() {
         <Notes notes={warnings.filter((note) => note.warning)} shown={1} />
       </Results>
       <div class="player">
-        {isTrained && <Transport />}
-        {isTrained && <LossCurve />}
+        {iterates && <Transport />}
+        {iterates && <LossCurve />}
         <Accuracy />
       </div>
     </section>

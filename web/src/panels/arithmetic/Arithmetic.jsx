@@ -1,8 +1,9 @@
 import { say } from "../../say.js";
+import { applies } from "../../state/catalogue.js";
 import { back, step } from "../../state/playback.js";
 import { ask } from "../../state/python.js";
 import { Question } from "../../state/questions.js";
-import { decimals, inputs, stale } from "../../state/store.js";
+import { decimals, inputs, settings, stale } from "../../state/store.js";
 import { Explained } from "../../views/Explained.jsx";
 import { Results } from "../../views/Results.jsx";
 import { ResultTable } from "../../views/ResultTable.jsx";
@@ -27,14 +28,16 @@ function Arithmetic() {
             <p>{arithmetic.summary}</p>
           </Results>
           <div class="inline">
-            <div class="buttons">
-              <button type="button" onClick={back}>
-                {say("Previous")}
-              </button>
-              <button type="button" onClick={step}>
-                {say("Next")}
-              </button>
-            </div>
+            {applies("solver", settings.value) && (
+              <div class="buttons">
+                <button type="button" onClick={back}>
+                  {say("Previous")}
+                </button>
+                <button type="button" onClick={step}>
+                  {say("Next")}
+                </button>
+              </div>
+            )}
             <DecimalsChoice />
             <TextbookSwitch />
           </div>

@@ -2,6 +2,7 @@
 
 import { batch, computed } from "@preact/signals";
 import { say } from "../../say.js";
+import { applies } from "../../state/catalogue.js";
 import { change, changeForThisTable } from "../../state/changes.js";
 import { reset } from "../../state/playback.js";
 import { ask } from "../../state/python.js";
@@ -75,7 +76,9 @@ function Surface() {
             {say("Use the usual start")}
           </button>
         ) : (
-          <span class="quiet">{say("Click the surface to start from there.")}</span>
+          applies("start_weights", store.settings.value) && (
+            <span class="quiet">{say("Click the surface to start from there.")}</span>
+          )
         )}
       </div>
       <Results current={question.isCurrent.value}>

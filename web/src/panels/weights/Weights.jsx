@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { say } from "../../say.js";
+import { applies } from "../../state/catalogue.js";
 import { runToEnd, typeWeight, wayBackToNow } from "../../state/playback.js";
 import { ask } from "../../state/python.js";
 import { Question } from "../../state/questions.js";
@@ -9,6 +10,7 @@ import {
   detours,
   eightDecimals,
   inputs,
+  settings,
   stale,
   typedWeights,
   weightPages,
@@ -55,7 +57,9 @@ function Weights() {
       <div class="inline">
         <DecimalsChoice />
         <span class="quiet">
-          {say("Click a weight to type over it. Step and Train go on from there.")}
+          {applies("solver", settings.value)
+            ? say("Click a weight to type over it. Step and Train go on from there.")
+            : say("Click a weight to type over it.")}
         </span>
         {typedWeights.value.length + detours.value.length > 0 && (
           <button type="button" class="link" onClick={runToEnd}>
