@@ -78,6 +78,10 @@ class Likelihood(Objective):
             logits = self.family.in_the_limit(logits, self.y, self.ruled_out)
         return (yield from self.evaluating(weights, logits))
 
+    def tied(self, derivative: Floats) -> Floats:
+        """`basis` does the tying here, since some terms may be unshared."""
+        return derivative
+
     def null_weights(self, added: float = 0.0) -> Floats:
         """The best weights with every slope zero, once each class has `added` more cases."""
         weights = np.zeros(self.shape)

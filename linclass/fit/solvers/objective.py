@@ -95,6 +95,9 @@ class Objective:
             yield None
         return logits
 
+    def tied(self, derivative: Floats) -> Floats:
+        return self.family.tied(derivative)
+
     def row_fit(self, point: Point, rows: slice = slice(None)) -> RowFit:
         return RowFit(point.logits[:, rows], self.targets[:, rows], point.logit_gradient[:, rows])
 
@@ -109,7 +112,7 @@ class Objective:
                 self.normalised_weights[rows] * point.logit_gradient[:, rows]
             )
             yield None
-        return self.family.tied(gradient)
+        return self.tied(gradient)
 
     def hessian_times(self, point: Point, direction: Floats) -> Working[Floats]:
         """The Hessian-vector product, without forming the Hessian."""
@@ -120,7 +123,7 @@ class Objective:
             )
             change += columns.transpose_times(self.normalised_weights[rows] * of_logits)
             yield None
-        return self.family.tied(change)
+        return self.tied(change)
 
     def moving(
         self, start: Point, direction: Floats, logit_change: Floats, length: float
