@@ -6,7 +6,7 @@ from operator import attrgetter
 from linclass.fit import Step
 
 MOST_STEPS = 32_000
-MOST_WEIGHTS = 8_000_000
+MOST_WEIGHTS = 8_000_000  # 64 MB
 _ITERATION = attrgetter("iteration")
 
 

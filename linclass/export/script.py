@@ -102,7 +102,7 @@ def _result_lines(run: Run) -> list[str]:
         _printing(Message("Training accuracy:"), "run.train_accuracy"),
         _printing(Message("Baseline accuracy:"), "run.baseline_accuracy"),
         *([validated] if fold_count(run.prepared, run.settings) else []),
-        _printing(Message("Weights for these classes:"), "run.model.output_names"),
+        _printing(Message("Weights for these classes:"), "run.model.coef_names"),
         _printing(INTERCEPT, "run.intercept"),
         "for term, weights in zip(run.terms, run.coef.T):",
         "    print(repr(term), weights)",

@@ -14,12 +14,11 @@ _LONGEST_FORMULA_IN_LABEL = 40
 
 
 def method(run: Run) -> Message:
-    fitted = Message(
-        "{model} by {solver}.",
-        model=run.model.rule.family.title,
-        solver=run.solver.title,
-    )
+    family = run.model.rule.family
     weighed = Message("The classes are weighted.") if run.settings.class_weight else None
+    if family.has_closed_form:
+        return sentences(Message("{model}.", model=family.title), weighed)
+    fitted = Message("{model} by {solver}.", model=family.title, solver=run.solver.title)
     return sentences(fitted, weighed, penalty(run))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from linclass.core.arrays import Floats, Indices
 from linclass.scoring import splits
 
+# Up to this many cases are listed one by one, so counts split exactly as repeated rows would.
 MOST_TICKETS = 5_000_000
 
 

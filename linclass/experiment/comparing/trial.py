@@ -13,6 +13,7 @@ from linclass.experiment.run import Run
 
 # scikit-learn stops once no entry of the gradient exceeds 1e-4.
 SMALL_GRADIENT = 2e-4
+# How far printed weights may lie from the optimum: by rounding, in a flat valley, or stopped early.
 ALL_BUT_EQUAL, CLOSE, NEARBY = 5e-5, 0.01, 0.05
 
 

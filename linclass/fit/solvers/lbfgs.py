@@ -17,6 +17,7 @@ from linclass.core.products import dot
 from linclass.fit.solvers.objective import Objective, Point, pseudo_gradient
 from linclass.fit.solvers.preconditioner import Preconditioner, Preconditioners
 
+# Pairs of step and change in gradient. They cost little beside a pass over the rows.
 MEMORY = 20
 # The curvature changes fast at first and then settles. The preconditioner is renewed at every
 # 32nd iteration, and at these.

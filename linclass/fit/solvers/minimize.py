@@ -23,7 +23,10 @@ from linclass.fit.solvers.stopping import IDLE_ITERATIONS, Iteration, StoppingRu
 from linclass.fit.solvers.warm_start import warm_start
 from linclass.fit.steps import Status, Step
 
-LBFGS_PATIENCE, MOST_TOGETHER = 100, 32
+# L-BFGS hands over to Newton's method after this many iterations.
+LBFGS_PATIENCE = 100
+# One-vs-rest problems share their passes over the rows this long; the slow ones then go on alone.
+MOST_TOGETHER = 32
 # Under L1 each Newton step solves many systems.
 MOST_L1_WEIGHTS = 600
 WILD_DECREMENT = 100

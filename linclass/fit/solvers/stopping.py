@@ -31,6 +31,7 @@ LOOSE, SMALL_GRADIENT, PATIENCE = 0.02, 1e-4, 100
 FEW_WEIGHTS, CHEAP_GRADIENT = 600, 1_000_000
 # But not while a weight still moves a logit by this much, as a rare level's does for long.
 SMALL_STEP = 0.01
+# A mean loss this small, with every row on its own side, means that the classes are separated.
 SEPARATED_LOSS = 1e-6
 # Weights that will be shown must have stopped moving by this much, in the units shown,
 SHOWN_STEP = 5e-5
