@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linclass.codebook import ChosenRows, Dataset, Targets
-from linclass.core.arrays import Mask
+from linclass.core.arrays import Mask, distinct
 from linclass.core.jobs import Job, Progress, Working, reported
 from linclass.core.matrix import Matrix
 from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
@@ -15,8 +15,9 @@ from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
-from linclass.fit.families.family import PENALISED_MODELS
+from linclass.fit.families.family import ITERATIVE_MODELS, PENALISED_MODELS
 from linclass.guess.leakage import leak_notes
+from linclass.model.fitted_model import FEWEST_CASES
 from linclass.scoring import splits
 from linclass.scoring.cases import Cases, Split
 from linclass.terms import ModelSpec, learning_spec
@@ -97,6 +98,19 @@ class Prepared:
         ]
 
     @cached_property
+    def rare_product(self) -> str | None:
+        """A product of a column in which a few rows stand apart, whose weights tell those rows."""
+        cases, columns = self.training, {it.name: it for it in self.dataset.features}
+        products = [term for term in self.spec.terms if len(term.columns) > 1]
+        for name in dict.fromkeys(it.column for term in products for it in term.factors):
+            values = columns[name].values[cases.rows]
+            sizes = np.bincount(distinct(values).searchsorted(values), cases.counts)
+            apart = sizes.min() if columns[name].levels else sizes.sum() - sizes.max()
+            if 0 < apart < FEWEST_CASES:
+                return next(term.title for term in products if name in term.columns)
+        return None
+
+    @cached_property
     def leaks(self) -> list[Note]:
         """They come before any other note, since they make every score meaningless."""
         return leak_notes(self.dataset, self.targets, self.dataset.features)
@@ -156,6 +170,8 @@ def make_classifier(settings: Settings, classes: tuple[str, ...]) -> LinearClass
     parameters["random_state"] = settings.seed
     if settings.model not in PENALISED_MODELS:
         parameters["C"] = np.inf
+    if settings.model not in ITERATIVE_MODELS:
+        parameters["solver"] = "auto"
     if isinstance(settings.class_weight, dict):
         for name, weight in settings.class_weight.items():
             if name not in classes or weight == 0:

@@ -22,10 +22,9 @@ from linclass.core.jobs import Job, Progress, reported
 from linclass.core.messages import Fix, InputError, Message, Plural, quote, quoted_list, sentences
 from linclass.experiment.estimation import Estimation, finding_disclosure, modelling
 from linclass.export.round_knots import rounding_knots
-from linclass.inference.disclosure import FEWEST_CASES
 from linclass.inference.roots import gram_root
 from linclass.model.covariance import Covariance
-from linclass.model.fitted_model import FittedModel
+from linclass.model.fitted_model import FEWEST_CASES, FittedModel
 from linclass.model.sampling import Sampling
 from linclass.terms import ModelSpec
 from linclass.terms.factors import Category, Factor
@@ -67,7 +66,9 @@ def linking(fit: Estimation) -> Job[CalculatorLink]:
     if (len(whole.classes) - 1) * kept.sum() > _MOST_ESTIMATES:
         raise _too_large()
     if disclosure := (yield from finding_disclosure(fit, kept)):
-        advice = Message("There can be no link with that term in the model.")
+        advice = Message(
+            "For a link, merge what is rare, take the log of a skewed column, or drop the term."
+        )
         raise InputError(sentences(disclosure, advice), *_commoner_references(fit, spec))
     root = fit.limiting_covariance.root[np.tile(kept, len(whole.classes) - 1)]
     covariance = Covariance(root, fit.limiting_covariance.df[kept])

@@ -14,7 +14,7 @@ from linclass.core.arrays import Floats
 from linclass.core.files import write_whole
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.matrix import Matrix, logits_of
-from linclass.core.messages import InputError, Message, Note, sentences
+from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.core.options import options_of
 from linclass.fit import FAMILIES, DecisionRule
 from linclass.model.covariance import Covariance
@@ -27,6 +27,8 @@ from linclass.terms import ModelSpec
 
 Rows = Source | Mapping[str, object]
 """A table, or one row as a value for each column's name."""
+FEWEST_CASES = 5
+"""What rests on fewer cases than this describes them, and is not to be passed on."""
 _NUMBERS_PER_STEP = 2**20
 
 
@@ -46,6 +48,8 @@ class FittedModel:
     covariance: Covariance | None = None
     """Only the statistics' model has it."""
     sampling: Sampling = field(default_factory=Sampling)
+    rare_product: str | None = None
+    """A term from whose weights a few training rows can be read. It is not saved."""
 
     @property
     def rule(self) -> DecisionRule:
@@ -62,16 +66,39 @@ class FittedModel:
 
     @property
     def output_names(self) -> tuple[str, ...]:
-        """The class of each row of `coef`."""
-        return self.classes[-len(self.encoded_coef) :]
+        """The class of each intercept. With shared slopes it is that class or a higher one."""
+        names = self.classes[-len(self.encoded_coef) :]
+        return tuple(f"≥ {it}" for it in names) if self.has_ties else names
+
+    @property
+    def coef_names(self) -> tuple[str, ...]:
+        """What each row of `coef` speaks for."""
+        return (f"{self.classes[0]} → {self.classes[-1]}",) if self.has_ties else self.output_names
+
+    @property
+    def has_ties(self) -> bool:
+        """Whether several outputs share their slopes."""
+        return self.rule.family.shares_slopes and len(self.encoded_coef) > 1
+
+    @property
+    def weights(self) -> Floats:
+        """Outputs by terms, in the data's own units. Term 0 is the intercept."""
+        coef, intercept = self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)
+        return np.column_stack([intercept, coef])
 
     @property
     def coef(self) -> Floats:
-        return self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)[0]
+        """A row for each output, or one row if they share their slopes."""
+        return self.rule.family.slopes(self.weights[:, 1:])
 
     @property
     def intercept(self) -> Floats:
-        return self.spec.scaling.to_own_units(self.encoded_coef, self.encoded_intercept)[1]
+        return self.weights[:, 0]
+
+    @property
+    def cut_points(self) -> Floats | None:
+        """Of ordered classes: logit P(y ≤ k) is cut point k less w . x."""
+        return -self.intercept if self.rule.family.shares_slopes else None
 
     def logits(self, X: Matrix) -> Floats:
         """Rows by outputs, for rows that are already encoded."""
@@ -148,7 +175,15 @@ class FittedModel:
 
     @property
     def saving_note(self) -> Note | None:
-        """What its file lacks."""
+        """What its file lacks, or gives away."""
+        if self.rare_product:
+            text = Message(
+                "Fewer than {fewest} cases carry a part of {term}, so their values can be read "
+                "from the saved model. Keep it as private as the table, or leave that product out.",
+                fewest=FEWEST_CASES,
+                term=quote(self.rare_product),
+            )
+            return Note("rare-product", text, warning=True)
         if not (self.covariance and self.covariance.disclosure):
             return None
         loss = Message("The model is saved without it, so its predictions have no intervals.")

@@ -13,6 +13,7 @@ from linclass.experiment.run import Run
 
 # scikit-learn stops once no entry of the gradient exceeds 1e-4.
 SMALL_GRADIENT = 2e-4
+# How far printed weights may lie from the optimum: by rounding, in a flat valley, or stopped early.
 ALL_BUT_EQUAL, CLOSE, NEARBY = 5e-5, 0.01, 0.05
 
 
@@ -75,7 +76,8 @@ class Trial:
         """At an optimum, enlarging all weights gains as much loss as it costs in penalty."""
         weights = self.fitted - self.offsets
         gain = (self._with(0.9999 * weights).loss - self._with(1.0001 * weights).loss) / 0.0002
-        coef, part = self.theirs.step.coef, self.run.prepared.training
+        coef = self.run.model.rule.family.slopes(self.theirs.step.coef)
+        part = self.run.prepared.training
         cost = float((np.abs(coef) if l1_ratio else coef**2).sum())
         rows = len(part.y) if part.weights is None else float(part.weights.sum())
         return cost / (gain * rows) if gain > 0 else 0.0

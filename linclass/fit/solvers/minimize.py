@@ -23,7 +23,10 @@ from linclass.fit.solvers.stopping import IDLE_ITERATIONS, Iteration, StoppingRu
 from linclass.fit.solvers.warm_start import warm_start
 from linclass.fit.steps import Status, Step
 
-LBFGS_PATIENCE, MOST_TOGETHER = 100, 32
+# L-BFGS hands over to Newton's method after this many iterations.
+LBFGS_PATIENCE = 100
+# One-vs-rest problems share their passes over the rows this long; the slow ones then go on alone.
+MOST_TOGETHER = 32
 # Under L1 each Newton step solves many systems.
 MOST_L1_WEIGHTS = 600
 WILD_DECREMENT = 100
@@ -43,7 +46,8 @@ def minimize(
     """The steps of the fit. It works on scaled columns, and reports in the units of X."""
     near, max_iter = options.resume or options.near, options.max_iter
     outputs, features = problem.output_count, problem.X.shape[1]
-    yield Step(0, np.zeros((outputs, features)), np.zeros(outputs), problem.loss_at_zero)
+    even = problem.family.even_intercepts(outputs)
+    yield Step(0, np.zeros((outputs, features)), even, problem.loss_at_zero)
 
     scaled = yield from scaling(problem)
     rule = StoppingRule(options.tol, problem, scaled, options.shown)
@@ -89,6 +93,8 @@ def scaled_objective(problem: Problem, scaled: Scaled, targets: Floats) -> Objec
     # One strength for each term, since each is scaled differently. The intercept is free.
     l1 = np.append(0.0, problem.l1 / scaled.scale)
     l2 = np.append(0.0, problem.l2 / scaled.scale / scaled.scale)
+    if problem.has_ties:
+        l2 /= len(targets)  # Each output has a copy of a slope that is penalised once.
     objective = Objective(
         problem.family, scaled.columns, targets, problem.normalised_weights, l1, l2
     )

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { say } from "../../say.js";
+import { applies } from "../../state/catalogue.js";
 import { runToEnd, typeWeight, wayBackToNow } from "../../state/playback.js";
 import { ask } from "../../state/python.js";
 import { Question } from "../../state/questions.js";
@@ -9,6 +10,7 @@ import {
   detours,
   eightDecimals,
   inputs,
+  settings,
   stale,
   typedWeights,
   weightPages,
@@ -39,8 +41,13 @@ export function DecimalsChoice() {
 function Weights() {
   const weights = question.answer.value;
   if (!weights) return null;
-  const { caption, table, total_rows, pictures } = weights;
+  const { caption, table, intercept_rows, total_rows, pictures } = weights;
   const [, ...outputs] = table.header;
+  // Outputs that share their slopes have one column, with a row for each intercept.
+  const weightAt = (/** @type {number} */ row, /** @type {number} */ column) =>
+    row < intercept_rows
+      ? { output: row + column, term: 0 }
+      : { output: column, term: row - intercept_rows + 1 };
   return (
     <>
       <Results current={question.isCurrent.value}>
@@ -50,7 +57,9 @@ function Weights() {
       <div class="inline">
         <DecimalsChoice />
         <span class="quiet">
-          {say("Click a weight to type over it. Step and Train go on from there.")}
+          {applies("solver", settings.value)
+            ? say("Click a weight to type over it. Step and Train go on from there.")
+            : say("Click a weight to type over it.")}
         </span>
         {typedWeights.value.length + detours.value.length > 0 && (
           <button type="button" class="link" onClick={runToEnd}>
@@ -62,11 +71,11 @@ function Weights() {
         <ResultTable
           table={table}
           class="weights"
-          cell={(text, term, output) => (
+          cell={(text, row, column) => (
             <Weight
-              names={{ term: table.rows[term][0], output: outputs[output] }}
+              names={{ term: table.rows[row][0], output: outputs[column] }}
               text={text}
-              onType={(value) => typeWeight({ output, term, value })}
+              onType={(value) => typeWeight({ ...weightAt(row, column), value })}
             />
           )}
         />
