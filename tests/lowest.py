@@ -27,6 +27,8 @@ TESTS = [
     "tests/fit/oracle/test_meta_estimators.py",
     "tests/fit/oracle/test_sparse.py::test_every_format_fits_and_predicts",
     "tests/fit/oracle/test_sparse.py::test_read_only_unsorted_and_repeated_cells",
+    "tests/read/formats/test_arrays.py",
+    "tests/read/formats/test_frames.py",
     "tests/read/test_cases.py",
     "tests/read/test_workbooks.py",
     "tests/site/test_downloads.py::test_pip_serves_when_the_cdn_gives_other_bytes",

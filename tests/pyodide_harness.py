@@ -7,7 +7,7 @@
         assert outcome["exit_code"] == 0, outcome["output"]
 
 The working directory holds linclass/ (example tables too), tests/ and `files` (name -> bytes, text
-or Path), and is on sys.path. NumPy, chardet, python-calamine and pytest are always there.
+or Path), and is on sys.path. NumPy, pytest and the readers' libraries are always there.
 Results come back through JSON; a Python exception raises PyodideError with its traceback.
 """
 
@@ -32,7 +32,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGE = Path(__file__).with_name("pyodide_page")
 PACKAGING = tuple(wheel for wheel in wheels.MATPLOTLIB if wheel.name == "packaging")
 DATEUTIL = tuple(wheel for wheel in wheels.MATPLOTLIB if wheel.name in ("python_dateutil", "six"))
-ALWAYS = wheels.NUMPY + wheels.CHARDET + wheels.CALAMINE + wheels.PYTEST
+ALWAYS = wheels.NUMPY + wheels.CHARDET + wheels.CALAMINE + wheels.CRAMJAM + wheels.PYTEST
 
 
 class PyodideError(Exception):

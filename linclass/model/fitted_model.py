@@ -107,8 +107,8 @@ class FittedModel:
     @property
     def expected(self) -> Expected:
         """What the reader is told, so that it finds the header and keeps every row under it."""
-        names = dict.fromkeys(it.source.name for it in self.spec.columns)
-        return Expected(tuple(names), self.spec.shape.header)
+        levels = {it.source.name: it.levels for it in self.spec.columns}
+        return Expected(tuple(levels), self.spec.shape.header, levels)
 
     def predictions(self, rows: Rows, **reading: Any) -> Predictions:
         """`reading` takes the settings for reading a table, such as `sheet` or `decimal`."""

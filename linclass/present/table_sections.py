@@ -34,6 +34,11 @@ _READ_AS = {
     "list": Message("It was read as a Python list."),
     "workbook": Message("It was read as a workbook."),
     "dataframe": Message("It was read as a DataFrame."),
+    "spss": Message("It was read as an SPSS file."),
+    "stata": Message("It was read as a Stata file."),
+    "parquet": Message("It was read as a Parquet file."),
+    "matlab": Message("It was read as a MATLAB file."),
+    "numpy": Message("It was read as a NumPy file."),
 }
 
 

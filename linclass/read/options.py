@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from linclass.core.messages import InputError, Message
-from linclass.core.options import option
+from linclass.core.options import Names, option
 from linclass.read.encodings import ENCODINGS
 
 SEPARATORS = {
@@ -108,6 +108,12 @@ class ReadOptions:
         Message("Uncalculated formulas"),
         Message("Read formulas that have no stored result as blanks or zeros."),
     )
+    codes: Names = option(
+        (),
+        "names",
+        Message("Codes"),
+        Message("Columns of an SPSS or Stata file to read as their codes, not their value labels."),
+    )
     limit_factor: float = option(
         1.0,
         "number",
@@ -139,6 +145,8 @@ class Expected:
     names: tuple[str, ...]
     header: bool
     """Whether its training table had one."""
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By name. A column of numbers has none."""
 
 
 @dataclass(frozen=True)
@@ -146,7 +154,7 @@ class Form:
     """How a table was read. What does not apply is None."""
 
     format: str
-    """One of text, markdown, list, workbook and dataframe."""
+    """One of text, markdown, list, workbook, dataframe, spss, stata, parquet, matlab and numpy."""
     separator: str | None = None
     decimal: str = "."
     header: bool = False

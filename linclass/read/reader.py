@@ -4,9 +4,7 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Protocol
 
 from linclass.core.files import protect
 from linclass.core.jobs import Job, Progress, complete, reported
@@ -14,23 +12,19 @@ from linclass.core.messages import InputError, Message, Note
 from linclass.read.delimited import SplitText, splitting, splitting_text
 from linclass.read.encodings import decoding
 from linclass.read.formats import reader_of
-from linclass.read.grid import ValueGrid, value_text
-from linclass.read.layout import Layout
 from linclass.read.layout.ragged import RaggedRowsError
 from linclass.read.layout.rows_to_predict import layout_for
-from linclass.read.limits import BYTES, CELLS, COLUMNS
-from linclass.read.options import Declared, Expected, Form, ReadOptions
+from linclass.read.limits import BYTES
+from linclass.read.options import Expected, ReadOptions
 from linclass.read.source import file_bytes, unpacked
 from linclass.read.table import Table, making_table
 
 
 class DataFrame(Protocol):
-    """As much of a pandas DataFrame as is used."""
+    """A table of pandas, polars or Arrow."""
 
     @property
     def shape(self) -> tuple[int, ...]: ...
-
-    def items(self) -> Any: ...
 
 
 Source = bytes | str | os.PathLike[str] | DataFrame
@@ -78,15 +72,10 @@ def reading_table(
         )
     elif isinstance(source, str):
         BYTES.check(len(source), options.limit_factor)
-    elif hasattr(source, "items") and len(getattr(source, "shape", ())) == 2:
-        return (yield from _reading_frame(source, options, expected))
     else:
-        raise InputError(
-            Message(
-                "A table is a path, text, bytes or a pandas DataFrame, not {type}.",
-                type=type(source).__name__,
-            )
-        )
+        from linclass.read.formats.dataframe import reading_dataframe
+
+        return (yield from reading_dataframe(source, options, expected))
     yield _READING
     split = yield from reported(splitting_text(source, options, expected), _READING)
     del source  # The grid has its own copy.
@@ -117,25 +106,3 @@ def _reading_cells(split: SplitText, options: ReadOptions, expected: Expected | 
     yield _READING
     layout = replace(layout, declared=declared or layout.declared)
     return (yield from making_table(grid, layout, form, options, notes, to_predict))
-
-
-def _reading_frame(frame: DataFrame, options: ReadOptions, expected: Expected | None) -> Job[Table]:
-    height, width = frame.shape
-    CELLS.check(height * width, options.limit_factor)
-    COLUMNS.check(width, options.limit_factor)
-    if not height or not width:
-        raise InputError(Message("There is no data: the DataFrame is empty."))
-    header, columns, orders = [], [], {}
-    for at, (name, series) in enumerate(frame.items()):
-        if getattr(series.dtype, "ordered", False) and series.notna().any():
-            orders[at] = tuple(map(value_text, series.dtype.categories))
-        values = series.to_numpy()
-        if values.dtype.kind not in "fiu":
-            values = series.to_numpy(dtype=object, copy=True)
-            values[series.isna().to_numpy()] = None
-        header.append(value_text(name))
-        columns.append(values)
-    grid, rows = ValueGrid(columns), np.arange(height, dtype=np.intp)
-    layout = Layout(header, rows, width, declared=Declared(orders=orders))
-    to_predict = layout.rows if expected else None
-    return (yield from making_table(grid, layout, Form("dataframe"), options, (), to_predict))

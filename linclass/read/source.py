@@ -10,12 +10,19 @@ from linclass.core.messages import InputError, Message, cause_of, quote, quoted_
 from linclass.read.limits import BYTES, UNPACKED_BYTES
 
 ZIP, COMPOUND_DOCUMENT = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+NPZ = rb"PK\x03\x04(?s:.{26})[^\0/]{1,255}?\.npy"
+"""A zip file whose first member is an array."""
 _TO_CSV = '.to_csv("table.csv", index=False)'
 # How each format's files begin, its name, and a command that exports a table from it.
 _OTHER_FORMATS = (
-    (rb"\$FL[23]@", "SPSS", "SAVE TRANSLATE /OUTFILE='table.csv' /TYPE=CSV /FIELDNAMES."),
-    (rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00", "Stata", "export delimited table.csv"),
-    (rb"MATLAB \d\.\d MAT-file", "MATLAB", "writematrix([X y], 'table.csv')"),
+    (rb"[\x69\x6c][\x01\x02]\x01\x00", "Stata 5 or 6", "export delimited table.csv"),
+    (rb"<stata_dta><header><release>12", "Stata alias", "export delimited table.csv"),
+    (
+        rb"(?s:.{40})ASCII SPSS PORT FILE",
+        "SPSS portable",
+        "SAVE TRANSLATE /OUTFILE='table.csv' /TYPE=CSV /FIELDNAMES.",
+    ),
+    (rb"MATLAB 7\.3 MAT-file", "MATLAB 7.3", "writematrix([X y], 'table.csv')"),
     (rb"# Created by Octave.*\n# name:", "Octave", "csvwrite('table.csv', [X y])"),
     (
         rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}",
@@ -23,11 +30,9 @@ _OTHER_FORMATS = (
         "proc export data=NAME outfile='table.csv' dbms=csv; run;",
     ),
     (rb"RD[XA][23]\n|X\n\0\0\0[\2\3]", "R", 'write.csv(data, "table.csv", row.names = FALSE)'),
-    (rb"PAR1\x15", "Parquet", "pandas.read_parquet(FILE)" + _TO_CSV),
     (rb"ARROW1\0|FEA1\0", "Feather", "pandas.read_feather(FILE)" + _TO_CSV),
     (rb"\x89HDF", "HDF5", "pandas.read_hdf(FILE)" + _TO_CSV),
     (rb"\x80[\2-\5]", "pickle", "pandas.read_pickle(FILE)" + _TO_CSV),
-    (rb"\x93NUMPY", "NumPy", 'numpy.savetxt("table.csv", array, delimiter=",")'),
     (rb"SQLite format 3\0", "SQLite", 'sqlite3 -csv -header FILE "select * from NAME"'),
 )
 _OTHER_ARCHIVES = (
@@ -55,7 +60,7 @@ def unpacked(data: bytes, factor: float) -> bytes:
     BYTES.check(len(data), factor)
     if data.startswith(b"\x1f\x8b"):
         data = _from_gzip(data, factor)
-    if data.startswith(ZIP):
+    if data.startswith(ZIP) and not re.match(NPZ, data):
         data = _from_zip(data, factor)
     for opening, name, command in _OTHER_FORMATS:
         if re.match(opening, data[:200]):
@@ -99,7 +104,7 @@ def _from_zip(data: bytes, factor: float) -> bytes:
     names = [it for it in archive.namelist() if not re.search(r"(?:^|/)(?:\.[^/]*)?$", it)]
     if not names or {"[Content_Types].xml", "xl/workbook.xml", "content.xml"} & set(names):
         return data
-    if len(names) > 1 and not all(name.endswith(".npy") for name in names):
+    if len(names) > 1:
         raise InputError(
             Message(
                 "This zip file holds {names}. Unpack it, and open the one with the table.",

@@ -205,8 +205,12 @@ def _among(declared: Declared, columns: list[int]) -> Declared:
         tuple(place[at] for at in part if at in place)
         for part in (declared.categories, declared.ignored)
     )
-    orders = {place[at]: levels for at, levels in declared.orders.items() if at in place}
-    return Declared(place.get(declared.label), categories, ignored, orders)
+    orders, levels = (
+        {place[at]: it for at, it in part.items() if at in place}
+        for part in (declared.orders, declared.levels)
+    )
+    titles = {place[at]: it for at, it in declared.titles.items() if at in place}
+    return Declared(place.get(declared.label), categories, ignored, orders, levels, titles)
 
 
 def _duration_notes(names: list[str]) -> list[Note]:

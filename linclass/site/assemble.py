@@ -18,7 +18,7 @@ from linclass.site.first_files import REST_OF_STANDARD_LIBRARY, parted_standard_
 from linclass.site.languages import language_files
 from linclass.site.licences import licences_page
 from linclass.site.manual import manual_page
-from linclass.site.packages import REST_OF_NUMPY, STANDARD_LIBRARY
+from linclass.site.packages import READERS, REST_OF_NUMPY, STANDARD_LIBRARY
 from linclass.site.toolchain import WEB, run_tool, toolchain
 
 # Keyed by the module that the bridge says it needs.
@@ -26,6 +26,7 @@ ON_DEMAND = {
     "matplotlib": wheels.MATPLOTLIB,
     "python_calamine": wheels.CALAMINE,
     "chardet": wheels.CHARDET,
+    "cramjam": wheels.CRAMJAM,
 }
 
 
@@ -50,13 +51,14 @@ def assemble_site() -> Files:
     assets = Assets()
     rest_of_numpy = assets.add_gzipped(REST_OF_NUMPY, compiled["numpy"].pop(REST_OF_NUMPY))
     first_wheels = compiled["numpy"] | own_wheel.result()
-    library = parted_standard_library(standard_library.result(), first_wheels)
+    readers = first_wheels.pop(READERS)
+    library = parted_standard_library(standard_library.result(), first_wheels, readers)
     rest_of_library = assets.add_gzipped(
         REST_OF_STANDARD_LIBRARY, library[REST_OF_STANDARD_LIBRARY]
     )
     on_demand = {module: assets.add_all(compiled[module]) for module in available}
     on_demand["numpy"] = [rest_of_numpy]
-    on_demand["standard_library"] = []
+    on_demand["standard_library"] = [assets.add_gzipped(READERS, readers)]
     # An import that fails half-way cannot always be repeated, so each comes with all it may need.
     for group in on_demand.values():
         group.append(rest_of_library)

@@ -15,8 +15,8 @@ REST_OF_STANDARD_LIBRARY = "python_stdlib_rest.zip"
 _ALWAYS_FIRST = ("_colorize", "memory_importer", "encodings.ascii", "encodings.latin_1")
 
 
-def parted_standard_library(whole: bytes, first_wheels: Files) -> Files:
-    """Both parts, packed. The first also holds what the worker needs to know of the second."""
+def parted_standard_library(whole: bytes, first_wheels: Files, readers: bytes) -> Files:
+    """Both parts, packed. The first lists the second, and the `readers` that come with it."""
     rehearsal = Path(__file__).with_name("rehearsal.py").read_bytes()
 
     def fill(folder: Path) -> None:
@@ -34,12 +34,12 @@ def parted_standard_library(whole: bytes, first_wheels: Files) -> Files:
             for name in list(library)
             if name.endswith(".pyc") and _module_in(name) not in loaded
         }
-        library["rest.txt"] = "\n".join(rest).encode()
+        library["rest.txt"] = "\n".join([*rest, *unpacked(readers)]).encode()
         (folder / STANDARD_LIBRARY).write_bytes(packed(library))
         (folder / REST_OF_STANDARD_LIBRARY).write_bytes(packed(rest))
 
     recipe = [Path(__file__).read_bytes(), rehearsal, (WEB / "tools" / "rehearse.js").read_bytes()]
-    sums = [sha256(content) for content in (*recipe, whole, *first_wheels.values())]
+    sums = [sha256(content) for content in (*recipe, whole, *first_wheels.values(), readers)]
     folder = cached_folder("rehearsed", repr((toolchain().name, sums)), fill)
     parts = (STANDARD_LIBRARY, REST_OF_STANDARD_LIBRARY)
     return {name: (folder / name).read_bytes() for name in parts}

@@ -9,7 +9,7 @@ from typing import Any
 
 
 class NotFetchedError(Exception):
-    """The module is in the rest of the standard library, which the page will now fetch.
+    """The module is a format's reader or in the rest of the standard library, not yet fetched.
 
     It is no ImportError, since code that catches those would do without the module for good.
     """

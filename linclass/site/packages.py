@@ -13,6 +13,7 @@ from linclass.site.downloads import fetch_wheels
 from linclass.site.patches import matches, patched, require, without
 from linclass.site.toolchain import WEB, pyodide_folder, pyodide_version, run_tool, toolchain
 from linclass.site.unused import (
+    LATER_IN_LINCLASS,
     LATER_IN_NUMPY,
     UNUSED_IN_LINCLASS,
     UNUSED_IN_STANDARD_LIBRARY,
@@ -23,6 +24,7 @@ from linclass.site.wheels import Wheel
 PACKAGE = Path(__file__).resolve().parents[1]
 STANDARD_LIBRARY = "python_stdlib.zip"
 REST_OF_NUMPY = "numpy-rest.zip"
+READERS = "readers.zip"
 
 
 def standard_library() -> bytes:
@@ -67,6 +69,7 @@ def chinese_font() -> bytes:
 
 
 def own_wheel() -> Files:
+    """The wheel, and an archive of the readers that it lacks."""
     sources = {
         path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
@@ -77,7 +80,9 @@ def own_wheel() -> Files:
     sources[f"{info}/METADATA"] = (
         f"Metadata-Version: 2.1\nName: linclass\nVersion: {release}\n".encode()
     )
-    return _compiled({f"linclass-{release}-cp314-none-any.whl": sources})
+    first = without(sources, LATER_IN_LINCLASS)
+    readers = {name: sources[name] for name in sources.keys() - first.keys()}
+    return _compiled({f"linclass-{release}-cp314-none-any.whl": first, READERS: readers})
 
 
 def _compiled(archives: Mapping[str, Files]) -> Files:

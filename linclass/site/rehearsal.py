@@ -22,7 +22,7 @@ def rehearse(packages: str, out: str) -> None:
     _first_plot()
     for path in sorted(Path(packages, "linclass").rglob("*.pyc")):
         parts = path.relative_to(packages).with_suffix("").parts
-        with suppress(ModuleNotFoundError):  # It needs a package that comes on demand.
+        with suppress(ModuleNotFoundError):  # It needs a module that comes on demand.
             import_module(".".join(it for it in parts if it not in ("__init__", "__main__")))
     try:
         json.loads("")

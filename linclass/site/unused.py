@@ -19,6 +19,9 @@ UNUSED_IN_LINCLASS = (
     "*/.*",
 )
 
+# Whoever opens a file of one of these formats fetches their readers.
+LATER_IN_LINCLASS = ("linclass/read/formats/[!_]*",)
+
 # Every text codec stays, since the user may pick any encoding.
 _STANDARD_MODULES = """
     __hello__ __phello__ _pydatetime _pyio _pyrepl antigravity bdb cProfile cmd compileall
@@ -93,4 +96,5 @@ UNUSED_IN_WHEELS = {
     ),
     "python_calamine": (*_PACKAGING, "*.pyi", "*.data/*"),
     "chardet": _PACKAGING,
+    "cramjam": (*_PACKAGING, "*.pyi"),
 }

@@ -46,6 +46,13 @@ CHARDET = (
         "makers",
     ),
 )
+CRAMJAM = (
+    Wheel(
+        "cramjam-2.15.1-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+        "ecff7081e1aaf66387fa7f3202b55621141d6bb9f2d59b94966b4314ca72f4ec",
+        "makers",
+    ),
+)
 # Matplotlib, Pillow and kiwisolver publish no browser wheels of their own.
 # Matplotlib also asks for contourpy, but loads it only to draw contours, which no figure does.
 MATPLOTLIB = (

@@ -1,7 +1,6 @@
 """Files as other programs save them, each against statsmodels' fit of the clean table."""
 
 import gzip
-import io
 import pickle
 from pathlib import Path
 
@@ -136,15 +135,10 @@ def test_arff_with_quotes_comments_and_gaps():
     )
     assert (table.names, table.declared.categories) == (("wind speed", "sea", "sail"), (1, 2))
     assert (list(table), table.row_number(1)) == (
-        [["1.5", "1", "no, never"], ["?", "2", "yes"]],
+        [["1.5", "1", "no, never"], ["", "2", "yes"]],
         10,
     )
     assert read_table(edit_rows("", table, SetCells(1, {"sea": 1}))).preview()[1][1] == "1"
-
-
-def saved(save):
-    save(content := io.BytesIO(), np.eye(3))
-    return content.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -152,15 +146,11 @@ def saved(save):
     [
         (CASES / "libsvm.txt", "LIBSVM"),
         ("1 1:0.5 3:-1e-3\n2 2:1 \n", "LIBSVM"),
-        (CASES / "stats-package.sav", "SPSS"),
-        (b"MATLAB 5.0 MAT-file, Platform: GLNXA64" + bytes(99), "MATLAB"),
-        (b"<stata_dta><header>", "Stata"),
-        (b"\x72\x02\x01\x00\x03\x00", "Stata"),
+        (b"MATLAB 7.3 MAT-file, Platform: GLNXA64" + bytes(99), "MATLAB 7.3"),
+        (b"<stata_dta><header><release>120", "Stata alias"),
+        (b"\x6c\x02\x01\x00\x03\x00", "Stata 5 or 6"),
         (gzip.compress(b"RDX3\nX\n"), "R"),
-        (b"PAR1\x15\x04", "Parquet"),
         (pickle.dumps([1]), "pickle"),
-        (saved(np.save), "NumPy"),
-        (saved(np.savez), "NumPy"),
     ],
     ids=lambda it: it if isinstance(it, str) and it.isalpha() else "",
 )

@@ -607,6 +607,7 @@ export type Settings = {
   choose_C: boolean;
   class_weight: string | Record<string, number> | null;
   codebook: string | null;
+  codes: string[];
   crude: boolean;
   cv: number | null;
   date_order: string | null;

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from linclass.core.jobs import Working
 from linclass.core.messages import Fix, InputError, Message, Note
-from linclass.read.arff import arff_as_csv, is_arff
 from linclass.read.delimited.full_width import COMMAS, with_narrow_marks, with_one_comma
 from linclass.read.delimited.lists import is_list, list_as_csv
 from linclass.read.delimited.text_grid import TextGrid, splitting
@@ -38,6 +37,7 @@ _GAP_IN_TIMESTAMP = re.compile(r"(?<=\d{4}-\d\d-\d\d) (?=\d\d:\d\d)")
 _TWO_VALUES = re.compile(r"-?[\d.]+ (?:-[\d.]|\d{4}-\d\d-\d\d)[-+\d.:e ]*")
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[-:|+ ]+$", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,8}(?:```|~~~)[\w-]* *$", re.MULTILINE)
+_ARFF = re.compile(r"(?i)(?>\s*+%.*+)*+\s*+@relation\s")
 _LIBSVM = re.compile(
     r"(?>\s*+#.*)*+\s*+(?:[-+]?[\d.]+(?: qid:\d+)?(?> +\d+:[-+.\de]+)++ *(?:#.*)?(?:\n|$)){2}"
 )
@@ -83,11 +83,13 @@ def splitting_text(
     if not separator:
         separator = "\t" if _opens_with_one_name(head, expected) else _likeliest_separator(head)
         as_text = Fix(Message("Read it as plain text"), {"separator": separator})
-        if is_arff(head):
-            text, categories = arff_as_csv(data.decode())
+        if _ARFF.match(head):
+            from linclass.read.formats.arff import arff_as_csv
+
+            text, declared = arff_as_csv(data.decode())
             note = Note("arff", Message("The file is read as Weka's ARFF."), offers=[as_text])
             grid = yield from splitting(text.encode(errors="replace"), ",", False, factor)
-            return SplitText(grid, Form("text", ","), (note,), Declared(categories=categories))
+            return SplitText(grid, Form("text", ","), (note,), declared)
         if _is_libsvm(head):
             command = "sklearn.datasets.load_svmlight_file, toarray, numpy.savetxt"
             raise SparseTextError(other_format("LIBSVM", command).text, as_text)
