@@ -100,7 +100,7 @@ def method(fit: Estimation) -> Message:
         fitted = Plural(
             "Firth's correction, on {count:,} complete row; {left_out:,} left out.",
             "Firth's correction, on {count:,} complete rows; {left_out:,} left out.",
-            len(fit.cases.y),
+            fit.row_count,
             left_out=left_out,
         )
     else:
@@ -108,7 +108,7 @@ def method(fit: Estimation) -> Message:
             "Maximum likelihood with no penalty, on {count:,} complete row; {left_out:,} left out.",
             "Maximum likelihood with no penalty, on {count:,} complete rows; "
             "{left_out:,} left out.",
-            len(fit.cases.y),
+            fit.row_count,
             left_out=left_out,
         )
     weighed = None
@@ -127,9 +127,12 @@ def intervals(fit: Estimation) -> Message:
     made = Message("Intervals and p-values are Wald's.")
     if fit.settings.profiles:
         made = Message("Intervals and p-values are by the profile likelihood.")
-    if fit.group is None:
-        return made
-    return sentences(made, Message("Errors are clustered by {group}.", group=quote(fit.group)))
+    said = [made]
+    if fit.group is not None:
+        said.append(Message("Errors are clustered by {group}.", group=quote(fit.group)))
+    if strata := fit.dataset.strata:
+        said.append(Message("Errors allow for the strata in {column}.", column=quote(strata.name)))
+    return sentences(*said)
 
 
 def heading(fit: Estimation, class_name: str) -> Message:

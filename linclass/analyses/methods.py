@@ -94,7 +94,7 @@ def _model(fit: Estimation) -> Iterator[Message]:
 
 
 def _rows(fit: Estimation) -> Iterator[Message]:
-    dataset, used, left_out = fit.dataset, len(fit.cases.y), sum(it.count for it in fit.left_out)
+    dataset, used, left_out = fit.dataset, fit.row_count, sum(it.count for it in fit.left_out)
     yield from on_reading(dataset)
     if fit.left_out:
         yield Message(
@@ -111,7 +111,10 @@ def _rows(fit: Estimation) -> Iterator[Message]:
             "Rows had the sampling weights in {column}, with robust standard errors.",
             column=quote(dataset.weight.name),
         )
-    if dataset.weight and (total := total_weight(fit)) is not None:
+    total = total_weight(fit)
+    if total is not None and not dataset.codebook.entry("weight"):
+        yield Message("The rows counted events out of trials, {total} in all.", total=count(total))
+    elif total is not None and dataset.weight:
         yield Message(
             "Each row counted as many times as {column} says, {total} in all.",
             column=quote(dataset.weight.name),
@@ -148,6 +151,11 @@ def _inference(fit: Estimation) -> Iterator[Message]:
                 "Where few groups bore on a term, Student's t replaced the normal, and F replaced "
                 "chi-squared."
             )
+    if strata := fit.dataset.strata:
+        yield Message(
+            "Standard errors allowed for sampling within the strata in {column}.",
+            column=quote(strata.name),
+        )
     if fit.settings.profiles:
         yield Message("The 95% intervals and p-values of the estimates were by profile likelihood.")
     else:

@@ -164,7 +164,7 @@ def _section(fit: Estimation, ratios: list[OddsRatio]) -> Items:
         is_new_class = before is None or before.class_name != it.class_name
         is_first = before is None or is_new_class or before.whole_term != it.whole_term
         row: list[Text] = [it.class_name * is_new_class] if has_classes else []
-        row += [it.whole_term * is_first, _level(it), count(it.size)]
+        row += [fit.title_of(it.whole_term) * is_first, _level(it), count(it.size)]
         row += [] if it.events is None else [count(it.events)]
         if it.status == "reference":
             row += [reference, ""] * (1 + has_crude)
@@ -187,7 +187,7 @@ def _column_titles(has_ratios: bool, has_crude: bool) -> list[Message]:
 
 
 def _title(fit: Estimation) -> Message:
-    label, (reference, modelled, *others) = fit.label, fit.prepared.classes
+    label, (reference, modelled, *others) = fit.title_of(fit.label), fit.prepared.classes
     if fit.family.shares_slopes:
         return Message("Odds ratios for a higher class of {label}", label=label)
     if others:

@@ -104,7 +104,7 @@ def _section(fit: Estimation, sample: Sample) -> Items:
             cells = [_spread_cells(it, decimals, column.is_date) for it in spreads]
             lines = [[Message("Mean (SD)"), *(it[0] for it in cells)]] * (not column.is_date)
             lines.append([Message("Median (quartiles)"), *(it[1] for it in cells)])
-        rows += [[column.column * (at == 0), *line] for at, line in enumerate(lines)]
+        rows += [[fit.title_of(column.column) * (at == 0), *line] for at, line in enumerate(lines)]
     said = []
     if fit.rare_classes:
         for row, rare in product(rows[1:], fit.rare_classes):
@@ -118,7 +118,7 @@ def _section(fit: Estimation, sample: Sample) -> Items:
         Message("All"),
         *(f"{fit.label}={it}" for it in sample.classes),
     ]
-    name = Message("The sample, by {label}", label=fit.label)
+    name = Message("The sample, by {label}", label=fit.title_of(fit.label))
     weighed = Message(
         "Counts are as observed. Percentages, means and quartiles follow the sampling weights."
     )

@@ -2,13 +2,15 @@
 
 from dataclasses import asdict, dataclass, replace
 
+import numpy as np
+
 from linclass.codebook.choices import ColumnChoices, added_to
 from linclass.codebook.codebook import Codebook
 from linclass.codebook.column import Column
 from linclass.codebook.left_out import left_out_text, use_columns
 from linclass.codebook.rows import source_of
 from linclass.codebook.targets import Targets, find_targets, stratum_codes
-from linclass.core.arrays import Mask
+from linclass.core.arrays import Indices, Mask
 from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.read.table import Table
 
@@ -62,6 +64,10 @@ class Dataset:
     def questions(self) -> list[Note]:
         """Those that are open. Until they are answered, the table stands as they say first."""
         return [note for note in self.notes if note.asks]
+
+    def rows_in_file(self, rows: Indices | Mask) -> int:
+        """How many of the file's rows these are."""
+        return int(np.count_nonzero(np.bincount(self.table.grid_rows[rows])))
 
     def targets(self) -> Targets:
         if len(self.columns) == 1:

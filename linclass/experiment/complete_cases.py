@@ -107,11 +107,11 @@ def find_complete(dataset: Dataset) -> tuple[Mask, list[Exclusion]]:
     complete, left_out = np.ones(dataset.table.row_count, bool), []
     if dataset.test_rows is not None:
         complete &= ~dataset.test_rows
-        held = int(np.count_nonzero(dataset.test_rows))
+        held = dataset.rows_in_file(dataset.test_rows)
         left_out.append(Exclusion(None, held, False, dataset.choices.test_where))
     for column in _needed(dataset):
         lacking = _lacking(column)
-        if count := int(np.count_nonzero(complete & lacking)):
+        if count := dataset.rows_in_file(complete & lacking):
             left_out.append(Exclusion(column.name, count, column.role == "weight"))
         complete &= ~lacking
     return complete, left_out
@@ -119,12 +119,14 @@ def find_complete(dataset: Dataset) -> tuple[Mask, list[Exclusion]]:
 
 def _left_out_note(dataset: Dataset, left_out: list[Exclusion], complete: Mask) -> Note:
     dropped = np.flatnonzero(~complete)
-    numbers = dataset.table.row_numbers(dropped)
+    in_file = dropped[np.diff(dataset.table.grid_rows[dropped], prepend=-1) != 0]
+    numbers = dataset.table.row_numbers(in_file)
+    total = dataset.rows_in_file(complete) + len(in_file)
     message = Message(
         "Statistics leave out {count:,} of {total:,} rows ({rows}): {reasons}.",
-        count=len(dropped),
-        total=len(complete),
-        rows=row_list(numbers, len(dropped)),
+        count=len(in_file),
+        total=total,
+        rows=row_list(numbers, len(in_file)),
         reasons=listed([each.counted for each in left_out]),
     )
     fixes = []
@@ -136,5 +138,5 @@ def _left_out_note(dataset: Dataset, left_out: list[Exclusion], complete: Mask) 
     if regained[worst] and len(dataset.features) > 1:
         label = Message("Leave out {name}", name=quote(worst.name))
         fixes.append(Fix(label, {"ignore": (*dataset.choices.ignore, worst.name)}))
-    most = sum(it.count for it in left_out if not it.condition) > len(complete) - len(dropped)
+    most = sum(it.count for it in left_out if not it.condition) > total - len(in_file)
     return Note("rows-left-out", message, rows=numbers, warning=most, offers=fixes)

@@ -103,6 +103,15 @@ class Estimation:
     def label(self) -> str:
         return self.dataset.label.name if self.dataset.label else ""
 
+    def title_of(self, name: str) -> str:
+        """What a table to print calls a column. Any other name stays as it is."""
+        return next((it.title for it in self.dataset.columns if it.name == name), "") or name
+
+    @property
+    def row_count(self) -> int:
+        """The file's rows that were fitted. A row of trials counts once."""
+        return self.dataset.rows_in_file(self.cases.rows)
+
     @property
     def group(self) -> str | None:
         """The column whose groups the errors allow for."""

@@ -49,10 +49,10 @@ def fit_notes(
     if dataset.is_sampled:
         message = Message(
             "The sampling weights are scaled to a mean of 1, and the errors are robust. "
-            "They allow for no strata, and for clusters only if those are the group."
+            "They allow for clusters and strata only where those columns are chosen."
         )
         yield Note("robust-errors", message, settings.weight_column)
-    elif prepared.training.weights is not None:
+    elif prepared.training.weights is not None and dataset.codebook.entry("weight"):
         message = Message(
             "Each row counts as many times as its weight says, {total:,.10g} in all.",
             total=float(prepared.training.weights.sum()),

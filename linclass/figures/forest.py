@@ -128,12 +128,12 @@ def _method(fit: Estimation) -> Message:
         return Plural(
             "By Firth's correction, on {count:,} complete row.",
             "By Firth's correction, on {count:,} complete rows.",
-            len(fit.cases.y),
+            fit.row_count,
         )
     return Plural(
         "By maximum likelihood, on {count:,} complete row.",
         "By maximum likelihood, on {count:,} complete rows.",
-        len(fit.cases.y),
+        fit.row_count,
     )
 
 

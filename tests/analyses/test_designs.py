@@ -1,0 +1,59 @@
+"""Surveys, trials and titles, from a table to what is printed."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from click.testing import CliRunner
+
+import linclass
+from linclass.cli import main
+from tests.outside import outside_study
+
+
+def printed(*arguments):
+    result = CliRunner().invoke(main, ["stats", *map(str, arguments)])
+    assert result.exit_code == 0, result.output
+    return " ".join(result.output.split())
+
+
+def by_term(found):
+    return {it.term: (it.estimate, it.std_error) for it in found.estimates}
+
+
+def test_a_stratified_survey_matches_svyglm():
+    design = {"weight_column": "WTMEC2YR", "group": "SDMVPSU", "strata": "SDMVSTRA"}
+    found = linclass.stats(
+        outside_study("nhanes.csv"),
+        label="HI_CHOL",
+        categorical=["race"],
+        weights_are="sampling",
+        **design,
+    )
+    assert by_term(found)["race=3"] == pytest.approx((-0.433219, 0.151193), abs=1e-6)
+    assert by_term(found)["RIAGENDR"] == pytest.approx((0.212761, 0.084613), abs=1e-6)
+
+
+def test_trials_are_fitted_as_cases_and_reported_as_the_files_rows(tmp_path):
+    frame = pd.DataFrame({"dose": [1, 2, 3, None, 5, 6], "dead": [1, 3, 4, 6, 8, 10], "n": 10})
+    frame.to_csv(path := tmp_path / "doses.csv", index=False)
+    whole = frame.dropna()
+    counts = np.column_stack([whole.dead, whole.n - whole.dead])
+    oracle = sm.GLM(counts, sm.add_constant(whole.dose), sm.families.Binomial()).fit(tol=1e-12)
+    found = by_term(linclass.stats(path, label="dead", trials="n"))
+    assert found["dose"] == pytest.approx((oracle.params["dose"], oracle.bse["dose"]), rel=1e-5)
+    text = printed(path, "--label", "dead", "--trials", "n", "--show", "methods")
+    assert "Of 6 rows, 5 were used and 1 left out" in text
+    assert "leave out 1 of 6 rows (row 5)" in text
+    assert "events out of trials, 50 in all" in text
+
+
+def test_tables_to_print_call_a_column_by_its_title(tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"age": random.normal(50, 9, 80), "ill": random.choice(["no", "yes"], 80)})
+    titles = {"age": "Age at entry, years", "ill": "Fell ill"}
+    frame.to_stata(path := tmp_path / "study.dta", write_index=False, variable_labels=titles)
+    text = printed(path, "--show", "results", "--show", "sample")
+    assert "Odds ratios for Fell ill" in text
+    assert "Age at entry, years Mean (SD)" in text
+    assert "Age at entry, years 80" in text
