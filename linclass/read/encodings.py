@@ -114,9 +114,10 @@ def _remark(data: bytes, evidence: bytes, encoding: str, rivals: list[str]) -> N
             name=encoding_name(encoding),
             word=first,
         )
-        return Note("encoding", message, offers=_other_encodings(encoding))
+        return Note("encoding", message, warning=True, offers=_other_encodings(encoding))
     message = Message(
-        "The file does not name its encoding. Does it say {word} or {other}?",
+        "The file does not name its encoding. Does it say {word} or {other}? "
+        "If neither, choose another encoding.",
         word=first,
         other=others[0],
     )

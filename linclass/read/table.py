@@ -153,7 +153,12 @@ def making_table(
             searches["odd"] = partial(odd_rows, has_header=layout.header is not None)
         for kind, search in searches.items():
             yield Progress(Message("Reading the table"), 1.0)
-            if (found := search(cells)).size:
+            found = search(cells)
+            if found.size and kind == "odd" and options.odd_rows is None:
+                asked = LeftOut(kind, rows[found]).question(grid, int(rows[len(rows) // 2]))
+                notes = [*notes, asked] if to_predict is None else notes
+                found = found[:0] if asked.offers[0].settings["odd_rows"] else found
+            if found.size:
                 sums.append(LeftOut(kind, rows[found]))
                 rows = np.delete(rows, found)
                 cells, decimal = yield from reading(rows)
@@ -180,7 +185,7 @@ def making_table(
         options=options,
         notes=(
             *notes,
-            *(it.note(grid, options) for it in left_out),
+            *(it.note(grid) for it in left_out),
             *layout.notes,
             *renamed,
             *_duration_notes(timed),

@@ -247,7 +247,7 @@ def test_encodings_are_detected(encoding, words):
     text = f"x,{words[0]}\n1,{words[1]}\n2,{words[0]}\n"
     table = read_table(gzip.compress(text.encode(encoding)))
     assert (table.names[1], table.preview()[0][1]) == tuple(words)
-    assert [it.kind for it in table.notes] == ([] if encoding.startswith("utf") else ["encoding"])
+    assert warnings_of(table) == ([] if encoding.startswith("utf") else ["encoding"])
 
 
 def test_an_accent_far_down_the_file_is_seen():

@@ -96,7 +96,18 @@ def test_a_summary_that_does_not_add_up_is_asked_about(line):
         assert [note.rows for note in table.notes if note.asks] == [(lines.index(line) + 2,)]
 
 
-@pytest.mark.parametrize("line", ["n24,,,no", "n24,51,40,", "n24,51,40,NA", "n24,oops,40,no"])
+@pytest.mark.parametrize(
+    "line", ["n24,,,no", "n24,51,40,", "n24,51,40,NA", "n24,oops,40,no", "n24,51,40,YES"]
+)
 def test_a_last_row_with_a_gap_or_a_slip_is_data(line):
     table = read(HEADER, *data(), line)
     assert (table.row_count, table.notes) == (25, ())
+
+
+def test_a_full_row_of_a_new_class_stays_until_the_answer():
+    table = read(HEADER, *data(), "n24,51,40,maybe")
+    assert (table.row_count, note_of(table, "odd-rows").offers[0].settings) == (
+        25,
+        {"odd_rows": True},
+    )
+    assert read(HEADER, *data(), "n24,51,40,maybe", odd_rows=False).row_count == 24

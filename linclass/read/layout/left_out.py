@@ -5,14 +5,9 @@ from typing import NamedTuple
 from linclass.core.arrays import Indices
 from linclass.core.messages import SHOWN, Fix, Message, Note, Plural, listed, question, quote
 from linclass.read.grid import Grid
-from linclass.read.options import ReadOptions
 
 KEEP_SUMMARIES = Fix(Message("Read it as data"), {"find_summaries": False})
 ONE_HEADER_ROW = Fix(Message("Take one row as the header"), {"header_rows": 1})
-_ODD_ROWS = (
-    Fix(Message("Leave it out"), {"odd_rows": False}),
-    Fix(Message("Read it as data"), {"odd_rows": True}),
-)
 
 
 class LeftOut(NamedTuple):
@@ -21,20 +16,30 @@ class LeftOut(NamedTuple):
     kind: str
     rows: Indices
 
-    def note(self, grid: Grid, options: ReadOptions) -> Note:
+    def note(self, grid: Grid) -> Note:
         numbers = tuple(int(row) + 1 for row in self.rows[:SHOWN])
         count, text = len(self.rows), " ".join(filter(None, grid.row(int(self.rows[0]))))
-        if self.kind == "odd" and options.odd_rows is None:
-            asked = Plural(
-                "Row {rows} is unlike the others: {text}. Is it a summary or a remark?",
-                "Rows {rows} are unlike the others: {text}. Are they summaries or remarks?",
-                count, rows=listed(numbers, count), text=quote(text),
-            )  # fmt: skip
-            return question("odd-rows", asked, _ODD_ROWS, rows=numbers)
         message = _left_out(self.kind, count, rows=listed(numbers, count), text=quote(text))
         offers = {"summary": [KEEP_SUMMARIES], "column-types": [ONE_HEADER_ROW]}
         offers["wide-comment"] = offers["summary"]
         return Note(self.kind, message, rows=numbers, offers=offers.get(self.kind, ()))
+
+    def question(self, grid: Grid, usual_row: int) -> Note:
+        """Whether these are data. They likely are, unless they have gaps."""
+        numbers, cells = tuple(int(row) + 1 for row in self.rows), grid.row(int(self.rows[-1]))
+        text = Plural(
+            "Row {rows} is unlike the others: {text}. Is it data, or a summary?",
+            "Rows {rows} are unlike the others: {text}. Are they data, or summaries?",
+            len(numbers),
+            rows=listed(numbers, len(numbers)),
+            text=quote(" ".join(filter(None, cells))),
+        )
+        answers = [
+            Fix(Message("Read it as data"), {"odd_rows": True}),
+            Fix(Message("Leave it out"), {"odd_rows": False}),
+        ]
+        has_gaps = cells.count("") > grid.row(usual_row).count("")
+        return question("odd-rows", text, answers[::-1] if has_gaps else answers, rows=numbers)
 
     @property
     def doubt(self) -> Message:

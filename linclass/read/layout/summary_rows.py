@@ -81,11 +81,17 @@ class _Column:
 
     def is_third_class(self, row: int, others: slice) -> bool:
         """Whether it has a value of its own, where the others have two common ones."""
-        is_filled = self.has_word(row) or not np.isnan(self.numbers[row])
-        values = self.numbers if self.is_measured else self.codes
-        if not self.has_classes or not is_filled or values[row] in values[others]:
+        if not self.has_classes:
             return False
-        values = values[others]
+        if self.has_word(row):
+            word = self.cells.words[self.codes[row]].casefold()
+            spellings = [it.casefold() == word for it in self.cells.words]
+            is_lone = self.cells.word_counts[spellings].sum() == 1
+        else:
+            is_lone = np.count_nonzero(self.numbers == self.numbers[row]) == 1
+        if not is_lone:
+            return False
+        values = (self.numbers if self.is_measured else self.codes)[others]
         classes, sizes = tallied(values[values >= 0 if not self.is_measured else values == values])
         return len(classes) == 2 and 10 * sizes.min() >= len(values)
 

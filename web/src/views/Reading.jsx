@@ -14,7 +14,14 @@ const headers = () => [
   [false, say("No names")],
 ];
 /** Notes offer these, so they need a control only once they are set. */
-const WAYS_BACK = /** @type {const} */ (["header_rows", "find_summaries"]);
+const WAYS_BACK = /** @type {const} */ ([
+  "header_rows",
+  "find_summaries",
+  "odd_rows",
+  "hidden_rows",
+  "hidden_columns",
+  "uncalculated",
+]);
 
 /** @param {{form?: Form, hasDates?: boolean}} props no form if reading failed */
 export function Reading({ form, hasDates }) {
