@@ -37,7 +37,11 @@ def edit_point(
         "add": AppendRow(values | weight | {label_name: label}),
         "erase": DeleteRow(row),
     }
-    return _rewritten(session, dataset, [changes[action]])
+    rewritten = _rewritten(session, dataset, [changes[action]])
+    is_new = action == "add" and dataset.label and label not in dataset.label.levels
+    if is_new and dataset.table.options.odd_rows is None and not dataset.questions:
+        rewritten.settings["odd_rows"] = True  # The first point of a class is no summary.
+    return rewritten
 
 
 def values_at(dataset: Dataset, x: float, y: float) -> dict[str, float]:

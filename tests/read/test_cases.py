@@ -44,6 +44,12 @@ def test_a_summary_row_is_no_class(name, rows):
     assert dataset.label.name in ("Churned", "Won")
 
 
+@pytest.mark.parametrize("path", sorted(CASES.glob("*.csv")), ids=lambda it: it.name)
+def test_the_reader_has_no_question_about_a_plain_case(path):
+    locale = "zh" if path.name.startswith("gbk") else "de"
+    assert not any(note.asks for note in read_table(path, ReadOptions(locale=locale)).notes)
+
+
 def test_a_survey_is_named_by_question_and_item():
     dataset = dataset_of(CASES / "survey-two-rows.csv", label="Would you come back?")
     names = ("Respondent ID", "Did you book online?", "How did you find each of these? - Pool")

@@ -95,8 +95,10 @@ def test_points_between_commas_are_decimal():
 def test_columns_that_disagree_settle_nothing_for_a_third():
     text = "a;b;c;y\n0.5;0,5;1,500;u\n1.5;1,5;2,500;v"
     assert note_of(dataset_of(text), "ambiguous-number").column == "c"
-    settled = contents(dataset_of(text, decimal=","))
-    assert [settled[name] for name in "abc"] == [[0.5, 1.5], [0.5, 1.5], [1.5, 2.5]]
+    # Either answer is about column c, and must not cost the user one of the others.
+    for mark, numbers in {",": [1.5, 2.5], ".": [1500, 2500]}.items():
+        settled = contents(dataset_of(text, decimal=mark))
+        assert [settled[name] for name in "abc"] == [[0.5, 1.5], [0.5, 1.5], numbers]
 
 
 def test_the_last_cells_of_a_long_column_can_settle_its_mark():

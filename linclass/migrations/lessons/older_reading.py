@@ -23,8 +23,6 @@ _ANSWERS: dict[str, dict[str, object]] = {
 
 def as_it_was_read(source: Source, settings: Settings, version: int) -> Settings:
     """A table that cannot be read is left for its opening to explain."""
-    if version == 1:  # It took for data some rows that are now found to be more of the header.
-        settings = replace(settings, odd_rows=True)
     try:
         if isinstance(source, bytes):
             settings = _with_file_settings(unpacked(source, settings.limit_factor), settings)
@@ -38,14 +36,16 @@ def as_it_was_read(source: Source, settings: Settings, version: int) -> Settings
                     settings = settings.updated(_ANSWERS.get(note.kind, note.offers[0].settings))
             if settings == before:
                 return settings
-    except InputError:
+    except InputError as refusal:
+        if {"uncalculated": True} in refusal.fixes.values():
+            return as_it_was_read(source, replace(settings, uncalculated=True), version)
         return settings
 
 
 def _with_file_settings(data: bytes, settings: Settings) -> Settings:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         sheet = settings.sheet or _first_sheet_with_a_table(data, settings)
-        return replace(settings, sheet=sheet, uncalculated=True)
+        return replace(settings, sheet=sheet)
     if settings.encoding or data.isascii():
         return settings
     import chardet

@@ -18,6 +18,7 @@ from linclass.migrations.lessons.guesses.kinds import plain_column
 from linclass.migrations.lessons.guesses.label import is_continuous
 from linclass.migrations.lessons.guesses.roles import as_classes
 from linclass.migrations.lessons.guesses.unused import FEW_ROWS, reason_to_leave_out
+from linclass.migrations.lessons.older_reading import as_it_was_read
 from linclass.migrations.lessons.older_rules import with_rules
 from linclass.migrations.lessons.raw_cells import with_raw_cells
 from linclass.read import Source, Table, read_table
@@ -67,7 +68,7 @@ def _as_it_was_read(source: Source, settings: Settings) -> Settings:
             continue
         undone = _undone(settings, table.notes, READING_KINDS)
         if undone == settings:
-            return settings
+            return as_it_was_read(source, settings, 1)  # What is data again may raise a question.
         settings = undone
 
 
