@@ -128,9 +128,11 @@ AS_SETTINGS = {
         ("--example moons", "--noise 0.05", {"noise": 0.05}),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*Guessed")
 def test_a_flag_changes_the_fit_as_its_python_setting_does(start, flags, settings):
     table, usual = None if start.startswith("-") else start.split()[0], AS_SETTINGS.get(start, {})
-    result = outcome(as_json(f"train {start} {flags}"))
+    usual = usual | {"guess": True}
+    result = outcome(as_json(f"train {start} {flags} --guess"))
     assert result == outcome(linclass.train(table, **usual | settings).to_json())
     assert result != outcome(linclass.train(table, **usual).to_json())
 

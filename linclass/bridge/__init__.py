@@ -25,6 +25,7 @@ METHODS = {
     "configure": "session:Session.configure",
     "advance": "session:Session.advance",
     "migrate_lesson": "lessons:migrate_lesson",
+    "lesson_codebooks": "lessons:lesson_codebooks",
     "formula": "lessons:formula",
     "try_terms": "terms:try_terms",
     "frame": "plot:frame",

@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping
 
+from linclass.bridge.renaming import without_lost_columns
 from linclass.bridge.session import Session
 from linclass.bridge.typed_weights import TypedWeight, about_to_go_on
 from linclass.bridge.wire import reply
-from linclass.core.jobs import complete
+from linclass.codebook import ColumnChoices
+from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError, Message
 from linclass.examples import Example
 from linclass.examples.lessons import LessonStep, lessons
 from linclass.experiment.settings import Settings
+from linclass.experiment.sources import column_choices, settled_dataset
+from linclass.guess import typing_columns
 from linclass.migrations.lessons import migrated
 from linclass.present import describe
 from linclass.present.formulas import FORMULAS, WorkedFormula
+from linclass.read import reading_table
 
 
 @reply
@@ -108,3 +113,31 @@ def migrate_lesson(session: Session, settings: dict[str, object], version: int) 
     source = session.source_for(stored)
     table, current = migrated(source, stored, version, session.test is not None)
     return MigratedLesson(current.changes(stored), None if table is source else str(table))
+
+
+def lesson_codebooks(
+    session: Session, settings: list[dict[str, object]], data: bytes = b"", is_text: bool = False
+) -> Job[list[str | None]]:
+    """What is decided about a table under each of these settings, which all read it alike.
+
+    `data` is the table, unless it is the open example. With a fault or an open question nothing
+    is decided yet, and whoever opens the lesson meets the same.
+    """
+    table, made, codebooks = None, list[tuple[ColumnChoices, str]](), list[str | None]()
+    for own in settings:
+        try:
+            chosen = Settings().updated(own | {"limit_factor": 1})
+            source = data.decode() if is_text else data or session.source_for(chosen)
+            table = table or (yield from reading_table(source, chosen.read_options()))
+            choices = column_choices(table, without_lost_columns(chosen, table))
+            if not (text := next((it for other, it in made if other == choices), None)):
+                dataset = settled_dataset((yield from typing_columns(table, choices)), chosen)
+                text = dataset.codebook.beside_settings().to_text()
+                made.append((choices, text))
+            codebooks.append(text)
+        except InputError:
+            # One that was made for another table may quote that table's cells.
+            if own.get("codebook"):
+                raise
+            codebooks.append(None)
+    return codebooks

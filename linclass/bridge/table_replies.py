@@ -115,7 +115,7 @@ def table_summary(dataset: Dataset) -> TableSummary:
         form=dataset.table.form,
         notes=[note for note in dataset.notes if not note.asks],
         preview=preview_table(dataset, _PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL),
-        columns=[_column_line(column) for column in dataset.columns],
+        columns=[_column_line(column) for column in dataset.source_columns],
         short_names=short_names([column.name for column in dataset.columns]),
     )
 

@@ -41,8 +41,9 @@ def assembled(
         columns[column.name] = replace(column, role="ticks")
         columns |= {it.name: _as_chosen(it, choices) for it in indicators(column, table)}
         notes.append(ticks_note(column))
+    uncounted: tuple[Column, ...] = ()
     if codebook.entry("trials") or codebook.entry("failures"):
-        table, counted = as_counted_cases(table, list(columns.values()))
+        table, counted = as_counted_cases(table, uncounted := tuple(columns.values()))
         columns = dict(zip(columns, counted, strict=True))
     test_rows = None
     if choices.test_where:
@@ -50,7 +51,9 @@ def assembled(
 
         test_rows = parse_condition(choices.test_where, table).rows(columns)
     notes = [note.offering(added_to(choices, note.offers)) for note in notes]
-    return Dataset(table, codebook, tuple(columns.values()), tuple(notes), choices, test_rows)
+    return Dataset(
+        table, codebook, tuple(columns.values()), tuple(notes), choices, test_rows, uncounted
+    )
 
 
 def _as_chosen(indicator: Column, choices: ColumnChoices) -> Column:

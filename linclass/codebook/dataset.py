@@ -29,6 +29,13 @@ class Dataset:
     choices: ColumnChoices
     test_rows: Mask | None = None
     """Those that meet `choices.test_where`, if it is given."""
+    uncounted: tuple[Column, ...] = ()
+    """With trials, the columns before the events became classes."""
+
+    @property
+    def source_columns(self) -> tuple[Column, ...]:
+        """The columns as the user knows them."""
+        return self.uncounted or self.columns
 
     @property
     def source(self) -> Table:
@@ -119,5 +126,5 @@ class Dataset:
             "label": self.label.name if self.label else None,
             "form": asdict(self.table.form),
             "notes": [note.to_json() for note in self.notes],
-            "columns": [column.to_json() for column in self.columns],
+            "columns": [column.to_json() for column in self.source_columns],
         }

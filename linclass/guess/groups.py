@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.codebook import Column
-from linclass.codebook.grouping import numbered_within
 from linclass.core.arrays import distinct
 from linclass.core.messages import (
     Fix,
@@ -96,23 +95,37 @@ def _may_be_group(column: Column, columns: Sequence[Column], table: Table) -> bo
     is_other = names.is_sort_name, names.is_measurement_name, names.is_occasion_name
     if column.name not in table.unnamed and any(says(column.name) for says in is_other):
         return False
-    if not _is_numbering(column) and not _has_id_name(column):
-        return False
-    if not _repeats(column) or (count := len(column.sizes())) < _FEWEST_GROUPS:
+    if column.reason == "id" and column.always_rises():
         return False
     if _has_id_name(column):
-        return count >= _MANY or _are_even(column)
-    if count > 0.6 * len(column.values):
+        count = len(column.sizes()) if _repeats(column) else 0
+        return count >= _MANY or (count >= _FEWEST_GROUPS and _are_even(column))
+    if not (column.is_whole() or _FEWEST_GROUPS <= len(column.levels) <= 0.6 * len(column.values)):
         return False
     others = [it for it in columns if it is not column and it.reason in (None, "date")]
-    stand_together = np.count_nonzero(column.values[1:] != column.values[:-1]) < count
-    is_sorted_amount = column.is_numeric and not any(_is_trait(column, it) for it in others)
-    if stand_together and not is_sorted_amount:
-        return True
-    if not column.is_numeric and any(_fixes(column, it) for it in others):
-        return True
     times = [it for it in others if it.kind == "date" or names.is_occasion_name(it.name)]
-    return any(_is_followed(column, it) for it in times[:3])
+    is_shaped = (
+        _stands_together(column, others)
+        or any(_is_followed(column, it) for it in times[:3])
+        or (
+            not column.is_numeric
+            and _is_numbering(column)
+            and any(_fixes(column, it) for it in others)
+        )
+    )
+    if not (is_shaped and _is_numbering(column) and _repeats(column)):
+        return False
+    return _FEWEST_GROUPS <= len(column.sizes()) <= 0.6 * len(column.values)
+
+
+def _stands_together(column: Column, others: Sequence[Column]) -> bool:
+    """Each value's rows. A sorted measurement's do too, but it carries no trait along."""
+    glance = column.values[:_GLANCE]
+    if np.count_nonzero(glance[1:] != glance[:-1]) > 0.6 * len(glance):
+        return False
+    if column.is_numeric and not any(_is_trait(column, it) for it in others):
+        return False
+    return bool(np.count_nonzero(column.values[1:] != column.values[:-1]) < len(column.sizes()))
 
 
 def _are_even(column: Column) -> bool:
@@ -122,7 +135,7 @@ def _are_even(column: Column) -> bool:
 
 
 def _has_id_name(column: Column) -> bool:
-    is_id = re.search(r"(?i)(?<!ac|pa|al|ip|lu|ol|ro|br|um|ov)id$", column.name)
+    is_id = re.search(r"(?i)(?<!ac|pa|al|ip|lu|ro|br|um|ov)(?<!sol)id$", column.name)
     is_count = (
         column.is_numeric and names.is_count_name(column.name) and column.known[:1].sum() < 100
     )
@@ -151,8 +164,10 @@ def _is_numbering(column: Column) -> bool:
 def _fixes(inner: Column, outer: Column) -> bool:
     """Whether rows that share a value of `inner` always share one of `outer`."""
     for rows in (slice(_GLANCE), slice(None)):
-        known = ~(inner.blank[rows] | outer.blank[rows])
-        values, owners = inner.values[rows][known], outer.values[rows][known]
+        values, owners = inner.values[rows], outer.values[rows]
+        if inner.missing or outer.missing:
+            known = ~(inner.blank[rows] | outer.blank[rows])
+            values, owners = values[known], owners[known]
         _, first, places = np.unique(values, return_index=True, return_inverse=True)
         if (owners != owners[first][places]).any():
             return False
@@ -174,7 +189,7 @@ def _is_followed(column: Column, time: Column) -> bool:
     own, times = (np.unique(it.values, return_inverse=True)[1] for it in (column, time))
     pairs = [int(it @ (it - 1)) for it in (np.bincount(own), np.bincount(times))]
     by_chance = pairs[0] * pairs[1] / (len(own) * (len(own) - 1)) / 2
-    twice = len(own) - len(distinct(own.astype(np.int64) * len(own) + times))
+    twice = len(own) - 1 - int(_paired(column, time).values.max())
     return by_chance >= max(8, 50 * twice) and twice < len(own) / 50
 
 
@@ -196,8 +211,8 @@ def restart_question(group: Column, columns: Sequence[Column]) -> Note | None:
     varying = [it for it in others if len(rows) and not _fixes(ids, it)]
     sites = (it for it in varying if it.role != "label" and not names.is_occasion_name(it.name))
     for site in (it for it in sites if it.few_values(_MANY) is not None):
-        within = numbered_within(ids, site)
-        if 2 * len(within.levels) > len(rows):
+        within = _paired(ids, site)
+        if 2 * (within.values.max() + 1) > len(rows):
             continue
         traits = [it for it in varying if _fixes(within, it) and not _follows(it, site)]
         if traits:
@@ -205,9 +220,17 @@ def restart_question(group: Column, columns: Sequence[Column]) -> Note | None:
     return None
 
 
+def _paired(first: Column, second: Column) -> Column:
+    """With a code for each pair of their values."""
+    own, other = (np.unique(it.values, return_inverse=True)[1] for it in (first, second))
+    codes = np.unique(own.astype(np.int64) * len(own) + other, return_inverse=True)[1]
+    return replace(first, kind="category", values=codes, missing=0)
+
+
 def _follows(column: Column, site: Column) -> bool:
-    pairs = numbered_within(column, site)
-    return len(pairs.levels) == max(len(distinct(it.known)) for it in (site, column))
+    """Whether one is the other under another name, or a coarser one."""
+    count = _paired(column, site).values.max() + 1
+    return any(count == _paired(it, it).values.max() + 1 for it in (site, column))
 
 
 def _restart_question(group: Column, site: Column, traits: Sequence[Column]) -> Note:

@@ -1,6 +1,7 @@
 """Which column is the label: plain from its name or its place, or else asked."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from linclass.read.table import Table
 from linclass.read.vocabulary import LABELS, is_label_name, name_words
 
 _MOST_ANSWERS = 6
+_MOST_COMPARED = 50
 _ATTRIBUTE, _SILENT, _HINT, _OUTCOME, _LABEL = range(-1, 4)
 """What a name may say, from "sex" through "is_late" and "survived" to "label"."""
 
@@ -93,8 +95,15 @@ def _candidates(columns: Sequence[Column], table: Table) -> dict[str, _Candidate
     )
     found: dict[str, _Candidate] = {}
     for position, column in enumerate([*proper, *(it for it in last if it not in proper)]):
-        said, fitness = _name_says(column, table), _fitness(column)
-        is_last = position >= len(proper) - 1
+        said, is_last = _name_says(column, table), position >= len(proper) - 1
+        if is_last or position == 0 or said > _SILENT:
+            fitness = _fitness(column, 1000)
+        elif position < _MOST_COMPARED:  # It can only be a rival, which some of its rows show.
+            fitness = _fitness(
+                replace(column, values=column.values[:: 1 + table.row_count // 2000]), 20
+            )
+        else:
+            continue
         # A column that is plainly meant as the label stays it, so that its fault is explained.
         is_custom = column.name in table.unnamed or column.kind == "text" or not found
         is_meant = said == _LABEL or (column in last and is_custom)
@@ -118,7 +127,7 @@ def _name_says(column: Column, table: Table) -> int:
     if not words or column.name in table.unnamed:
         return _SILENT
     if folded == "y" and table.find("x") is not None and column.name != table.names[-1]:
-        return _ATTRIBUTE  # Beside x, and before another column, it is a coordinate.
+        return _SILENT  # Beside x, and before another column, it is a coordinate.
     is_last_class = folded == "class" and column.name == table.names[-1]
     if (
         words[-1] == "class"
@@ -137,9 +146,9 @@ def _name_says(column: Column, table: Table) -> int:
     return _HINT if has_happened or is_asked or OUTCOMES.intersection(words) else _SILENT
 
 
-def _fitness(column: Column) -> int:
+def _fitness(column: Column, most: int) -> int:
     """3 for two values, 2 for a few words, 1 for more or for codes, 0 for many, -1 for none."""
-    values = column.few_values(1000) if column.kind in ("number", "category") else None
+    values = column.few_values(most) if column.kind in ("number", "category") else None
     if values is None or len(values) < 2 or (column.is_numeric and is_continuous(column)):
         return -1
     if column.is_numeric and len(values) == len(column.known):

@@ -48,7 +48,12 @@ def codes_among(cells: Cells) -> MissingCodes:
     if cells.usual_unit or len(values) - len(cells.word_rows) <= _FEWEST_VALUES:
         return MissingCodes([], [])
     known = values[~np.isnan(values)] if len(cells.word_rows) else values
-    if not _is_code(known.min()) and not _is_code(known.max()):
+    ends = [known.min(), known.max()]
+    if not any(map(_is_code, ends)):
+        return MissingCodes([], [])
+    # More values can only close a gap, so a sample spares most columns the sorting.
+    sample = distinct(np.append(known[:: 1 + len(known) // 2000], ends))
+    if not (_above(sample, known) or _below(sample)):
         return MissingCodes([], [])
     levels = distinct(known)
     high = _above(levels, known)
@@ -96,7 +101,9 @@ def _below(levels: Floats) -> list[float]:
     """Likewise the lowest. Under values that are never negative, they need no gap."""
     count = int(np.searchsorted(levels, 0))
     if 0 < count <= min(5, len(levels) - 2) and all(map(_is_code, levels[:count])):
-        runs_through_zero = levels[0] == -count and levels[count] == 0
+        runs_through_zero = (
+            levels[0] >= -count - 1 and levels[count - 1] == -1 and levels[count] == 0
+        )
         is_short = levels[count - 1] >= -1 and levels[-1] < 3 and levels[0] > -3
         # As a scale from -2 to 2 does, or a difference.
         is_value = is_short or (runs_through_zero and (count > 3 or levels[-1] < 3 * count))

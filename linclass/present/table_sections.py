@@ -55,7 +55,7 @@ def columns_section(dataset: Dataset, show_unused: bool = True) -> Section:
         Message("Values"),
     ]
     rows: list[list[Text]] = []
-    for it in dataset.columns:
+    for it in dataset.source_columns:
         values = it.summary() if show_unused or it.is_used else ""
         rows.append([it.name, KIND_NAMES[it.kind], ROLE_NAMES[it.role], count(it.missing), values])
     height, width = rows_and_columns(dataset)

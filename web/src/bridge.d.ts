@@ -377,6 +377,7 @@ export type Methods = {
   configure: { arguments: { settings: Record<string, unknown>; known?: KnownColumn[] }; reply: Setup };
   advance: { arguments: { iteration?: number | null; detours?: Restart[] }; reply: Trained };
   migrate_lesson: { arguments: { settings: Record<string, unknown>; version: number }; reply: MigratedLesson };
+  lesson_codebooks: { arguments: { settings: Record<string, unknown>[]; is_text?: boolean }; reply: (string | null)[] };
   formula: { arguments: { name: string; row?: number | null }; reply: WorkedFormula };
   try_terms: { arguments: { changes: Record<string, unknown>; column?: string | null; shape?: string | null; partner?: string | null }; reply: TriedTerms };
   frame: { arguments: { iteration?: number | null; later?: boolean; typed?: TypedWeight[]; extent?: [number, number, number, number] | null; rough?: boolean; scored?: boolean }; reply: Frame };

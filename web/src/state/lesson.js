@@ -8,7 +8,7 @@ import { currentDocument, newDocument } from "./documents.js";
 import { atStep, newGuide } from "./guide.js";
 import { withoutRetired } from "./older-lessons.js";
 import { pinReceived, pinToSend } from "./pins.js";
-import { ask } from "./python.js";
+import { asBytes, ask } from "./python.js";
 import { packSource, sizeOf, unpackSource } from "./sources.js";
 import {
   changesFrom,
@@ -50,15 +50,48 @@ function currentLesson() {
   };
 }
 
-/** Of a workbook only the table in use is sent: its other sheets are not the reader's business. */
+/** @typedef {ReturnType<typeof currentLesson> & {steps?: ReturnType<typeof stepsToSend>["steps"]}} Lesson */
+
 export async function lessonToSend(/** @type {boolean} */ withSteps) {
   const guide = withSteps ? currentGuide() : null;
   const lesson = { ...currentLesson(), ...(guide && stepsToSend(guide)) };
+  return withCodebooks(await withOneSheet(lesson));
+}
+
+/**
+ * Of a workbook only the table in use is sent: its other sheets are not the reader's business.
+ * @param {Lesson} lesson @returns {Promise<Lesson>}
+ */
+async function withOneSheet(lesson) {
   if (store.source.value.kind !== "file" || lesson.table.kind !== "file") return lesson;
   const sheet = await ask("sheet_in_use", {});
   if (!sheet) return lesson;
   const settings = { ...lesson.settings, ...sheet.settings };
   return { ...lesson, table: { kind: "text", text: sheet.text }, settings };
+}
+
+/**
+ * A lesson holds what was decided about its table, so that no later guess can change it.
+ * A built-in example needs none, and an older lesson gets its own when it is brought up to date.
+ * @param {Lesson} lesson @returns {Promise<Lesson>}
+ */
+async function withCodebooks(lesson) {
+  const source = unpackSource(lesson.table);
+  const own = (lesson.steps ?? []).map((step) => ({ ...lesson.settings, ...step.settings }));
+  const settings = [lesson.settings, ...own];
+  const isBuiltIn = source.kind === "example" && !settings.some((it) => it.codebook);
+  if (isBuiltIn || lesson.version < store.LESSON_VERSION) return lesson;
+  const [codebook, ...ofSteps] = await ask(
+    "lesson_codebooks",
+    { settings, is_text: source.kind === "text" },
+    { bytes: asBytes(source) },
+  );
+  const shared = { ...lesson.settings, codebook };
+  const steps = lesson.steps?.map((step, at) => ({
+    ...step,
+    settings: changesFrom(shared, settingsOfStep({ ...own[at], codebook: ofSteps[at] })),
+  }));
+  return { ...lesson, settings: shared, ...(steps && { steps }) };
 }
 
 /** A step has only the settings in which it differs from its lesson. @param {Guide} guide */

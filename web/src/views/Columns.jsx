@@ -17,7 +17,7 @@ const KINDS = /** @type {Record<string, ColumnList>} */ ({
   category: "categorical",
   date: "dates",
 });
-/** @typedef {"numeric" | "categorical" | "dates" | "include" | "ignore" | "literal"} ColumnList */
+/** @typedef {"numeric" | "categorical" | "dates" | "include" | "ignore" | "literal" | "ticks"} ColumnList */
 
 /** A patch that puts the column in one of these lists, or none, and takes it out of the others. */
 function listed(/** @type {string} */ name, /** @type {ColumnList[]} */ lists, chosen = "") {
@@ -32,7 +32,7 @@ function listed(/** @type {string} */ name, /** @type {ColumnList[]} */ lists, c
 /** @param {TableSummary} table @param {string} name @param {string} role */
 function setRole(table, name, role) {
   const { features, class_weight } = settings.value;
-  const list = { feature: "include", ignored: "ignore" }[role];
+  const list = { feature: "include", ticks: "include", ignored: "ignore" }[role];
   const others = features?.filter((other) => other !== name);
   const label = role === "label" ? name : table.label === name ? null : table.label;
   const relabelled = label !== table.label && {
@@ -47,12 +47,19 @@ function setRole(table, name, role) {
     role === single ? name : had === single ? "" : null;
   const changes = {
     ...listed(name, ["include", "ignore"], list),
+    ...(role === "ticks" && listed(name, ["ticks", "categorical"], "ticks")),
+    ...(had === "ticks" &&
+      role === "feature" &&
+      listed(name, ["ticks", "categorical"], "categorical")),
     ...relabelled,
     ...(role === "weight" && { levels: withoutColumn(settings.value.levels, name) }),
     label,
     features: others ? [...others, ...(role === "feature" ? [name] : [])] : null,
     weight_column: holder("weight") ?? settings.value.weight_column,
     group: holder("group") ?? settings.value.group,
+    strata: holder("strata") ?? settings.value.strata,
+    trials: holder("trials") ?? settings.value.trials,
+    failures: holder("failures") ?? settings.value.failures,
   };
   if (role === "feature" && settings.value.terms) proposeForColumn(name, { changes });
   else change(changes);
