@@ -178,7 +178,7 @@ def _is_trait(group: Column, other: Column) -> bool:
     """Whether it changes only where a group starts, and then up and down, as no mere rank does."""
     steps = np.diff(np.nan_to_num(other.values[:_GLANCE]))
     is_fixed = not steps[np.diff(group.values[:_GLANCE]) == 0].any()
-    return is_fixed and min(np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)) >= 2
+    return is_fixed and bool(min((steps > 0).sum(), (steps < 0).sum()) >= 2)
 
 
 def _is_followed(column: Column, time: Column) -> bool:

@@ -238,3 +238,21 @@ def test_nothing_that_replaces_a_table_loses_it(page):
     assert user.weights(page).tolist() == before.tolist()
     expect(page.get_by_role("region", name="Note")).to_have_text("Week 3")
     expect(page.get_by_role("button", name="Unpin")).to_have_count(1)
+
+
+def test_a_lesson_holds_its_codebook(page, new_page):
+    rows = (f"{999 if n < 2 else 20 + n},{n * 7 % 11},{'ab'[n % 5 < 2]}\n" for n in range(40))
+    user.visit(page)
+    user.paste(page, "age,tenure,left\n" + "".join(rows))
+    user.press(page, "Share")
+    expect(page.get_by_role("dialog")).to_contain_text("Your data is inside the link")
+    fragment = user.field(page, "Link").input_value().split("#lesson=")[1]
+    lesson = json.loads(zlib.decompress(base64.urlsafe_b64decode(fragment + "==")))
+    codebook = json.loads(lesson["settings"]["codebook"])
+    assert codebook["fields"][0]["missingValues"][0] == "999"
+
+    # As if its release had guessed otherwise.
+    codebook["fields"][0]["role"] = "ignored"
+    lesson["settings"]["codebook"] = json.dumps(codebook)
+    student = user.visit(new_page(), f"lesson={packed(lesson)}")
+    assert user.weights(student).size == user.weights(page).size - 1

@@ -173,7 +173,7 @@ def test_ids_without_a_header_need_not_be_in_order():
     ],
 )
 def test_a_label_may_mix_its_spellings_of_yes_and_no(cells, classes):
-    targets = dataset_of(table_of(x=noise(12), y=cells * 3)).targets()
+    targets = dataset_of(table_of(x=noise(12), y=cells * 3), odd_rows=True).targets()
     assert targets.classes == classes
     assert targets.y.tolist() == [int(cell not in ("0", "FALSE")) for cell in cells * 3]
 
