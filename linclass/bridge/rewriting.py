@@ -53,11 +53,11 @@ def values_at(dataset: Dataset, x: float, y: float) -> dict[str, float]:
 
 
 def sheet_in_use(session: Session) -> Rewritten | None:
-    """A workbook's table as text, without the other sheets. None for any other file."""
+    """The table as text, without its file's other sheets or arrays. None if there can be none."""
     if session.dataset is None:
         raise InputError(Message("This file can be shared once it opens as a table."))
-    is_workbook = session.dataset.table.form.format == "workbook"
-    return _rewritten(session, session.dataset, []) if is_workbook else None
+    has_more = session.dataset.table.form.format in ("workbook", "matlab", "numpy")
+    return _rewritten(session, session.dataset, []) if has_more else None
 
 
 def _rewritten(session: Session, dataset: Dataset, changes: list[Change]) -> Rewritten:
@@ -66,7 +66,13 @@ def _rewritten(session: Session, dataset: Dataset, changes: list[Change]) -> Rew
     settings: dict[str, object] = {}
     if dataset.label and not dataset.questions:
         settings["label"] = dataset.label.name
-    if form.format == "workbook":
+    declared = dataset.table.declared
+    if declared.levels or declared.orders or declared.titles or declared.weight is not None:
+        # Text cannot say what the file did, and a codebook would close the open questions.
+        if dataset.questions:
+            raise InputError(Message("Answer the question about the table first."))
+        settings["codebook"] = dataset.codebook.beside_settings().to_text()
+    if not form.is_text:
         settings |= {"separator": ",", "header": form.header, "sheet": None, "label_sheet": None}
         settings["header_rows"] = 1 if form.header else None
     text = session.source if isinstance(session.source, str) else ""

@@ -58,6 +58,9 @@ def reading_labelled(
     options = settings.read_options()
     if options.header is None:
         options = replace(options, header=spec.shape.header)
+    # In fewer rows, all the values of a scale may happen to have value labels.
+    amounts = (it.name for it in spec.columns if it.kind == "number" and not it.tick)
+    options = replace(options, codes=(*options.codes, *amounts))
     where = Message("This concerns the test table.")
     try:
         table = yield from reading_rows(source, options, None)

@@ -92,6 +92,10 @@ def _main_table(
         kept = kept | {it.name for it in condition_columns(dataset)}
     if _is_all_kept(table, kept) and not dataset.codebook.left_out_rows:
         return source, settings
+    # Text cannot list a category's levels, as the file did.
+    listed = {table.names[at] for at in {*table.declared.levels, *table.declared.orders}} & kept
+    levels = {it.name: it.levels for it in dataset.columns if it.name in listed and it.levels}
+    settings = settings.updated({"levels": levels | dict(settings.levels)})
     used = Withholding(dataset).is_used
     for name in ("missing", "zero", "levels", "at"):
         by_column = getattr(settings, name).items()
@@ -120,8 +124,8 @@ def _test_table(
 
 
 def _is_all_kept(table: Table, kept: set[str]) -> bool:
-    """Titles, remarks and a workbook's other sheets may hold names too."""
-    has_more = table.form.format == "workbook" or any(it.rows for it in table.notes)
+    """Titles, remarks and a file's other sheets or arrays may hold names too."""
+    has_more = not table.form.is_text or any(it.rows for it in table.notes)
     return kept.issuperset(table.names) and not has_more
 
 
@@ -144,7 +148,7 @@ def _text(table: Table, kept: set[str], new: Mapping[str, list[str]]) -> str:
     separator = (table.form.format == "text" and table.form.separator) or "\t"
     return "".join(
         separator.join(quoted_cell(it, separator) for it in rows.get(at, ())) + "\n"
-        for at in range(max(rows) + 1)
+        for at in range(min(0, min(rows)), max(rows) + 1)
     )
 
 

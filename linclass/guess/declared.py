@@ -38,6 +38,10 @@ def with_file_choices(
     """The file's word, as ARFF has one, on the columns that no codebook has `described`."""
     declared, label = table.declared, choices.label
     names = {at: name for at, name in enumerate(table.names) if name not in described}
+    if choices.weight_column is None and declared.weight in names:
+        weight = names[declared.weight]
+        if weight not in {label, choices.group, *(choices.features or ()), *choices.ignore}:
+            choices = replace(choices, weight_column=weight)
     taken = {choices.weight_column, choices.group, *(choices.features or ()), *choices.ignore}
     if label is None and declared.label in names and names[declared.label] not in taken:
         label = names[declared.label]

@@ -105,9 +105,10 @@ def _how_it_was_read(form: Form) -> Message:
     if form.format == "text" and form.separator:
         name = SEPARATORS.get(form.separator, quote(form.separator))
         said.append(Message("Separator: {separator}.", separator=name))
-    if form.sheet:
+    is_workbook = form.format == "workbook"
+    if form.sheet and is_workbook:
         said.append(Message("The rows are from sheet {sheet}.", sheet=quote(form.sheet)))
-    if form.label_sheet:
+    if form.label_sheet and is_workbook:
         said.append(Message("The labels are from sheet {sheet}.", sheet=quote(form.label_sheet)))
     said.append(Message("It has a header.") if form.header else Message("It has no header."))
     if form.decimal == ",":

@@ -136,6 +136,7 @@ class Declared:
     """The levels of each other category, the reference first. All are taken as written."""
     titles: Mapping[int, str] = field(default_factory=dict)
     """What tables to print call a column, such as a variable label of SPSS."""
+    weight: int | None = None
 
 
 @dataclass(frozen=True)
@@ -162,6 +163,10 @@ class Form:
     sheet: str | None = None
     label_sheet: str | None = None
     sheets: tuple[str, ...] = ()
+
+    @property
+    def is_text(self) -> bool:
+        return self.format in ("text", "markdown", "list")
 
 
 class SheetError(InputError):

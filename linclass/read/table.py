@@ -215,7 +215,15 @@ def _among(declared: Declared, columns: list[int]) -> Declared:
         for part in (declared.orders, declared.levels)
     )
     titles = {place[at]: it for at, it in declared.titles.items() if at in place}
-    return Declared(place.get(declared.label), categories, ignored, orders, levels, titles)
+    return Declared(
+        place.get(declared.label),
+        categories,
+        ignored,
+        orders,
+        levels,
+        titles,
+        place.get(declared.weight),
+    )
 
 
 def _duration_notes(names: list[str]) -> list[Note]:

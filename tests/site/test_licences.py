@@ -40,7 +40,13 @@ def test_the_site_has_the_full_notices(site):
     assert {*wheels, "pyodide", "preact", "comlink", "d3_scale"} <= set(headings)
     for kept in NOTICES.rglob("*.txt"):
         assert kept.read_text("utf-8") in page, kept.name
-    for words in ("Bitstream Vera", "Reserved Font Name", "Palmer Station", "calamine 0."):
+    for words in (
+        "Bitstream Vera",
+        "Reserved Font Name",
+        "Palmer Station",
+        "calamine 0.",
+        "snap 1.",
+    ):
         assert words in page
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from linclass.read.options import Expected, Form, ReadOptions, SheetError
 from linclass.read.table import Table
 
 _PART = re.compile(r"_?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?!ue)|dev|cv)(?:_?set)?_?")
+_OF_X = re.compile(r"X\d+")
 _LABELS = ("y", "label", "labels", "target", "targets", "class", "classes")
 
 
@@ -46,6 +48,8 @@ def tabulating_arrays(
     if not arrays:
         raise InputError(Message("There is no data: the file holds no matrix of numbers or text."))
     names = tuple(arrays) if len(arrays) > 1 else ()
+    if not names:
+        options = replace(options, sheet=None, label_sheet=None)
     for name in filter(None, (options.sheet, options.label_sheet)):
         if name not in arrays:
             message = Message(
@@ -59,6 +63,8 @@ def tabulating_arrays(
     matrix, notes = _chosen_matrix(arrays, options)
     labels = _chosen_labels(arrays, matrix, options)
     variables, used = _variables(arrays, matrix, labels, options)
+    if expected and not variables[0].name and all(map(_OF_X.fullmatch, expected.names)):
+        variables = [it._replace(name=f"X{at + 1}") for at, it in enumerate(variables)]
     if unused := [it for it in arrays if it not in used]:
         message = Message(
             "Read {names}. The file also has {others}.",
@@ -67,8 +73,7 @@ def tabulating_arrays(
         )
         notes = notes or [Note("arrays", message)]
     form = Form(format, sheet=matrix if names else None, label_sheet=labels, sheets=names)
-    label = len(variables) - 1 if labels else None
-    return (yield from tabulating(variables, form, options, expected, notes, label))
+    return (yield from tabulating(variables, form, options, expected, notes))
 
 
 def _stem(name: str) -> str:
@@ -159,9 +164,8 @@ def _variables(
         TypedColumn(_column_name(it), cells_of(arrays[it].load().ravel())) for it in vectors
     )
     if labels:
-        variables.append(
-            TypedColumn(_column_name(labels), _labels(arrays, labels, height, options))
-        )
+        y = _labels(arrays, labels, height, options)
+        variables.append(TypedColumn(_column_name(labels), y, role="label"))
     return variables, [matrix, *beside]
 
 

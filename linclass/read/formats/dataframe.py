@@ -14,6 +14,8 @@ from linclass.read.grid import value_text
 from linclass.read.options import Expected, Form, ReadOptions
 from linclass.read.table import Table
 
+_WORDS_OR_CODES = (nw.String, nw.Categorical, nw.Enum)
+
 
 def reading_dataframe(source: Any, options: ReadOptions, expected: Expected | None) -> Job[Table]:
     if not nw.dependencies.is_into_dataframe(source):
@@ -28,15 +30,22 @@ def reading_dataframe(source: Any, options: ReadOptions, expected: Expected | No
     check_size(height, width, options)
     if not height or not width:
         raise InputError(Message("There is no data: the DataFrame is empty."))
-    variables = [_variable(value_text(name), series) for name, series in _columns(source)]
+    variables = list(_variables(source))
     return (yield from tabulating(variables, Form("dataframe"), options, expected))
 
 
-def _columns(source: Any) -> Iterator[tuple[object, nw.Series[Any]]]:
-    if nw.dependencies.is_pandas_like_dataframe(source):
-        # pandas lets columns share a name, which narwhals refuses in a whole frame.
-        return ((name, nw.from_native(it, series_only=True)) for name, it in source.items())
-    return ((it.name, it) for it in nw.from_native(source, eager_only=True).iter_columns())
+def _variables(source: Any) -> Iterator[TypedColumn]:
+    if not nw.dependencies.is_pandas_like_dataframe(source):
+        for series in nw.from_native(source, eager_only=True).iter_columns():
+            yield _variable(series.name, series)
+        return
+    # pandas lets columns share a name, which narwhals refuses in a whole frame.
+    for name, native in source.items():
+        # Through narwhals, a wide frame of numbers takes over twice as long.
+        if isinstance(native.dtype, np.dtype) and native.dtype.kind in "fiu":
+            yield TypedColumn(value_text(name), native.to_numpy())
+        else:
+            yield _variable(value_text(name), nw.from_native(native, series_only=True))
 
 
 def _variable(name: str, series: nw.Series[Any]) -> TypedColumn:
@@ -47,6 +56,8 @@ def _variable(name: str, series: nw.Series[Any]) -> TypedColumn:
     if series.implementation.is_polars() and series.dtype == nw.Categorical:
         # These have no levels of their own, and polars sorts them as words.
         categories, is_ordered = sorted(series.drop_nulls().unique().to_list()), False
+    elif isinstance(series.dtype, nw.Enum):
+        categories = list(series.dtype.categories)
     else:
         categories = series.cat.get_categories().to_list()
     levels = dict.fromkeys(filter(None, map(value_text, categories)))
@@ -56,10 +67,12 @@ def _variable(name: str, series: nw.Series[Any]) -> TypedColumn:
 
 
 def _cells(series: nw.Series[Any]) -> NDArray[Any]:
-    dtype = series.dtype
+    dtype, is_full = series.dtype, not series.null_count()
     # Among floats, large whole numbers such as IDs would lose their last digits.
-    if dtype.is_float() or (dtype.is_integer() and not series.null_count()):
-        return series.to_numpy()
+    if dtype.is_float() or (is_full and (dtype.is_integer() or dtype in _WORDS_OR_CODES)):
+        values = series.to_numpy()
+        if values.dtype.kind in "fiuO":
+            return values
     cells = np.fromiter(series.to_list(), dtype=object, count=len(series))
     cells[series.is_null().to_numpy()] = None
     return cells

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linclass.core.jobs import Job, Progress, reported
-from linclass.core.messages import Message, Note, quote, quoted_list
+from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 from linclass.read.encodings import decoding
 from linclass.read.formats.variables import TypedColumn, tabulating
 from linclass.read.grid import value_text
@@ -67,7 +67,7 @@ def labelling(
     for it in stored:
         yield READING
         variable, unused_label = _variable(it, decode, options, expected)
-        variables.append(variable)
+        variables.append(variable._replace(role="weight" if it.is_weight else None))
         if unused_label:
             partly_labelled[variable.name] = unused_label
         if it.is_weight and not expected:
@@ -139,4 +139,5 @@ def _partly_labelled_note(examples: dict[str, tuple[str, str]]) -> Note:
 
 def _weight_note(name: str) -> Note:
     message = Message("The file was saved with its cases weighted by {name}.", name=quote(name))
-    return Note("file-weights", message, name)
+    unweighted = Fix(Message("Do without weights"), {"weight_column": ""})
+    return Note("file-weights", message, name, offers=[unweighted])

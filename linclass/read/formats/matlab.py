@@ -22,7 +22,7 @@ _NUMBERS |= {12: "i8", 13: "u8", 17: "u2", 18: "u4"}
 _MATRIX, _COMPRESSED, _UTF8 = 14, 15, 16
 # The classes of arrays. Those from 6 to 15 hold numbers.
 _CELL, _CHAR, _SPARSE, _OPAQUE = 1, 4, 5, 17
-_IS_COMPLEX = 0x800
+_IS_LOGICAL, _IS_COMPLEX = 0x200, 0x800
 
 
 class _Matrix(NamedTuple):
@@ -32,6 +32,7 @@ class _Matrix(NamedTuple):
     shape: tuple[int, ...]
     body: memoryview
     order: str
+    is_logical: bool
 
 
 def reading_matlab(data: bytes, options: ReadOptions, expected: Expected | None) -> Job[Table]:
@@ -97,7 +98,8 @@ def _matrix(content: memoryview, order: str) -> _Matrix:
     kind = 0 if flags & _IS_COMPLEX else flags & 0xFF
     shape = () if kind == _OPAQUE else tuple(map(int, _numbers(file)))
     require(min(shape, default=0) >= 0)
-    return _Matrix(str(_element(file)[1], "utf-8"), kind, shape, content[file.at :], order)
+    name = str(_element(file)[1], "utf-8")
+    return _Matrix(name, kind, shape, content[file.at :], order, bool(flags & _IS_LOGICAL))
 
 
 def _loaded(matrix: _Matrix) -> NDArray[Any]:
@@ -105,7 +107,7 @@ def _loaded(matrix: _Matrix) -> NDArray[Any]:
     with refusing_damage("MATLAB"):
         file = Cursor(matrix.body, matrix.order)
         if matrix.kind == _SPARSE:
-            return _dense(file, matrix.shape)
+            return _dense(file, matrix.shape, matrix.is_logical)
         if matrix.kind == _CELL:
             cells = [_cell(file, matrix.name) for _ in range(math.prod(matrix.shape))]
             return np.array(cells, dtype=object).reshape(matrix.shape, order="F")
@@ -128,12 +130,12 @@ def _cell(file: Cursor, name: str) -> object:
     return _loaded(cell).item()
 
 
-def _dense(file: Cursor, shape: tuple[int, ...]) -> NDArray[Any]:
-    rows, column_starts, values = _numbers(file), _numbers(file), _numbers(file)
+def _dense(file: Cursor, shape: tuple[int, ...], is_logical: bool) -> NDArray[Any]:
+    rows, column_starts = _numbers(file), _numbers(file)
     counts = np.diff(column_starts.astype(np.int64))
     require(len(shape) == 2 and rows.dtype.kind in "iu" and (counts >= 0).all())
     require((count := counts.sum()) <= len(rows))
     columns = np.repeat(np.arange(shape[1]), counts.astype(np.intp))
     dense = np.zeros(shape)
-    dense[rows[:count], columns] = values[:count]
+    dense[rows[:count], columns] = 1 if is_logical else _numbers(file)[:count]
     return dense

@@ -1,7 +1,7 @@
 """A table from columns that are stored one by one, each with its name and its type."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,7 @@ class TypedColumn(NamedTuple):
     levels: tuple[str, ...] = ()
     """Those of a category, the reference first."""
     is_ordered: bool = False
+    role: Literal["label", "weight"] | None = None
 
 
 def check_size(height: int, width: int, options: ReadOptions) -> None:
@@ -42,13 +43,14 @@ def tabulating(
     options: ReadOptions,
     expected: Expected | None,
     notes: Sequence[Note] = (),
-    label: int | None = None,
 ) -> Job[Table]:
     if not variables or not len(variables[0].cells):
         raise InputError(Message("There is no data: the table is empty."))
     categories = {at: it for at, it in enumerate(variables) if it.levels}
+    roles = {it.role: at for at, it in enumerate(variables)}
     declared = Declared(
-        label=label,
+        label=roles.get("label"),
+        weight=roles.get("weight"),
         categories=tuple(categories),
         orders={at: it.levels for at, it in categories.items() if it.is_ordered},
         levels={at: it.levels for at, it in categories.items() if not it.is_ordered},

@@ -4,6 +4,7 @@ import io
 import shutil
 
 import openpyxl
+import pandas as pd
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -68,6 +69,9 @@ def test_everything_works_with_the_server_gone(host, visit):
 
     steps.open_file(page, "plants.xlsx", workbook(steps.TABLE))
     steps.shows_a_fit_of(page, "moss")
+    ferns = pd.read_csv(io.StringIO(steps.TABLE.replace("moss", "bracken")))
+    steps.open_file(page, "plants.parquet", ferns.to_parquet())
+    steps.shows_a_fit_of(page, "bracken")
     steps.open_file(page, "legacy.csv", steps.TABLE.replace("moss", "café crème").encode("cp1252"))
     steps.shows_a_fit_of(page, "café crème")
 

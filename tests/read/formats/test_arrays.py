@@ -88,6 +88,7 @@ def test_matlab_s_texts_and_sparse_matrices(kind):
     names = np.array(["yes", "否", "yes", "yes", "否"], dtype=kind)
     found = cells(mat(meas=scipy.sparse.csc_array(X), species=names))
     assert found == {"meas1": TABLE["X1"], "meas2": TABLE["X2"], "species": names.tolist()}
+    assert cells(mat(X=scipy.sparse.csc_array(X > 1)))["X1"] == [*"10111"]
 
 
 def test_a_struct_is_refused_with_the_way_out():

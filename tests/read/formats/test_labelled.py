@@ -13,8 +13,8 @@ import pytest
 import linclass
 from linclass import InputError
 from linclass.read.grid import value_text
-from tests.read.formats.files import LABELS, cells, dta, sav, saved, table_of, trial
-from tests.reading import note_of
+from tests.read.formats.files import LABELS, cells, dta, sav, saved, table_of, trial, worded
+from tests.reading import dataset_of, note_of
 
 WRITERS = {
     "sav": sav,
@@ -155,12 +155,18 @@ def test_a_scale_with_labels_at_its_ends_is_numbers_even_in_one_new_row(write):
         model = linclass.train(data, label="relapse").model
     alone = model.predict_proba(write(frame[:1], variable_value_labels=labels))
     np.testing.assert_allclose(alone, model.predict_proba(data)[:1])
+    ends = frame[frame["pain"] % 6 == 0]
+    tested = linclass.evaluate(model, write(ends, variable_value_labels=labels))
+    assert tested.log_loss == linclass.evaluate(model, worded(ends)).log_loss
 
 
-def test_the_weights_of_spss_are_pointed_out():
+def test_the_weights_of_spss_are_obeyed():
     data = sav(trial())
-    table = table_of(data[:76] + struct.pack("<i", 2) + data[80:])
-    assert note_of(table, "file-weights").column == "stage"
+    data = data[:76] + struct.pack("<i", 2) + data[80:]
+    dataset = dataset_of(data, label="relapse")
+    assert dataset.weight.name == "stage"
+    (unweighted,) = note_of(dataset, "file-weights").offers
+    assert dataset_of(data, label="relapse", **unweighted.settings).weight is None
 
 
 def test_the_encoding_that_spss_names_is_obeyed():

@@ -26,7 +26,8 @@ const WAYS_BACK = /** @type {const} */ ([
 /** @param {{form?: Form, hasDates?: boolean}} props no form if reading failed */
 export function Reading({ form, hasDates }) {
   const encodings = controls.encoding.suggestions;
-  const isWorkbook = form?.format === "workbook";
+  const isText = !form || ["text", "markdown", "list"].includes(form.format);
+  const hasValueLabels = form?.format === "spss" || form?.format === "stata";
   /** @param {SettingName} name @param {[unknown, string][]} choices */
   const choice = (name, choices) => (
     <Overrule name={name} choices={choices} found={form && Reflect.get(form, name)} />
@@ -34,16 +35,26 @@ export function Reading({ form, hasDates }) {
   return (
     <details open={!form}>
       <summary>{say("How it is read")}</summary>
-      {!isWorkbook && choice("separator", Object.entries(controls.separator.suggestions))}
+      {isText && choice("separator", Object.entries(controls.separator.suggestions))}
       {choice("decimal", Object.entries(controls.decimal.choices))}
       {hasDates && choice("date_order", Object.entries(controls.date_order.choices))}
-      {choice("header", headers())}
+      {(isText || form?.format === "workbook") && choice("header", headers())}
+      {hasValueLabels && (
+        <TextField
+          label={controls.codes.label}
+          hint={controls.codes.help}
+          value={settings.value.codes.join(", ")}
+          onType={(text, finished) => {
+            if (finished) change({ codes: text.split(/[\s,，]+/).filter(Boolean) });
+          }}
+        />
+      )}
       {WAYS_BACK.filter((name) => settings.value[name] !== defaults[name]).map((name) => (
         <button key={name} type="button" onClick={() => change({ [name]: defaults[name] })}>
           {say("Undo: {setting}", { setting: controls[name].label })}
         </button>
       ))}
-      {source.value.kind === "file" && !isWorkbook && (
+      {source.value.kind === "file" && (isText || hasValueLabels) && (
         <>
           <TextField
             label={controls.encoding.label}

@@ -109,7 +109,8 @@ def _plain(element: _Element, file: Cursor, count: int) -> NDArray[Any]:
     if element.type == _INT96:  # Seconds, from nanoseconds and a day.
         moments = file.array([("time", "i8"), ("day", "i4")], count)
         days = moments["day"].astype(float) - _JULIAN_DAY_OF_1970
-        return days * DAY + moments["time"] / 1e9
+        seconds: NDArray[Any] = days * DAY + moments["time"] / 1e9
+        return seconds
     if _FLOAT16 in element.logical:
         return file.array("f2", count)
     if element.type not in (_BYTES, _FIXED_BYTES):

@@ -82,8 +82,7 @@ def _unread() -> InputError:
     return InputError(
         Message(
             "This Parquet file is packed in a rare way, which cannot be read. "
-            "Save it again, for example with: {command}",
-            command='pandas.read_parquet(FILE).to_parquet("table.parquet")',
+            "Save it again, for example with: pandas.read_parquet(FILE).to_parquet('table.parquet')"
         )
     )
 
