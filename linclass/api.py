@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from linclass.codebook import Dataset
-from linclass.core.files import write_whole
+from linclass.core.files import protect_codebook, write_whole
 from linclass.core.jobs import Job, complete
 from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.core.questions import as_arguments
@@ -40,7 +40,7 @@ STATISTICS_SETTINGS = (*TABLE_SETTINGS, "terms", "reference", "threshold", "stat
 COMPARISON_SETTINGS = (*TABLE_SETTINGS, "split", "matrix", "fit", "scores")
 EVALUATION_SETTINGS = (
     *("reading", "label", "weight_column", "group", "literal", "missing"),
-    *("weights_are", "threshold"),
+    *("weights_are", "leave_out_rows", "threshold"),
 )
 
 
@@ -166,6 +166,11 @@ def save_report(run: "Run | Statistics", path: FilePath, title: str | None = Non
     write_whole(path, report(run, title).encode())
 
 
+def save_codebook(run: "Run | Statistics", path: FilePath) -> None:
+    """Writes what each column was taken to be, for `codebook=` to read another table alike."""
+    write_whole(path, run.prepared.dataset.codebook.to_text().encode())
+
+
 def report_text(run: "Run | Statistics") -> str:
     """Every sentence and table of the report."""
     from linclass.export.contents import plain_report
@@ -199,15 +204,19 @@ def prepare(
 
 
 def preparing(
-    table: Source | None, example: str | None, changes: Mapping[str, Any], to_fit: bool = True
+    table: Source | None,
+    example: str | None,
+    changes: Mapping[str, Any],
+    needs_answers: bool = True,
 ) -> Job[tuple[Dataset, Settings]]:
     """The typed table, and the defaults or the example's settings with these changes.
 
-    Only a table that is not `to_fit` may come with open questions.
+    Only without `needs_answers` may the table come with open questions.
     """
+    protect_codebook(changes.get("codebook"))
     if table is not None and example is None:
         settings = _applicable(Settings(), changes)
-        reading = reading_settled if to_fit or settings.guess else reading_dataset
+        reading = reading_settled if needs_answers or settings.guess else reading_dataset
         return (yield from reading(as_source(table), settings)), settings
     if example is not None and table is None:
         found = find_example(example)

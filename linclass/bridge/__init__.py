@@ -22,6 +22,8 @@ METHODS = {
     "expect_file": "session:Session.expect_file",
     "try_file": "arrivals:try_file",
     "judge_paste": "arrivals:judge_paste",
+    "codebook_file": "codebooks:codebook_file",
+    "open_codebook": "codebooks:open_codebook",
     "configure": "session:Session.configure",
     "advance": "session:Session.advance",
     "migrate_lesson": "lessons:migrate_lesson",

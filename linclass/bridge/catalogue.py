@@ -11,6 +11,7 @@ from linclass.bridge.scores import ScoresPanel, scores
 from linclass.bridge.session import Session, Setup
 from linclass.bridge.validation import Validated, cross_validate
 from linclass.bridge.wire import pack, reply
+from linclass.codebook.choices import ROLE_SETTINGS
 from linclass.core.jobs import complete
 from linclass.core.messages import Fix, Message
 from linclass.core.options import Condition, ValueType
@@ -109,6 +110,8 @@ class PageCatalogue:
     """The title of each that a step may show."""
     kinds: dict[str, Message]
     roles: dict[str, Message]
+    role_settings: dict[str, str]
+    """The roles that one column at most can have, and the setting that names it."""
     shapes: dict[str, Message]
     """What a column's line offers to make of it, by kind of factor."""
     glossary: list[GlossaryEntry]
@@ -143,6 +146,7 @@ def catalogue() -> PageCatalogue:
         kinds=KIND_NAMES,
         shapes={Number.kind: Message("as it is")} | {it.kind: it.title for it in functions()},
         roles=ROLE_NAMES,
+        role_settings={str(role): it for role, it in ROLE_SETTINGS.items()},
         glossary=glossary(),
         figure=FigureChoices(
             USUAL_PLOT,

@@ -44,7 +44,8 @@ def following_names(settings: Settings, known: Sequence[KnownColumn], table: Tab
         return settings
     settings = _with_roles_chosen(settings, [it for it in known if it["name"] in names])
     names = {it["name"]: it["name"] for it in known} | names
-    changes = _for_each_column(settings, names)
+    options = _option_names(settings, names)
+    changes = _for_each_column(settings, options | names)
     if settings.codebook:
         from linclass.codebook.schema import load_codebook
 
@@ -52,8 +53,19 @@ def following_names(settings: Settings, known: Sequence[KnownColumn], table: Tab
     if settings.terms:
         from linclass.terms.parsing import with_columns_renamed
 
-        changes["terms"] = with_columns_renamed(settings.terms, names)
+        changes["terms"] = with_columns_renamed(settings.terms, options | names)
     return settings.updated(changes)
+
+
+def _option_names(settings: Settings, names: Mapping[str, str]) -> dict[str, str]:
+    """An option's indicator, such as travel=bus, follows the name of its column."""
+    in_terms = (settings.terms or "").split("`")[1::2]
+    return {
+        it: new + it.removeprefix(old)
+        for it in (*settings.ignore, *settings.include, *(settings.features or ()), *in_terms)
+        for old, new in names.items()
+        if it.startswith(f"{old}=")
+    }
 
 
 def without_lost_columns(settings: Settings, table: Table) -> Settings:

@@ -51,6 +51,9 @@ class ColumnLine:
     """As a formula names it."""
     levels: Sequence[str]
     """Of a category with few enough to be put in order by hand."""
+    is_option: bool
+    """Whether it is the indicator of one option of a multiple-choice column."""
+    per_group: bool
 
 
 @reply
@@ -64,6 +67,7 @@ class TableSummary:
     notes: Sequence[Note]
     preview: ResultTable
     columns: list[ColumnLine]
+    group_within: str | None
     short_names: dict[str, str]
     """For columns with long names, where a name cannot wrap."""
 
@@ -116,6 +120,7 @@ def table_summary(dataset: Dataset) -> TableSummary:
         notes=[note for note in dataset.notes if not note.asks],
         preview=preview_table(dataset, _PREVIEW_ROWS, _PREVIEW_COLUMNS, _LONGEST_CELL),
         columns=[_column_line(column) for column in dataset.source_columns],
+        group_within=dataset.codebook.group_within,
         short_names=short_names([column.name for column in dataset.columns]),
     )
 
@@ -138,6 +143,8 @@ def _column_line(column: Column) -> ColumnLine:
         summary,
         spelled_name(column.name),
         column.levels if is_few else (),
+        column.tick is not None,
+        column.per_group,
     )
 
 

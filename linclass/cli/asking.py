@@ -13,10 +13,10 @@ from linclass.core.messages import Fix, Message, Note
 
 
 def can_ask(context: click.Context) -> bool:
-    """An answer has the tables read again, which a pipe does not allow."""
-    tables = filter(None, map(context.params.get, ("file", "test")))
+    """An answer has the files read again, which a pipe does not allow."""
+    files = filter(None, map(context.params.get, ("file", "test", "codebook")))
     has_user = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-    return has_user and all(it != STDIN and Path(it).is_file() for it in tables)
+    return has_user and all(it != STDIN and Path(it).is_file() for it in files)
 
 
 def asked(questions: Sequence[Note]) -> Iterator[Fix]:

@@ -21,7 +21,8 @@ from linclass.cli.stats_command import (
     table_files,
     with_calculator,
 )
-from linclass.core.files import write_whole
+from linclass.codebook import Dataset
+from linclass.core.files import protect_codebook, write_whole
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import InputError, Message, Note
 from linclass.core.questions import open_questions
@@ -89,6 +90,11 @@ def _table_command(
         ),
         _json_flag(),
         *setting_flags(*api.TABLE_SETTINGS, *settings),
+        CommandFlag(
+            ["--save-codebook"],
+            Message("Save what each column is, to edit it or to read another table alike."),
+            metavar="FILE",
+        ),
         *flags,
     ]
     return main.command(about=[about], params=params)
@@ -96,10 +102,13 @@ def _table_command(
 
 @_table_command(Message("Show how a table is read: its columns, label, notes and questions."))
 def inspect(file: str | None, example: str | None, as_json: bool, **given: Any) -> None:
+    _check_outputs(given, file)
     source = _source(file, example)
     with terminal.progress(Message("Reading")) as on_progress:
-        reading = api.preparing(source, example, given_settings(), to_fit=False)
+        # A codebook holds only what was decided.
+        reading = api.preparing(source, example, given_settings(), bool(given["save_codebook"]))
         dataset, settings = complete(reading, on_progress)
+    _save_codebook(dataset, given)
     sections = [preview_section(dataset), columns_section(dataset)]
     questions = [it.to_json() for it in open_questions(dataset.notes, vars(settings))]
     _print(dataset.to_json() | {"questions": questions} if as_json else sections, dataset.notes)
@@ -149,9 +158,16 @@ def train(file: str | None, example: str | None, as_json: bool, **given: Any) ->
 
 
 def _check_outputs(given: dict[str, Any], file: str | None) -> None:
-    files = [given[name] for name in ("save", "report", "script") if given[name] is not None]
+    single = (given.get(name) for name in ("save", "report", "script", "save_codebook"))
+    files = [path for path in single if path is not None]
     files += [path for name in ("figure", "table", "sample_table") for path in given.get(name, ())]
-    check_outputs(files, [file, given["test"]])
+    protect_codebook(given["codebook"])
+    check_outputs(files, [file, given.get("test")])
+
+
+def _save_codebook(dataset: Dataset, given: dict[str, Any]) -> None:
+    if given["save_codebook"]:
+        write_whole(given["save_codebook"], dataset.codebook.to_text().encode())
 
 
 def _run_sections(run: Run, given: dict[str, Any]) -> list[Section]:
@@ -174,6 +190,7 @@ def _saving(
     figures: list[FigureFile],
 ) -> Job[None]:
     path = source if isinstance(source, Path) else None
+    _save_codebook(run.prepared.dataset, given)
     if given["save"]:
         write_whole(given["save"], run.model.to_text().encode())
         terminal.tell(filter(None, [run.model.saving_note]))
@@ -262,10 +279,12 @@ def compare(file: str | None, example: str | None, as_json: bool, **given: Any) 
     from linclass.cli.comparing import comparison_sections
     from linclass.experiment.comparing import comparing
 
+    _check_outputs(given, file)
     changes, source = given_settings(), _source(file, example)
     with terminal.progress(Message("Reading")) as on_progress:
         dataset, settings = api.prepare(source, example, changes)
         found = complete(comparing(dataset, settings, given["weights"]), on_progress)
+    _save_codebook(dataset, given)
     _print(found.to_json() if as_json else comparison_sections(found), dataset.notes)
 
 

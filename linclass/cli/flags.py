@@ -50,13 +50,14 @@ class SettingFlag(CommandFlag):
     def __init__(self, setting: str, option: Option, stage: str) -> None:
         self.setting, self.option = setting, option
         kind, flag, choices = self.option.type, flag_of(setting), self.option.choices
+        metavar = "FILE" if setting == "codebook" else _METAVARS.get(kind)
         super().__init__(
             [f"{flag}/--no-{flag[2:]}" if kind == "flag" else flag],
             with_default(self.option.help, getattr(Settings(), setting, None)),
             _HEADINGS[stage],
             default=None,
             multiple=kind in _REPEATABLE,
-            metavar=f"[{'|'.join(choices)}]" if choices else _METAVARS.get(kind),
+            metavar=f"[{'|'.join(choices)}]" if choices else metavar,
         )
 
     def parsed(self, given: Any) -> object:

@@ -1,17 +1,32 @@
-"""Saving a file whole or not at all, and never over a table that was read."""
+"""Saving a file whole or not at all, and never over a table or a codebook that was read."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from linclass.core.messages import InputError, Message, cause_of
 
-_tables: set[Path] = set()
+_inputs: dict[Path, Callable[[str], InputError]] = {}
 
 
-def protect(table: Path) -> None:
+def over_table(path: str) -> InputError:
+    return InputError(Message("{path} is the table being read. Choose another name.", path=path))
+
+
+def over_codebook(path: str) -> InputError:
+    return InputError(Message("{path} is the codebook being read. Choose another name.", path=path))
+
+
+def protect(file: Path, refusal: Callable[[str], InputError] = over_table) -> None:
     """From now on nothing is saved over this file."""
-    _tables.add(table.absolute())
+    _inputs[file.absolute()] = refusal
+
+
+def protect_codebook(given: object) -> None:
+    """The setting holds a codebook's text or its file's name."""
+    if isinstance(given, str | os.PathLike) and not str(given).lstrip().startswith("{"):
+        protect(Path(given), over_codebook)
 
 
 def check_output(path: str) -> None:
@@ -22,15 +37,11 @@ def check_output(path: str) -> None:
     if target.is_dir() or path.endswith(("/", os.sep)):
         raise InputError(Message("{path} is a folder. Name a file in it.", path=path))
     if not target.exists():
-        _tables.discard(target.absolute())
-    elif target.is_file() and any(_is_same(target, table) for table in list(_tables)):
-        raise over_table(path)
+        _inputs.pop(target.absolute(), None)
+    elif target.is_file() and (read := [it for it in list(_inputs) if _is_same(target, it)]):
+        raise _inputs[read[0]](path)
     elif not os.access(target, os.W_OK):
         raise InputError(Message("{path} cannot be saved: it is read-only.", path=path))
-
-
-def over_table(path: str) -> InputError:
-    return InputError(Message("{path} is the table being read. Choose another name.", path=path))
 
 
 def _is_same(target: Path, table: Path) -> bool:

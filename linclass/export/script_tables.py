@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linclass.codebook import ColumnChoices, Dataset
+from linclass.codebook import ColumnChoices, Dataset, Entry
 from linclass.codebook.targets import group_codes
 from linclass.core.jobs import complete
 from linclass.core.messages import InputError, Message
@@ -100,6 +101,13 @@ def _main_table(
     for name in ("missing", "zero", "levels", "at"):
         by_column = getattr(settings, name).items()
         changes[name] = {key: it for key, it in by_column if used(key) or key in kept}
+    if settings.codebook:  # The one that was given may list the values of unused columns.
+        entries = (
+            it if it.is_used else Entry(it.name, it.kind, it.role, reason=it.reason)
+            for it in dataset.codebook.entries
+        )
+        own = replace(dataset.codebook, entries=tuple(entries), left_out_rows={})
+        changes["codebook"] = own.to_text()
     return _text(table, kept, new), settings.updated(changes)
 
 

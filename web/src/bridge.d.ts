@@ -85,10 +85,12 @@ export type ClassCurve = {
 };
 
 export type ColumnLine = {
+  is_option: boolean;
   kind: string;
   levels: string[];
   missing: number;
   name: string;
+  per_group: boolean;
   role: string;
   spelled: string;
   summary: string;
@@ -374,6 +376,8 @@ export type Methods = {
   expect_file: { arguments: Record<string, never>; reply: null };
   try_file: { arguments: { settings: Record<string, unknown>; ticket?: number | null }; reply: TriedFile };
   judge_paste: { arguments: { present: string; settings: Record<string, unknown>; replaces?: boolean; is_example?: boolean }; reply: Pasted };
+  codebook_file: { arguments: Record<string, never>; reply: Download };
+  open_codebook: { arguments: Record<string, never>; reply: Record<string, unknown> };
   configure: { arguments: { settings: Record<string, unknown>; known?: KnownColumn[] }; reply: Setup };
   advance: { arguments: { iteration?: number | null; detours?: Restart[] }; reply: Trained };
   migrate_lesson: { arguments: { settings: Record<string, unknown>; version: number }; reply: MigratedLesson };
@@ -453,6 +457,7 @@ export type PageCatalogue = {
   kinds: Record<string, string>;
   lessons: ListedLesson[];
   max_bytes: number;
+  role_settings: Record<string, string>;
   roles: Record<string, string>;
   scores: ScoresPanel;
   setup: Setup;
@@ -727,6 +732,7 @@ export type TablePredictions = {
 export type TableSummary = {
   columns: ColumnLine[];
   form: Form;
+  group_within: string | null;
   label: string | null;
   notes: Note[];
   preview: ResultTable;

@@ -5,8 +5,8 @@ import { batch, effect, signal } from "@preact/signals";
 import { say } from "../say.js";
 import { receive, refuse, setAside } from "./arrivals.js";
 import { catalogue } from "./catalogue.js";
-import { openDocument } from "./changes.js";
-import { savedModel } from "./documents.js";
+import { changeForThisTable, openDocument } from "./changes.js";
+import { openId, savedModel } from "./documents.js";
 import { readLesson } from "./lesson.js";
 import { ask } from "./python.js";
 import { shelve } from "./shelf.js";
@@ -30,7 +30,7 @@ export async function readFile(file) {
   return { kind: "file", name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
 }
 
-/** Opens tables, lessons and saved models. Of several tables, all but the first go on the shelf. */
+/** Opens tables, lessons, codebooks and saved models. Of several tables, all but the first go on the shelf. */
 export function openFiles(/** @type {File[]} */ files) {
   return openEach(files, (source, isOvertaken) => receive({ kind: "file", source, isOvertaken }));
 }
@@ -47,31 +47,48 @@ export function openRowsToPredict(files) {
 async function openEach(files, onTable) {
   store.actionFailure.value = null;
   setAside.value = [];
-  const counts = { tables: 0, models: 0 };
+  const counts = { tables: 0, models: 0, codebooks: 0 };
   const refusals = [];
   let model;
+  let codebook;
   for (const file of files) {
     try {
       const source = await readFile(file);
       const format = ownFormat(source);
       if (!format) onTable(source, counts.tables++ > 0);
       else if (format === "lesson") openLesson(source, counts.tables++ > 0);
+      else if (format === "codebook" && counts.codebooks++)
+        throw new Error(say("One codebook is used at a time."));
+      else if (format === "codebook") codebook = file;
       else if (counts.models++) throw new Error(say("One saved model is used at a time."));
       else model = file;
     } catch (error) {
       refusals.push({ name: file.name, failure: asFailure(error) });
     }
   }
-  // A model belongs to the table that came with it, and opening that table clears any alert.
+  // A model or a codebook belongs to the table that came with it, and opening that table clears any alert.
   await allArrived();
+  if (codebook) await openCodebook(codebook);
   if (model) await openModel(model);
   for (const { name, failure } of refusals) refuse(name, failure);
 }
 
-/** linclass's own files name their format first. @param {{bytes: Uint8Array}} source */
+/** linclass's own files name their format first. A codebook lists fields. @param {{bytes: Uint8Array}} source */
 function ownFormat({ bytes }) {
-  const start = new TextDecoder().decode(bytes.subarray(0, 80));
-  return /^\s*\{\s*"format":\s*"linclass-(\w+)"/.exec(start)?.[1];
+  const start = new TextDecoder().decode(bytes.subarray(0, 4096));
+  const named = /^\s*\{\s*"format":\s*"linclass-(\w+)"/.exec(start)?.[1];
+  return named ?? (/^\s*\{.*"fields"\s*:\s*\[/s.test(start) ? "codebook" : undefined);
+}
+
+/** For the open table. One that cannot be read changes nothing. @param {File} file */
+export async function openCodebook(file) {
+  const document = openId.value;
+  try {
+    const settings = await ask("open_codebook", {}, { bytes: (await readFile(file)).bytes });
+    if (document === openId.value) changeForThisTable(settings);
+  } catch (error) {
+    refuse(file.name, asFailure(error));
+  }
 }
 
 /** @param {{bytes: Uint8Array}} source @param {boolean} isExtra */

@@ -2,6 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { say } from "../say.js";
+import { isProvisional } from "../state/answers.js";
 import { catalogue, controls, defaults } from "../state/catalogue.js";
 import { change } from "../state/changes.js";
 import { settings, setup } from "../state/store.js";
@@ -17,7 +18,8 @@ const KINDS = /** @type {Record<string, ColumnList>} */ ({
   category: "categorical",
   date: "dates",
 });
-/** @typedef {"numeric" | "categorical" | "dates" | "include" | "ignore" | "literal" | "ticks"} ColumnList */
+const COUNTS = ["weight", "trials", "failures"];
+/** @typedef {"numeric" | "categorical" | "dates" | "include" | "ignore" | "literal" | "ticks" | "per_group"} ColumnList */
 
 /** A patch that puts the column in one of these lists, or none, and takes it out of the others. */
 function listed(/** @type {string} */ name, /** @type {ColumnList[]} */ lists, chosen = "") {
@@ -32,7 +34,7 @@ function listed(/** @type {string} */ name, /** @type {ColumnList[]} */ lists, c
 /** @param {TableSummary} table @param {string} name @param {string} role */
 function setRole(table, name, role) {
   const { features, class_weight } = settings.value;
-  const list = { feature: "include", ticks: "include", ignored: "ignore" }[role];
+  const list = { feature: "include", ignored: "ignore", ticks: "ticks" }[role];
   const others = features?.filter((other) => other !== name);
   const label = role === "label" ? name : table.label === name ? null : table.label;
   const relabelled = label !== table.label && {
@@ -40,26 +42,30 @@ function setRole(table, name, role) {
     threshold: defaults.threshold,
     class_weight: class_weight === "balanced" ? class_weight : null,
     reference: {},
+    trials: null,
+    failures: null,
   };
   const had = table.columns.find((column) => column.name === name)?.role;
-  /** Who has this role now, if that changes. An empty name keeps a guess from coming back. */
-  const holder = (/** @type {string} */ single) =>
-    role === single ? name : had === single ? "" : null;
+  // An empty name keeps a guess from coming back. Of the roles that count cases, only one can hold.
+  const holders = Object.entries(catalogue.role_settings).flatMap(([single, setting]) => {
+    if (role === single) return [[setting, name]];
+    const isRival = COUNTS.includes(role) && COUNTS.includes(single);
+    return had === single || isRival ? [[setting, ""]] : [];
+  });
   const changes = {
-    ...listed(name, ["include", "ignore"], list),
-    ...(role === "ticks" && listed(name, ["ticks", "categorical"], "ticks")),
-    ...(had === "ticks" &&
-      role === "feature" &&
-      listed(name, ["ticks", "categorical"], "categorical")),
+    ...listed(name, ["include", "ignore", "ticks"], list),
+    // Unless it is made a plain category, its cells are split into options again.
+    ...(had === "ticks" && role === "feature" && listed(name, ["categorical"], "categorical")),
+    ...((COUNTS.includes(role) || role === "ticks") && {
+      ...listed(name, Object.values(KINDS)),
+      levels: withoutColumn(settings.value.levels, name),
+    }),
     ...relabelled,
-    ...(role === "weight" && { levels: withoutColumn(settings.value.levels, name) }),
-    label,
-    features: others ? [...others, ...(role === "feature" ? [name] : [])] : null,
-    weight_column: holder("weight") ?? settings.value.weight_column,
-    group: holder("group") ?? settings.value.group,
-    strata: holder("strata") ?? settings.value.strata,
-    trials: holder("trials") ?? settings.value.trials,
-    failures: holder("failures") ?? settings.value.failures,
+    ...Object.fromEntries(holders),
+    ...(had === "group" && { group_within: null, per_group: [] }),
+    // A label that is still in question is not chosen by a choice for another column.
+    label: isProvisional.value && role !== "label" && !relabelled ? settings.value.label : label,
+    features: others ? [...others, ...(["feature", "ticks"].includes(role) ? [name] : [])] : null,
   };
   if (role === "feature" && settings.value.terms) proposeForColumn(name, { changes });
   else change(changes);
@@ -76,7 +82,7 @@ export function LabelChoice({ table }) {
   const classes = setup.value.prepared?.classes.map(({ name }) => name) ?? [];
   const guessed = settings.value.label !== table.label;
   /** @type {[string, string][]} */
-  const choices = table.columns.map((column) => {
+  const choices = ownColumns(table).map((column) => {
     const name = shortOf(table.short_names, column.name);
     return [
       column.name,
@@ -131,7 +137,8 @@ function Line({ table, column }) {
   const literal = settings.value.literal.includes(name);
   const setKind = (/** @type {string} */ chosen) =>
     change({
-      ...listed(name, Object.values(KINDS), KINDS[chosen]),
+      ...listed(name, [...Object.values(KINDS), "ticks"], KINDS[chosen]),
+      zero: withoutColumn(settings.value.zero, name),
       levels: withoutColumn(settings.value.levels, name),
     });
   return (
@@ -142,6 +149,7 @@ function Line({ table, column }) {
         class="plain kind"
         aria-label={say("Kind of {name}", { name })}
         value={kind}
+        disabled={column.is_option}
         onChange={(event) => setKind(event.currentTarget.value)}
       >
         {[...new Set([...Object.keys(KINDS), kind])].map((choice) => (
@@ -156,14 +164,22 @@ function Line({ table, column }) {
         value={role}
         onChange={(event) => setRole(table, name, event.currentTarget.value)}
       >
-        {Object.entries(catalogue.roles).map(([choice, words]) => (
+        {rolesFor(column).map((choice) => (
           <option key={choice} value={choice}>
-            {words}
+            {catalogue.roles[choice]}
           </option>
         ))}
       </select>
       <ColumnShape name={name} />
       <ColumnOrder column={column} />
+      {role === "group" && <GroupWithin table={table} group={name} />}
+      {mayBeWrittenOnce(table, column) && (
+        <CheckField
+          label={say("Written once for each group")}
+          checked={column.per_group}
+          onToggle={(on) => change(listed(name, ["per_group"], on ? "per_group" : ""))}
+        />
+      )}
       {(literal || (missing > 0 && kind === "category" && hasMarkers(table, name))) && (
         <CheckField
           label={kind === "category" ? say("NA and the like are levels") : say("Taken as written")}
@@ -178,4 +194,40 @@ function Line({ table, column }) {
 /** @param {TableSummary} table @param {string} name */
 function hasMarkers(table, name) {
   return table.notes.some((note) => note.column === name && note.kind === "missing-marker");
+}
+
+/** @param {TableSummary} table */
+function ownColumns(table) {
+  return table.columns.filter(({ is_option }) => !is_option);
+}
+
+/** Only a condition makes a column the split. @param {ColumnLine} column */
+function rolesFor({ kind, role, is_option }) {
+  if (is_option) return ["feature", "ignored"];
+  const hasWords = kind === "category" || kind === "text";
+  return Object.keys(catalogue.roles).filter(
+    (it) => it === role || (it !== "split" && (it !== "ticks" || hasWords)),
+  );
+}
+
+/** One that was found to be so has its note instead. @param {TableSummary} table @param {ColumnLine} column */
+function mayBeWrittenOnce({ columns }, { name, role, missing, per_group, is_option }) {
+  if (settings.value.per_group.includes(name)) return true;
+  const couldBe = missing > 0 && !per_group && !is_option && role !== "group";
+  return couldBe && columns.some((it) => it.role === "group");
+}
+
+/** @param {{table: TableSummary, group: string}} props */
+function GroupWithin({ table, group }) {
+  const others = ownColumns(table).filter(({ name, role }) => name !== group && role !== "label");
+  const names = others.map(({ name }) => name);
+  return (
+    <SelectField
+      label={controls.group_within.label}
+      hint={controls.group_within.help}
+      value={table.group_within ?? ""}
+      choices={[["", say("The whole table")], ...asChoices(names, table.short_names)]}
+      onChoose={(outer) => change({ group_within: outer })}
+    />
+  );
 }

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { say, sentenceGap } from "../say.js";
 import { openFiles } from "../state/files.js";
 import * as store from "../state/store.js";
+import { Codebook } from "./Codebook.jsx";
 import { Columns, LabelChoice } from "./Columns.jsx";
 import { DataBox } from "./DataBox.jsx";
 import { FileButton, WidthToggle } from "./fields.jsx";
@@ -68,6 +69,7 @@ export function DataPanel() {
         form={form ?? undefined}
         hasDates={table?.columns.some(({ kind }) => kind === "date")}
       />
+      <Codebook />
       {example?.credit && <p class="quiet">{example.credit}</p>}
     </section>
   );

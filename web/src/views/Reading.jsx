@@ -13,7 +13,7 @@ const headers = () => [
   [true, say("Names in the first row")],
   [false, say("No names")],
 ];
-/** Notes offer these, so they need a control only once they are set. */
+/** Notes and questions offer these, so they need a control only once they are set. */
 const WAYS_BACK = /** @type {const} */ ([
   "header_rows",
   "find_summaries",
