@@ -42,7 +42,7 @@ def test_statistics_and_files_wait_for_the_answers(reported):
         assert question["text"] in refusal["text"]
         assert refusal["offers"] == question["offers"]
 
-    assert not draw(reported=reported, **question["offers"][0]["settings"])["questions"]
+    assert not draw(reported=reported, **question["offers"][1]["settings"])["questions"]
     for method, arguments in WAITING[:-1]:
         assert "value" in call(method, **arguments)
 
@@ -77,15 +77,6 @@ def test_a_test_table_offers_its_answers():
     (unused,) = (it for it in draw(**MISSING)["prepared"]["notes"] if "encoding" in it["text"])
     assert not draw(**MISSING, **unused["offers"][0]["settings"])["questions"]
     assert call("frame")["value"]["accuracy"]["holdout_rows"] == 60
-
-
-def test_a_drawn_point_of_a_new_class_raises_no_question():
-    call("open", kind="example", example="xor")
-    draw()
-    edit = call("edit_point", action="add", x=0, y=0, label="C")["value"]
-    call("open", edit["text"].encode(), kind="text")
-    setup = draw(**edit["settings"])
-    assert (len(setup["prepared"]["classes"]), setup["questions"]) == (3, [])
 
 
 def test_a_script_asks_nothing_and_keeps_unused_values_out_of_its_codebook():

@@ -109,7 +109,8 @@ def test_a_saved_codebook_holds_the_answers(cli, command):
     assert "has -8" in cli.error(*command, "--save-codebook", "book.json")
     assert not Path("book.json").exists()
     cli(*command, *BOTH, "--save-codebook", "book.json")
-    assert cli.json("stats", "t.csv", "--codebook", "book.json")["rows"] == 48
+    obeyed, told = (cli.json("stats", "t.csv", *it) for it in (["--codebook", "book.json"], BOTH))
+    assert obeyed["log_likelihood"] == told["log_likelihood"]
     cli(*command, "--codebook", "book.json")
 
 
