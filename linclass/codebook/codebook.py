@@ -119,4 +119,7 @@ class Codebook:
             "missingValues": has_own and list(dict.fromkeys([*entry.missing_codes, *usual])),
         }
         said = {key: value for key, value in said.items() if value}
+        if entry.is_undecided:
+            kept = ("name", "title", "type", "role", "reason")
+            return {key: said[key] for key in kept if key in said} | {"undecided": True}
         return said | ({"bareNumber": False} if is_number and entry.unit else {})

@@ -51,6 +51,8 @@ class Entry:
     options: tuple[str, ...] = ()
     per_group: bool = False
     """Whether a value that is written once holds for all the rows of its group."""
+    is_undecided: bool = False
+    """Of an unused column, whether its reading is left to be settled if it comes to be used."""
 
     @property
     def is_used(self) -> bool:

@@ -160,6 +160,7 @@ def _entry(field: _Object, usual_codes: tuple[str, ...]) -> Entry:
         first_year=field.whole("firstYear", 0, most=9900) or None,
         delimiter=delimiter if kind == "category" else "",
         options=field.texts("options"),
+        is_undecided=field.flag("undecided"),
         per_group=field.flag("perGroup"),
     )
 

@@ -6,7 +6,7 @@ A setting overrules a codebook, which overrules the file's own word, which overr
 from collections.abc import Iterable
 from dataclasses import replace
 
-from linclass.codebook import Codebook, Column, ColumnChoices, Dataset, Entry
+from linclass.codebook import BLANK, Codebook, Column, ColumnChoices, Dataset, Entry
 from linclass.codebook.assembly import assembled
 from linclass.codebook.choices import ROLE_SETTINGS, chosen_kinds, with_exact_names
 from linclass.codebook.entry import Role
@@ -94,7 +94,7 @@ class _Typing:
     def _entry(self, name: str) -> Entry | None:
         """What is declared of a column, unless the user wants it read otherwise."""
         entry = self.listed.get(name)
-        if entry is None or self.kinds.get(name, entry.kind) != entry.kind:
+        if entry is None or entry.is_undecided or self.kinds.get(name, entry.kind) != entry.kind:
             return None
         return None if name in self.choices.literal and not entry.literal else entry
 
@@ -203,6 +203,8 @@ class _Typing:
         return replace(
             column,
             role=role,
+            is_undecided=role == "ignored"
+            and (BLANK in column.levels[:1] or any(it.asks for it in column.notes)),
             title=(described and described.title) or table.declared.titles.get(index, ""),
             is_ordered=column.is_ordered
             or (column.kind == "category" and are_amounts(column.levels)),

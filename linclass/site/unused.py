@@ -19,8 +19,8 @@ UNUSED_IN_LINCLASS = (
     "*/.*",
 )
 
-# Whoever opens a file of one of these formats fetches their readers.
-LATER_IN_LINCLASS = ("linclass/read/formats/[!_]*",)
+# Whoever opens a file of one of these formats, or an older lesson, fetches what reads it.
+LATER_IN_LINCLASS = ("linclass/read/formats/[!_]*", "linclass/migrations/lessons/[!_]*")
 
 # Every text codec stays, since the user may pick any encoding.
 _STANDARD_MODULES = """

@@ -192,3 +192,11 @@ def test_no_wrong_value_gets_anything_but_a_result_or_an_input_error():
                 except InputError:
                     refused += 1
     assert refused > 400
+
+
+def test_a_doubt_in_an_unused_column_is_asked_when_the_column_comes_to_be_used():
+    text = month(trust=[*picks(range(1, 6), ROWS - 4), *[-8] * 4])
+    saved = codebook_of(text, ignore=("trust",))
+    assert not dataset_of(text, codebook=saved).questions
+    (asked,) = dataset_of(text, codebook=saved, include=("trust",)).questions
+    assert asked.column == "trust"

@@ -94,9 +94,11 @@ def test_each_option_is_an_indicator_also_in_new_rows(delimiter):
     np.testing.assert_allclose(estimates(found), estimates(oracle))
     model = linclass.Model.from_text(found.model.to_text())
     np.testing.assert_allclose(model.predict_proba(table), oracle.model.predict_proba(wide))
+    form = {"x": 0, "travel=bike": 0, "travel=bus": 1, "travel=on foot": 0, "travel=tram": 1}
     cells = [f"tram{delimiter}bus", f"Bus{delimiter}tram{delimiter}boat", ""]
     new = model.predictions(pd.DataFrame({"x": [0, 0, 0], "travel": cells}))
     assert (new.probabilities[0] == new.probabilities[1]).all()
+    assert new.probabilities[0] == pytest.approx(model.predict_proba(form)[0])
     assert (warnings_of(new.flags), list(new.flags.by_row)) == (["unseen-option"], [1, 2])
 
 
