@@ -68,7 +68,9 @@ def _group_question(column: Column) -> Note:
 
 
 def is_named_group(column: Column) -> bool:
-    if not names.is_group_name(column.name) or not _repeats(column):
+    if not (names.is_group_name(column.name) or column.reason == "personal") or not _repeats(
+        column
+    ):
         return False
     count = len(column.sizes())
     if names.may_be_a_size(column.name) and column.is_numeric and column.known.max() < _MANY:

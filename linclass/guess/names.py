@@ -47,6 +47,12 @@ _COUNTS = _words(
     "freq frequency count counts n cnt cases number total anzahl häufigkeit effectif "
     "频数 人数 例数 计数"
 )
+_PERSONAL = _words(
+    "name names surname forename firstname lastname fullname username initials email mail address "
+    "employee pupil resident patient participant respondent student client customer person "
+    "姓名 名字 邮箱 患者 病人"
+)
+_PERSONAL_PARTS = _words("first last full family given middle e home")
 _REMARKS = _words("note notes remark remarks comment comments 备注")
 
 
@@ -86,6 +92,12 @@ def is_subject_name(name: str) -> bool:
         return False
     rest = [word for word in words if word not in _NUMBERINGS and word not in ("id", "name")]
     return len(rest) == 1 and (rest[0] in _SUBJECTS or rest[0].removesuffix("id") in _SUBJECTS)
+
+
+def is_personal_name(name: str) -> bool:
+    """Names such as "Surname", "Pupil" and "E-mail", over words that say who a row is about."""
+    words = set(name_words(name))
+    return bool(words & _PERSONAL) and words <= _PERSONAL | _PERSONAL_PARTS
 
 
 def may_be_a_size(name: str) -> bool:

@@ -4,7 +4,13 @@ import numpy as np
 
 from linclass.codebook.column import Column
 from linclass.core.arrays import distinct
-from linclass.guess.names import is_code_name, is_counter_name, is_id_name, is_measurement_name
+from linclass.guess.names import (
+    is_code_name,
+    is_counter_name,
+    is_id_name,
+    is_measurement_name,
+    is_personal_name,
+)
 from linclass.read.table import Table
 from linclass.read.vocabulary import name_words
 
@@ -31,6 +37,9 @@ def reason_to_leave_out(column: Column, table: Table) -> str | None:
     is_constant = known[-1] == known[0] and (known == known[0]).all()
     if is_constant and (column.is_numeric or not column.missing):
         return "constant"
+    # Two words are a yes and a no, as under "Student". More are people, however few.
+    if len(column.levels) > 2 and is_personal_name(column.name) and len(table.names) > 2:
+        return "personal"
     if column.kind == "number" and _is_id(column, table, len(table.names) <= 2):
         return "id"
     return "id-number" if _is_id_number(column, table) else None

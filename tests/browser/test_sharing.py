@@ -244,6 +244,7 @@ def test_a_lesson_holds_its_codebook(page, new_page):
     rows = (f"{999 if n < 2 else 20 + n},{n * 7 % 11},{'ab'[n % 5 < 2]}\n" for n in range(40))
     user.visit(page)
     user.paste(page, "age,tenure,left\n" + "".join(rows))
+    count = user.weights(page).size
     user.press(page, "Share")
     expect(page.get_by_role("dialog")).to_contain_text("Your data is inside the link")
     fragment = user.field(page, "Link").input_value().split("#lesson=")[1]
@@ -255,4 +256,4 @@ def test_a_lesson_holds_its_codebook(page, new_page):
     codebook["fields"][0]["role"] = "ignored"
     lesson["settings"]["codebook"] = json.dumps(codebook)
     student = user.visit(new_page(), f"lesson={packed(lesson)}")
-    assert user.weights(student).size == user.weights(page).size - 1
+    assert user.weights(student).size == count - 1

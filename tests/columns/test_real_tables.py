@@ -19,7 +19,7 @@ FILES = {
     "winequality-red.csv": ("quality", 1599, 11, []),
 }
 # Nothing in the endometrial table says that it is HG, last, and not NV, first.
-WARNINGS = {"Endometrial.dat": ["label-guess"]}
+WARNINGS = {"watermelon3.0_gbk.csv": ["encoding"], "Endometrial.dat": ["label-guess"]}
 
 
 @pytest.mark.parametrize("name", FILES)
