@@ -125,7 +125,7 @@ def inferring(
     size = maximum.parameter_count
 
     # From here on, each array has an entry for each entry of the flattened weights.
-    recipes = columns.uncentred(np.eye(best.weights.size))
+    contrasts = columns.uncentred(np.eye(best.weights.size))
     unbounded = unbounded_terms(columns, separation).ravel() & (not firth)
     final_root = columns.uncentred(maximum.root)
     errors = np.linalg.norm(final_root, axis=1)
@@ -142,18 +142,18 @@ def inferring(
         gain = likelihood.gain(null.value, best.value)
     test = likelihood_ratio(gain, size - (len(totals) - 1))
 
-    df, sandwich, slopes_root = np.full(len(recipes), math.inf), None, maximum.root
+    df, sandwich, slopes_root = np.full(len(contrasts), math.inf), None, maximum.root
     if groups is not None:
         sandwich = Sandwich(maximum, np.unique(groups, return_inverse=True)[1])
         separated = np.asarray(separation.ruled_out.any(axis=0) & firth)
-        spread = yield from reported(sandwich.spread(separated), estimating)
-        final_root, slopes_root = matmul(final_root, spread), matmul(slopes_root, spread)
+        meat_root = yield from reported(sandwich.meat_root(separated), estimating)
+        final_root, slopes_root = matmul(final_root, meat_root), matmul(slopes_root, meat_root)
         for at in np.flatnonzero(known & likelihood.is_distinct):
-            df[at] = yield from reported(sandwich.degrees_of_freedom(recipes[at]), estimating)
+            df[at] = yield from reported(sandwich.degrees_of_freedom(contrasts[at]), estimating)
         df = df[likelihood.parameters]
         slopes_are_testable = (known & ~np.isnan(df)).reshape(likelihood.shape)[:, 1:].all()
-        if test.df and slopes_are_testable and spread.any():
-            test = yield from reported(sandwich.corrected(test, spread), estimating)
+        if test.df and slopes_are_testable and meat_root.any():
+            test = yield from reported(sandwich.corrected(test, meat_root), estimating)
         else:
             test = replace(test, p_value=None)
     testable = known & ~np.isnan(df)
@@ -163,8 +163,8 @@ def inferring(
     profiles = {}
     for at in np.flatnonzero(testable & profile & likelihood.is_distinct):
         widening = float(np.linalg.norm(final_root[at]) / errors[at])
-        of_one = Profile(maximum, recipes[at])
-        progress = Progress(Message("Profiling the likelihood"), int(at) / len(recipes))
+        of_one = Profile(maximum, contrasts[at])
+        progress = Progress(Message("Profiling the likelihood"), int(at) / len(contrasts))
         *ends, p_value = yield from reported(of_one.interval(widening, float(df[at])), progress)
         low, high = (None if end is None else end / float(units[at]) for end in ends)
         profiles[places[at]] = Interval(low, high, p_value)

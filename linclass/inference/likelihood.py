@@ -100,14 +100,17 @@ class Likelihood(Objective):
     def covariance_root(
         self, information_root: Floats, allowed: Floats, damping: float = DAMPING
     ) -> Working[Floats]:
-        """R for which R @ R.T is the covariance: the inverse information, in `allowed`'s span."""
+        """R for which R @ R.T is the covariance: inverse(information + a tiny ridge).
+
+        The rows of `allowed` span the estimable directions, to which it is confined.
+        """
         if len(allowed) == 0:
             return allowed.T
         is_everything = len(allowed) == allowed.shape[1]
         within = information_root.T if is_everything else inner(allowed, information_root)
-        floor = np.sqrt(damping * self.row_weights.mean()) * np.eye(len(allowed))
+        ridge = np.sqrt(damping * self.row_weights.mean()) * np.eye(len(allowed))
         yield None
-        root = yield from gram_root(np.hstack([within, floor]))
+        root = yield from gram_root(np.hstack([within, ridge]))
         yield None
         inverse = invert(root)
         yield None

@@ -28,18 +28,18 @@ SLACK = 1e-6
 
 
 class Profile:
-    """The profile likelihood of the coefficient `recipe @ weights.ravel()`."""
+    """The profile likelihood of the coefficient `contrast @ weights.ravel()`."""
 
-    def __init__(self, maximum: MaximumLikelihood, recipe: Floats) -> None:
+    def __init__(self, maximum: MaximumLikelihood, contrast: Floats) -> None:
         likelihood, root, allowed = maximum.likelihood, maximum.root, maximum.allowed
         self.likelihood, self.best = likelihood, maximum.optimum
-        self.estimate = dot(recipe, self.best.weights)
-        self.error = float(np.linalg.norm(recipe @ root))
-        path = root @ (recipe @ root)
-        self.path = (path / dot(recipe, path)).reshape(likelihood.shape)
+        self.estimate = dot(contrast, self.best.weights)
+        self.error = float(np.linalg.norm(contrast @ root))
+        path = root @ (contrast @ root)
+        self.path = (path / dot(contrast, path)).reshape(likelihood.shape)
         """How the weights would follow a unit rise of the coefficient, if D were a parabola."""
         # Elimination, unlike a projection, keeps a slope exactly where it is held.
-        effects = allowed @ recipe
+        effects = allowed @ contrast
         pivot = np.abs(effects).argmax()
         others = allowed - np.outer(effects / effects[pivot], allowed[pivot])
         self.allowed = np.delete(others, pivot, axis=0)

@@ -1,9 +1,9 @@
 """Square roots of sums of outer products.
 
 A root R stands for the matrix R.T @ R. That matrix holds only half the digits, and the lost ones
-are those that tell nearly redundant from redundant and nearly separated from separated. So it is
-trusted only for columns that lie far apart. What those leave of the others is worked out from the
-rows themselves.
+are those that tell nearly redundant from redundant and nearly separated from separated. So its
+Cholesky factor is trusted only for well-conditioned columns. Nearly collinear ones are regressed on
+those, by Gram-Schmidt twice over the rows themselves.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ from linclass.fit.solvers.design_matrix import DesignMatrix
 SLICE = 2_000_000_000 if HAS_BLAS else 25_000_000
 """Multiplications between two chances to pause."""
 _NUMBERS_IN_CACHE = 2**16
-_FAR_APART = 1e-5
+_INDEPENDENT = 1e-5
 """The squared share of its length that other columns must leave of a column."""
 _TOO_SHORT_TO_SQUARE = 1e-150
 
@@ -48,30 +48,30 @@ def gram_root(columns: DesignMatrix | Floats, row_weights: Floats | None = None)
     used = np.flatnonzero(lengths > _TOO_SHORT_TO_SQUARE)
     cosines = products[np.ix_(used, used)] / lengths[used] / lengths[used, None]
     yield None
-    if _is_positive(cosines - _FAR_APART * np.eye(len(used))):
+    if _is_positive(cosines - _INDEPENDENT * np.eye(len(used))):
         root = np.zeros((len(used), len(lengths)))
         root[:, used] = np.linalg.cholesky(cosines).T * lengths[used]
         return root
 
-    chosen = yield from _far_apart(cosines)
-    apart, close = used[chosen], np.delete(used, chosen)
-    triangle = np.linalg.cholesky(cosines[np.ix_(chosen, chosen)]).T * lengths[apart]
+    chosen = yield from _pivots(cosines)
+    independent, collinear = used[chosen], np.delete(used, chosen)
+    triangle = np.linalg.cholesky(cosines[np.ix_(chosen, chosen)]).T * lengths[independent]
     inverse = invert(triangle)
-    # Each close column less its best mixture of the others. A second pass mends the first.
-    mixtures = np.eye(len(lengths))[close]
-    overlaps = products[np.ix_(close, apart)]
-    root = np.zeros((len(apart), len(lengths)))
-    root[:, apart] = triangle
+    # Each collinear column less its best combination of the others. A second pass mends the first.
+    combinations = np.eye(len(lengths))[collinear]
+    overlaps = products[np.ix_(collinear, independent)]
+    root = np.zeros((len(independent), len(lengths)))
+    root[:, independent] = triangle
     for _ in range(2):
         yield None
         coordinates = matmul(overlaps, inverse)
-        root[:, close] += coordinates.T
-        mixtures[:, apart] -= inner(coordinates, inverse)
-        rests, overlaps = yield from _residuals(X, np.sqrt(row_weights), mixtures)
-        overlaps = overlaps[:, apart]
-    of_rests = yield from gram_root(rests)
-    lower = np.zeros((len(of_rests), len(lengths)))
-    lower[:, close] = of_rests
+        root[:, collinear] += coordinates.T
+        combinations[:, independent] -= inner(coordinates, inverse)
+        residuals, overlaps = yield from _residuals(X, np.sqrt(row_weights), combinations)
+        overlaps = overlaps[:, independent]
+    of_residuals = yield from gram_root(residuals)
+    lower = np.zeros((len(of_residuals), len(lengths)))
+    lower[:, collinear] = of_residuals
     return np.vstack([root, lower])
 
 
@@ -95,10 +95,10 @@ def _is_positive(matrix: Floats) -> bool:
         return False
 
 
-def _far_apart(cosines: Floats) -> Working[Indices]:
+def _pivots(cosines: Floats) -> Working[Indices]:
     """Cholesky's method, taking next the column that those already taken explain least."""
     factor, unexplained, chosen = np.zeros_like(cosines), cosines.diagonal().copy(), list[int]()
-    while unexplained[best := int(unexplained.argmax())] > _FAR_APART:
+    while unexplained[best := int(unexplained.argmax())] > _INDEPENDENT:
         done = factor[: len(chosen)]
         row = (cosines[best] - matmul(done[None, :, best], done)[0]) / np.sqrt(unexplained[best])
         factor[len(chosen)] = row
@@ -108,12 +108,14 @@ def _far_apart(cosines: Floats) -> Working[Indices]:
     return np.array(chosen, np.intp)
 
 
-def _residuals(X: DesignMatrix, scales: Floats, mixtures: Floats) -> Working[tuple[Floats, Floats]]:
-    """The mixtures of the scaled columns, and their products with those columns."""
-    rests, overlaps = np.empty((len(mixtures), X.row_count)), np.zeros_like(mixtures)
-    for rows in row_runs(X, len(mixtures)):
+def _residuals(
+    X: DesignMatrix, scales: Floats, combinations: Floats
+) -> Working[tuple[Floats, Floats]]:
+    """The combinations of the scaled columns, and their products with those columns."""
+    residuals, overlaps = np.empty((len(combinations), X.row_count)), np.zeros_like(combinations)
+    for rows in row_runs(X, len(combinations)):
         piece = X.of_rows(rows)
-        rests[:, rows] = piece.logits(mixtures) * scales[rows]
-        overlaps += piece.transpose_times(rests[:, rows] * scales[rows])
+        residuals[:, rows] = piece.logits(combinations) * scales[rows]
+        overlaps += piece.transpose_times(residuals[:, rows] * scales[rows])
         yield None
-    return rests, overlaps
+    return residuals, overlaps

@@ -24,7 +24,7 @@ from linclass.inference.significance import LikelihoodRatio
 
 MANY_GROUPS = 30
 """With fewer behind a term, Student's t judges it and not the normal distribution."""
-MOST_HIDDEN = 0.499
+MOST_LEVERAGE = 0.499
 """A term has no error if the fit absorbs more than this share of the variation between groups."""
 
 
@@ -37,27 +37,30 @@ class Sandwich:
         logit_gradient = likelihood.family.gradient(best.logits, likelihood.targets)
         self.fit = RowFit(best.logits, likelihood.targets, logit_gradient)
 
-    def spread(self, separated: Mask) -> Working[Floats]:
-        """S for which `root @ S` is a root of the covariance.
+    def meat_root(self, separated: Mask) -> Working[Floats]:
+        """M for which the covariance is (R M)(R M)', where the bread is R R' and R is `root`.
 
         Rows that Firth's correction keeps from certainty (`separated`) all agree, which would pass
         for precision. They count as if each group's rows were copies of one uncertain row.
         """
-        sums = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
+        group_scores = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
         if separated.any():
             deviations = np.sqrt(self.likelihood.family.hessian_diagonal(self.fit)) * separated
-            sums = np.hstack([sums, (yield from self._sums_by_group(deviations, self.groups))])
-        spread = matmul((yield from gram_root(sums)), self.root)
-        return spread.T * math.sqrt(self.count / (self.count - 1))
+            uncertain = yield from self._sums_by_group(deviations, self.groups)
+            group_scores = np.hstack([group_scores, uncertain])
+        meat_root = matmul((yield from gram_root(group_scores)), self.root)
+        return meat_root.T * math.sqrt(self.count / (self.count - 1))
 
-    def degrees_of_freedom(self, recipe: Floats) -> Working[float]:
-        """For the coefficient `recipe @ weights.ravel()`. NaN if the groups cannot judge it."""
+    def degrees_of_freedom(self, contrast: Floats) -> Working[float]:
+        """For the coefficient `contrast @ weights.ravel()`. NaN if the groups cannot judge it."""
         likelihood = self.likelihood
-        direction = self.root @ (recipe @ self.root) / np.linalg.norm(recipe @ self.root)
-        moves = likelihood.columns.logits(direction.reshape(likelihood.shape))
-        responses = likelihood.family.information_times(self.fit, moves)
+        direction = self.root @ (contrast @ self.root) / np.linalg.norm(contrast @ self.root)
+        logit_change = likelihood.columns.logits(direction.reshape(likelihood.shape))
+        gradient_change = likelihood.family.information_times(self.fit, logit_change)
         # Each group's share of the coefficient's variance, were the rows independent.
-        shares = np.bincount(self.groups, (moves * responses).sum(axis=0) * likelihood.row_weights)
+        shares = np.bincount(
+            self.groups, (logit_change * gradient_change).sum(axis=0) * likelihood.row_weights
+        )
         effective_count = float(shares.sum() ** 2 / (shares @ shares))
         yield None
         if effective_count >= MANY_GROUPS:
@@ -66,9 +69,9 @@ class Sandwich:
         largest = np.argsort(-shares)[: 3 * MANY_GROUPS]
         rank = np.full(self.count, -1, np.intp)
         rank[largest] = np.arange(len(largest))
-        sums = yield from self._sums_by_group(responses, rank[self.groups])
-        hidden = (matmul(sums.T, self.root) ** 2).sum()
-        return max(effective_count - 1, 1.0) if hidden <= MOST_HIDDEN else math.nan
+        sums = yield from self._sums_by_group(gradient_change, rank[self.groups])
+        leverage = (matmul(sums.T, self.root) ** 2).sum()
+        return max(effective_count - 1, 1.0) if leverage <= MOST_LEVERAGE else math.nan
 
     def joint_degrees_of_freedom(self, contrasts: Floats) -> Working[float]:
         """The least among the directions that these rows span, whose robust covariance is I.
@@ -77,11 +80,11 @@ class Sandwich:
         """
         axes = np.linalg.svd(matmul(contrasts, self.root), full_matrices=False)[0].T
         each = []
-        for recipe in axes @ contrasts:
-            each.append((yield from self.degrees_of_freedom(recipe)))
+        for contrast in axes @ contrasts:
+            each.append((yield from self.degrees_of_freedom(contrast)))
         return float(np.min(each))
 
-    def corrected(self, test: LikelihoodRatio, spread: Floats) -> Working[LikelihoodRatio]:
+    def corrected(self, test: LikelihoodRatio, meat_root: Floats) -> Working[LikelihoodRatio]:
         """Rao and Scott's second-order correction of the test that every slope is zero.
 
         The design effects are the eigenvalues of the slopes' covariance over what it would be for
@@ -91,7 +94,7 @@ class Sandwich:
         of_slopes = self.root[is_slope & self.likelihood.is_distinct]
         whitening = invert((yield from gram_root(of_slopes))).T
         yield None
-        robust = matmul(of_slopes, spread)
+        robust = matmul(of_slopes, meat_root)
         yield None
         effects = gram(matmul(whitening, robust))  # They are its eigenvalues.
         total = float(effects.trace())

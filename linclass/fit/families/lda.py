@@ -45,12 +45,12 @@ class LinearDiscriminant(Softmax):
         priors = counts / n
         centre = priors @ means
         sizes = np.sqrt(scatter.diagonal() / n + priors @ means**2)
-        slopes = _divided(means - centre, scatter / (n - K), np.where(sizes > 0, sizes, 1))
+        slopes = _solve_pooled(means - centre, scatter / (n - K), np.where(sizes > 0, sizes, 1))
         intercepts = np.log(priors) - (slopes * (means - centre)).sum(axis=1) / 2
         return np.column_stack([intercepts - slopes @ centre, slopes])
 
 
-def _divided(means: Floats, covariance: Floats, sizes: Floats) -> Floats:
+def _solve_pooled(means: Floats, covariance: Floats, sizes: Floats) -> Floats:
     """Σ⁻¹ μ for each class, by the pseudo-inverse, since columns may be collinear or constant."""
     variances, axes = np.linalg.eigh(covariance / sizes / sizes[:, None])
     along, varies = matmul(means / sizes, axes), variances > _NO_VARIANCE

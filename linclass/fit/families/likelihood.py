@@ -52,7 +52,7 @@ class LikelihoodFamily(Family):
         return self.link(totals[:0:-1].cumsum()[::-1] / totals.sum())
 
     def class_scores(self, class_count: int) -> Floats:
-        """(classes x equations): mixtures of logits, of which a row's own class wants the most."""
+        """(classes x equations): the contrasts of logits that the separation test compares."""
         return np.tri(class_count, class_count - 1, -1)
 
     def in_the_limit(self, logits: Floats, y: Indices, ruled_out: Mask) -> Floats:

@@ -51,7 +51,7 @@ class Logistic(LikelihoodFamily):
         signs = 2 * targets - 1
         margins = signs * logits
         odds = np.exp(np.minimum(-margins, _LARGE))  # Against the row's own class.
-        loss = np.maximum(np.log1p(odds), -margins)
+        loss = np.maximum(np.log1p(odds), -margins)  # log(1 + exp(-t z)), even past _LARGE.
         gradient = -signs * odds / (1 + odds)  # p - y, with its digits kept when p is near 1.
         return LossAndGradient(loss.sum(axis=0), gradient)
 

@@ -86,7 +86,11 @@ class Ordinal(LikelihoodFamily):
 
 
 def _bounds(logits: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """1 at each row's a and -1 at its b; then a - b, which is infinite at the ends; then r."""
+    """The two logits that bound each row's class, as (sides, gap, r).
+
+    `sides` is 1 at the upper logit a, -1 at the lower one b, and else 0. `gap` is a - b, which is
+    infinite for the lowest and the highest class.
+    """
     one_hot = -np.diff(targets, axis=0, prepend=1, append=0)
     sides = one_hot[1:] - one_hot[:-1]
     gap = np.where(one_hot[0] + one_hot[-1], np.inf, np.maximum((sides * logits).sum(axis=0), 0))
