@@ -152,8 +152,13 @@ def save_figure(
     if isinstance(run, Run):
         drawn = render(run, USUAL_PLOT if plot is None else plot, format, width, height, dpi)
     else:
-        drawn = render_statistics(run, plot or "forest", format, FigureSize(width, height, dpi))
+        plot = plot or usual_statistics_plot(run.settings)
+        drawn = render_statistics(run, plot, format, FigureSize(width, height, dpi))
     write_whole(path, drawn)
+
+
+def usual_statistics_plot(settings: Settings) -> str:
+    return "forest" if settings.has_odds_ratios else "effect"
 
 
 def save_report(run: "Run | Statistics", path: FilePath, title: str | None = None) -> None:
@@ -216,8 +221,8 @@ def _applicable(base: Settings, changes: Mapping[str, Any]) -> Settings:
     settings = following_older_rules(base.updated(changes))
     if settings.reported:
         overruled = settings.changes(settings.for_statistics())
-        if settings.model in STATISTICS_MODEL.choices:
-            overruled.pop("model", None)
+        if overruled.pop("model", None) and "model" in changes:
+            STATISTICS_MODEL.check(settings.model)
         for name in filter(overruled.__contains__, changes):
             text = Message("The reported model takes no setting {name!r}.", name=name)
             raise InputError(text, SHOW_TRAINED)

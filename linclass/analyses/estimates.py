@@ -114,7 +114,10 @@ def method(fit: Estimation) -> Message:
     weighed = None
     if (total := total_weight(fit)) is not None:
         weighed = Message("The rows used weigh {total} in all.", total=count(total))
-    units = Message("Estimates are log-odds in the data's own units.")
+    units = Message(
+        "Estimates are log-odds by {regression}, in the data's own units.",
+        regression=fit.family.regression,
+    )
     if not fit.family.has_odds_ratios:
         units = Message(
             "Estimates are by {regression}, in the data's own units.",
@@ -142,7 +145,9 @@ def heading(fit: Estimation, class_name: str) -> Message:
         return Message(
             "Odds of {label} being {modelled} against {reference}", label=label, **classes
         )
-    return Message("Estimates for {label}: {modelled} against {reference}", label=label, **classes)
+    return Message(
+        "Estimates for {label} being {modelled} against {reference}", label=label, **classes
+    )
 
 
 def estimates_tables(fit: Estimation) -> list[tuple[Message, ResultTable]]:
@@ -166,7 +171,7 @@ def estimates_tables(fit: Estimation) -> list[tuple[Message, ResultTable]]:
         )
     if cuts := cut_points(fit):
         title = Message(
-            "Cut points: the log-odds of the lower classes is the cut point minus the terms"
+            "Cut points: the log-odds of the lower classes is the cut point minus x · b"
         )
         tables.append((title, _table(Message("Cut points"), [it.term for it in cuts], cuts, False)))
     return tables

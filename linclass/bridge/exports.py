@@ -54,6 +54,8 @@ def figure(
 
     if of_statistics:
         plots = {name: str(figures.PLOTS[name].title) for name in STATISTICS_PLOTS}
+        if not session.settings.has_odds_ratios:
+            del plots["forest"]
     else:
         plots = figures.available_plots(session.run)
     plot = plot if plot in plots else USUAL_PLOT

@@ -199,7 +199,8 @@ def stats(file: str | None, example: str | None, as_json: bool, **given: Any) ->
     from linclass.analyses.statistics import Statistics
     from linclass.experiment.estimation import estimating, testing_on
 
-    changes, figures = given_settings(), FigureFile.all_from(given, "forest")
+    changes = given_settings()
+    figures = FigureFile.all_from(given, api.usual_statistics_plot(Settings().updated(changes)))
     for figure in figures:
         from linclass.figures.statistics_plots import check_statistics_plot
 

@@ -1,5 +1,6 @@
 """The order of a category's levels: as it is declared, or plain because they are numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,7 +28,10 @@ _MOST_NAMED = 20
 
 def with_declared_order(column: Column, choices: ColumnChoices) -> Column:
     """The category with its levels as `choices.levels` lists them."""
-    order = _as_levels(choices.levels[column.name], column)
+    texts = choices.levels[column.name]
+    if len(texts) == 1 and texts[0] not in column.levels:
+        texts = tuple(re.split("[，、]", texts[0]))  # As a Chinese keyboard types a list.
+    order = _as_levels(texts, column)
     _check(order, column, choices)
     present = set(column.levels)
     place = {level: at for at, level in enumerate(it for it in order if it in present)}

@@ -18,13 +18,14 @@ def check_order(dataset: Dataset, targets: Targets, settings: Settings) -> None:
     name = dataset.label.name
     if not targets.is_ordered:
         text = Message(
-            "An ordinal model needs the order of the classes of {label}, from lowest to highest.",
+            "An ordinal model needs the order of the classes. Put the levels of {label} in order, "
+            "from lowest to highest.",
             label=quote(name),
         )
         levels = {**settings.levels, name: targets.classes}
-        as_listed = Message("The order is {order}", order=_rising(targets))
+        as_listed = Message("Keep the alphabet's order, {order}", order=_rising(targets))
         unordered = Fix(Message("Use softmax"), {"model": "auto"})
-        raise InputError(text, Fix(as_listed, {"levels": levels}), unordered)
+        raise InputError(text, unordered, Fix(as_listed, {"levels": levels}))
     if name in (references := exact_references(dataset, settings.reference)):
         others = {column: it for column, it in references.items() if column != name}
         text = Message("An ordinal model has no reference class.")

@@ -16,11 +16,12 @@ from linclass.core.arrays import Floats, Indices, Mask, distinct
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.matrix import Matrix
 from linclass.core.messages import InputError, Message, Note, quote
+from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.complete_cases import Exclusion, find_complete
 from linclass.experiment.estimation_notes import firth_offers, fit_notes
 from linclass.experiment.labelled import with_test_table
 from linclass.experiment.prepared import Part, Prepared, preparing_rows
-from linclass.experiment.settings import Settings
+from linclass.experiment.settings import STATISTICS_MODEL, Settings
 from linclass.experiment.steps_of_ratios import chosen_steps
 from linclass.experiment.variables import Variable, features_of
 from linclass.fit import DecisionRule
@@ -116,7 +117,10 @@ class Estimation:
     def notes(self) -> list[Note]:
         on_rows = *self.prepared.targets.notes, *ignored_term_notes(self.dataset)
         on_fit = fit_notes(self.settings, self.prepared, self.features, self.inference)
-        notes = [*self.dataset.notes, *on_rows, *on_fit]
+        offers = ordinal_offers(
+            self.dataset, self.dataset.targets(), self.settings.for_statistics()
+        )
+        notes = [*self.dataset.notes, *on_rows, *offers, *on_fit]
         if self.leaks:
             # Target leakage separates the classes too, and Firth's correction would only hide it.
             notes = [it.offering(f for f in it.offers if "firth" not in f.settings) for it in notes]
@@ -198,9 +202,10 @@ class Estimation:
 
 def estimating(dataset: Dataset, settings: Settings) -> Job[Estimation]:
     own = settings.for_statistics()
+    check_order(dataset, dataset.targets(), own)
     prepared = yield from preparing_rows(dataset, own)
     cases, count = prepared.training, len(prepared.classes)
-    family = cast(LikelihoodFamily, choose_family(own.model, count))
+    family = cast(LikelihoodFamily, choose_family(own.model, count, STATISTICS_MODEL.choices))
     references = exact_references(dataset, settings.reference)
     features = features_of(dataset, prepared.spec, cases.rows, references)
     sizes = len(cases.y), 1 + len(prepared.spec.names), count

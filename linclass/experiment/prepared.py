@@ -7,12 +7,11 @@ import numpy as np
 
 from linclass.columns import ChosenRows, Dataset, Targets
 from linclass.columns.leakage import leak_notes
-from linclass.core.arrays import Mask, distinct
+from linclass.core.arrays import Floats, Mask, distinct
 from linclass.core.jobs import Job, Progress, Working, reported
 from linclass.core.matrix import Matrix
 from linclass.core.messages import Fix, InputError, Message, Note, quote, quoted_list, sentences
 from linclass.experiment.chosen_test import parted_group_notes, tested_rows
-from linclass.experiment.class_order import check_order, ordinal_offers
 from linclass.experiment.memory import refuse_if_too_large
 from linclass.experiment.settings import Settings
 from linclass.fit import LinearClassifier
@@ -33,6 +32,12 @@ class Part(Cases):
     """Some labelled rows, encoded."""
 
     X: Matrix
+
+    def weights_for(self, settings: Settings) -> Floats | None:
+        """A closed form takes weights for numbers of rows, so any others get a mean of 1."""
+        if self.weights is None or self.are_counted or settings.model in ITERATIVE_MODELS:
+            return self.weights
+        return self.weights / float(self.weights.mean())
 
 
 @dataclass(frozen=True)
@@ -120,15 +125,12 @@ def preparing_rows(dataset: Dataset, settings: Settings) -> Job[Prepared]:
     """The rows for training or, with the setting `reported`, the complete cases for statistics."""
     preparing = Progress(Message("Preparing the rows"))
     targets = dataset.targets()
-    check_order(dataset, targets, settings)
-    offers = ordinal_offers(dataset, targets, settings)
     if settings.reported:
         from linclass.experiment.complete_cases import complete_targets
 
         if dataset.test_rows is not None:
             tested_rows(dataset, targets)  # It refuses a condition that empties one side.
         targets = complete_targets(dataset, targets, settings)
-    targets = replace(targets, notes=(*targets.notes, *offers))
     yield preparing
     cases = cases_of(targets, settings)
     if dataset.test_rows is None:

@@ -13,6 +13,7 @@ from linclass.columns import Dataset
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import Fix, InputError, Message, Note, Plural, listed
+from linclass.experiment.class_order import ordinal_offers
 from linclass.experiment.headline import validating
 from linclass.experiment.objective import TrainingObjective
 from linclass.experiment.prepared import Part, Prepared, lone_classes, preparing_rows
@@ -238,7 +239,7 @@ class Run:
     @property
     def fit_notes(self) -> list[Note]:
         step, settings = self.step, self.settings
-        notes = []
+        notes = ordinal_offers(self.prepared.dataset, self.prepared.targets, settings)
         if not self.prepared.is_test_chosen:
             notes += lone_classes(self.classes, self.prepared.cases) if settings.holdout else []
             notes += self._split_notes()

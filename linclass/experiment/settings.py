@@ -137,6 +137,11 @@ class Settings(
         # Folds are fitted by maximum likelihood, so they would not score Firth's estimates.
         return self.updated(fit | rows | ({"cv": None} if self.firth else {}))
 
+    @property
+    def has_odds_ratios(self) -> bool:
+        """Whether the statistics of this model do."""
+        return getattr(FAMILIES.get(self.for_statistics().model), "has_odds_ratios", True)
+
     def of_stage(self, stage: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in OPTIONS if STAGE_OF[name] == stage}
 

@@ -6,6 +6,7 @@ from itertools import compress, pairwise
 
 from linclass.core.jobs import Job, Progress, Working, complete, reported
 from linclass.core.messages import Message
+from linclass.experiment.class_order import check_order
 from linclass.experiment.history import MOST_STEPS, History
 from linclass.experiment.objective import TrainingObjective
 from linclass.experiment.prepared import Prepared
@@ -34,6 +35,7 @@ class Training:
     def __init__(
         self, prepared: Prepared, settings: Settings, most_steps: int = MOST_STEPS
     ) -> None:
+        check_order(prepared.dataset, prepared.targets, settings)
         self.prepared = prepared
         self.history = History(most_steps)
         self.choice: Choice | None = None
@@ -121,7 +123,12 @@ class Training:
                 start, loss=(yield from reported(self.objective.loss(part, start), self.progress))
             )
         steps = classifier.steps(
-            part.X, part.y, part.weights, settings.step_unit, shown=shown, resume=start
+            part.X,
+            part.y,
+            part.weights_for(settings),
+            settings.step_unit,
+            shown=shown,
+            resume=start,
         )
         method = classifier.method_
         by_pass = method.is_descent and (settings.step_unit == "pass" or not method.is_stochastic)

@@ -172,7 +172,9 @@ def _fit(
 ) -> Job[tuple[DecisionRule, Step]]:
     classifier = make_classifier(settings, prepared.classes)
     part = prepared.training
-    steps: Iterator[Step | None] = classifier.steps(part.X, part.y, part.weights, near=near)
+    steps: Iterator[Step | None] = classifier.steps(
+        part.X, part.y, part.weights_for(settings), near=near
+    )
     while (step := next(steps)) is None or step.ending is None:
         yield done
     return classifier.rule_, step

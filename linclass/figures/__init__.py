@@ -117,6 +117,8 @@ PLOTS = {
         Message("Odds ratios"),
         Message("Odds ratios: each term's odds ratio with its 95% interval."),
         lambda sheet, run: draw_forest(sheet, _estimation(run)),
+        lambda run: run.settings.has_odds_ratios,
+        Message("This model has no odds ratios."),
     ),
     "effect": Plot(
         Message("Effect"),

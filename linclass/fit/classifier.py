@@ -40,7 +40,7 @@ class LinearClassifier(Predictor):
     """A linear classifier that minimises the same objective as scikit-learn's LogisticRegression.
 
     model: the name of a family. docs/methods.md lists them, and "auto" suits the classes.
-        "ordinal" takes them in the order of classes_, and has one row in coef_.
+        "ordinal" takes numbers or an ordered Categorical as y, and has one row in coef_.
     solver: those that use curvature reach the optimum in any units, and "auto" prefers them.
         The update rules of descent are the textbook methods, run on X as it is.
     C: the inverse of the penalty's strength; infinity is no penalty.

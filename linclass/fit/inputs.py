@@ -158,6 +158,18 @@ def find_classes(labels: Labels) -> Labels:
     return classes
 
 
+def in_rising_order(classes: Labels, y: ArrayLike | None) -> Labels:
+    """As an ordered Categorical lists them, or by size. The alphabet is no order of classes."""
+    kind: Any = getattr(y, "dtype", None)
+    if getattr(kind, "ordered", False):
+        return classes[np.argsort(kind.categories.get_indexer(classes))]
+    if isinstance(classes.tolist()[0], str):
+        raise InputError(
+            Message("An ordinal model needs y as numbers, or as an ordered pandas Categorical.")
+        )
+    return classes
+
+
 def _set_of(labels: Labels) -> set[Any]:
     if labels.dtype == np.intp and labels.size and 0 <= labels.min() <= labels.max() < len(labels):
         return set(np.flatnonzero(np.bincount(labels)).tolist())

@@ -1,6 +1,6 @@
 """From a classifier's parameters and a caller's arrays to a checked Problem and its solver."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -34,8 +34,10 @@ def make_problem(
     matrix = inputs.as_matrix(X)
     labels = inputs.as_labels(y, len(matrix))
     classes = inputs.find_classes(labels) if stream_classes is None else stream_classes
-    indices = inputs.class_indices(labels, classes)
     family = choose_family(parameters["model"], len(classes))
+    if family.shares_slopes and len(classes) > 2 and stream_classes is None:
+        classes = inputs.in_rising_order(classes, y)
+    indices = inputs.class_indices(labels, classes)
 
     weights = inputs.as_sample_weights(sample_weight, len(matrix))
     totals = np.bincount(indices, weights, len(classes)).astype(np.float64)
@@ -109,8 +111,8 @@ def seed_of(random_state: Any) -> int | None:
     return int.from_bytes(random_state.bytes(4)) if _is_generator(random_state) else random_state
 
 
-def choose_family(model: str, class_count: int) -> Family:
-    able = [it for it in FAMILIES.values() if class_count <= it.most_classes]
+def choose_family(model: str, class_count: int, among: Container[str] = FAMILIES) -> Family:
+    able = [it for it in FAMILIES.values() if class_count <= it.most_classes and it.name in among]
     able.sort(key=lambda it: (not it.is_automatic, it.place))
     family = able[0] if model == "auto" else FAMILIES[model]
     if family not in able:

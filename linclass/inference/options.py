@@ -37,8 +37,8 @@ class StatisticsOptions:
     crude: bool = option(
         False,
         "flag",
-        Message("Crude odds ratios"),
-        Message("Set the odds ratios from each column alone beside the adjusted ones."),
+        Message("Crude estimates"),
+        Message("Set the results from each column alone beside the adjusted ones."),
     )
     against: str | None = option(
         None,

@@ -259,8 +259,8 @@ def _of_statistics() -> list[Entry]:
         _entry(
             Message("estimate"),
             means=Message(
-                "How much the logarithm of the odds changes when the term rises by 1 and the "
-                "others stay."
+                "How much the linear predictor changes when the term rises by 1 and the others "
+                "stay. In logistic regression that is the logarithm of the odds."
             ),
         ),
         _entry(

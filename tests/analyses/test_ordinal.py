@@ -219,7 +219,7 @@ def test_the_saved_model_and_the_calculator_predict_with_intervals(tmp_path):
 
 
 def test_the_order_is_asked_for_and_the_model_is_offered_once_it_is_known():
-    with pytest.raises(linclass.InputError, match='order of the classes of "grade"'):
+    with pytest.raises(linclass.InputError, match='levels of "grade" in order'):
         fit(levels={})
     with pytest.raises(linclass.InputError, match="no reference class"):
         fit(reference={"grade": "good"})
@@ -246,3 +246,12 @@ def test_rs_answers_on_housing():
     for key, statistic in (("tests", 55.910), ("proportional_odds", 5.7337)):
         (test,) = (it for it in found[key] if it["term"] == "Type")
         assert (test["statistic"], test["df"]) == (pytest.approx(statistic, abs=5e-4), 3)
+
+
+def test_levels_may_be_listed_with_chinese_commas(tmp_path):
+    words = dict(zip(GRADES, ["差", "中", "良", "优"], strict=True))
+    frame = pupils()[["hours", "grade"]]
+    frame.assign(grade=frame.grade.astype(str).map(words)).to_csv(tmp_path / "a.csv", index=False)
+    flags = ["--label", "grade", "--model", "ordinal", "--levels", "grade=差，中，良，优", "--json"]
+    found = json.loads(CliRunner().invoke(main, ["stats", str(tmp_path / "a.csv"), *flags]).stdout)
+    assert found["classes"] == list(words.values())

@@ -67,7 +67,7 @@ def test_nothing_speaks_of_odds(tmp_path):
     found = fit(crude=True, per={"age": 10})
     assert found.odds_ratios == []
     assert {it.odds_ratio for it in found.estimates} == {None}
-    text = linclass.report_text(found).replace("Crude odds ratios\tyes", "")
+    text = linclass.report_text(found)
     assert "odds" not in text.lower()
     linclass.save_table(found, tmp_path / "results.csv")
     assert "Adjusted estimate" in (tmp_path / "results.csv").read_text()

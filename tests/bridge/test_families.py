@@ -96,7 +96,7 @@ def test_compare_reads_slopes_and_cut_points_as_r_prints_them():
     show("ordinal", C="inf", holdout=0)
     b1, b2, *w = (float(row[1]) for row in call("weights", decimals=6)["value"]["table"]["rows"])
     show("ordinal")
-    assert "Yours have the cut points" in said("compare", weights=str([*w, -b1, -b2]))
+    assert "Yours have cut points" in said("compare", weights=str([*w, -b1, -b2]))
     assert "error" in call("compare", weights="1, 2")
     assert not call("compare", weights="1.234567, 0.123456, 3.456789, 4.567891")["value"]["matches"]
 

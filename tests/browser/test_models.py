@@ -40,3 +40,12 @@ def test_ordered_classes_share_a_slope_and_lda_has_nothing_to_tune(page):
     expect(page.get_by_text("Each ellipse holds 95%")).to_be_visible()
     lda = linclass.train(table, model="lda")
     np.testing.assert_allclose(user.weights(page), user.weights_of(lda), atol=1e-6)
+
+
+def test_choosing_the_ordinal_model_never_takes_the_alphabet_for_the_order(page):
+    rows = [f"{x},{['low', 'middle', 'high'][(x + 3 * (x % 2)) // 12]}" for x in range(33)]
+    user.visit(page)
+    user.field(page, "Data").fill("\n".join(["x,class", *rows]))
+    expect(page.get_by_role("button", name="Order of class")).to_be_visible()
+    user.field(page, "Model").select_option("ordinal")
+    expect(page.get_by_role("alert")).to_contain_text("needs the order of the classes")

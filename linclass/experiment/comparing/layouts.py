@@ -71,7 +71,12 @@ def _shared(printed: Printed, outputs: int, terms: int) -> Iterator[WeightLayout
     for places in (order, (order + terms - 1) % len(printed.values)):
         values, slack = printed.values[places], printed.slack[places]
         yield WeightLayout(values, slack, False, None)
-        yield WeightLayout(signs * values, slack, False, Message("Yours have the cut points."))
+        yield WeightLayout(
+            signs * values,
+            slack,
+            False,
+            Message("Yours have cut points in the place of intercepts."),
+        )
 
 
 def _orders(count: int, outputs: int, terms: int) -> Iterator[tuple[Indices, Message | None]]:

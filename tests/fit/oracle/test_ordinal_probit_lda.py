@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
@@ -253,7 +254,7 @@ def test_an_ellipse_lies_at_one_mahalanobis_distance_from_its_class():
 @pytest.mark.parametrize(
     ("model", "refusal"),
     [
-        ("ordinal", None),
+        ("ordinal", "ordered pandas Categorical"),  # Some have words for classes.
         ("probit", "tells two classes apart"),  # One check wants scikit-learn's own words.
         ("lda", "never within one"),  # Four have tables whose classes have no spread to pool.
     ],
@@ -262,4 +263,29 @@ def test_scikit_learns_checks_pass_or_meet_a_refusal(model, refusal):
     results = check_estimator(LinearClassifier(model), on_fail=None, on_skip=None)
     errors = [it["exception"] for it in results if it["status"] == "failed"]
     assert len(errors) <= 4
-    assert all(refusal and refusal in str(it.__cause__ or it) for it in errors)
+    assert all(refusal in str(it.__cause__ or it) for it in errors)
+
+
+def rising_scale():
+    x = np.random.default_rng(0).normal(size=(200, 1))
+    return x, np.digitize(2 * x[:, 0] + np.random.default_rng(1).logistic(size=200), [-1, 1])
+
+
+def test_an_ordinal_classifier_takes_a_declared_order_and_never_the_alphabet():
+    X, y = rising_scale()
+    words = pd.Categorical.from_codes(y, ["low", "middle", "high"], ordered=True)
+    by_number = LinearClassifier(model="ordinal").fit(X, y)
+    by_word = LinearClassifier(model="ordinal").fit(X, pd.Series(words))
+    assert by_word.classes_.tolist() == ["low", "middle", "high"]
+    np.testing.assert_allclose(by_word.predict_proba(X), by_number.predict_proba(X))
+    with pytest.raises(InputError, match="ordered pandas Categorical"):
+        LinearClassifier(model="ordinal").fit(X, list(words))
+
+
+def test_the_scale_of_sampling_weights_changes_no_discriminant():
+    X, y = rising_scale()
+    frame, w = pd.DataFrame({"x": X[:, 0], "label": y}), 1 + np.arange(200) % 7
+    settings = {"model": "lda", "weight_column": "w", "weights_are": "sampling"}
+    first, second = (linclass.train(frame.assign(w=w * c), **settings) for c in (30, 1 / w.sum()))
+    np.testing.assert_allclose(first.coef, second.coef)
+    assert first.cv_accuracy == pytest.approx(second.cv_accuracy)

@@ -50,6 +50,11 @@ function Levels({ id, column: { name, role, levels: read }, isDeclared }) {
     pressed.current = null;
   });
 
+  const list = useRef(/** @type {HTMLDivElement | null} */ (null));
+  useLayoutEffect(() => {
+    list.current?.scrollIntoView({ block: "nearest" });
+  }, []);
+
   const declare = (/** @type {string[] | null} */ order) => {
     const others = withoutColumn(settings.value.levels, name);
     change({
@@ -83,7 +88,7 @@ function Levels({ id, column: { name, role, levels: read }, isDeclared }) {
   };
 
   return (
-    <div id={id} class="levels">
+    <div id={id} class="levels" ref={list}>
       <ol aria-label={say("Levels of {name}", { name })}>
         {levels.map((level, at) => (
           <li key={level}>

@@ -25,7 +25,7 @@ export function Header() {
         </svg>
         linclass
       </h1>
-      {full && <p class="tagline">{say("Logistic and softmax regression")}</p>}
+      {full && <p class="tagline">{say("Watch a linear classifier learn")}</p>}
       {full && <ExampleSelect />}
       {full && <Lessons />}
       {full && <EarlierTables />}
