@@ -26,7 +26,7 @@ from linclass.inference.significance import LikelihoodRatio
 
 MANY_GROUPS = 30
 """With fewer behind a term, Student's t judges it and not the normal distribution."""
-MOST_HIDDEN = 0.499
+MOST_LEVERAGE = 0.499
 """A term has no error if the fit absorbs more than this share of the variation between groups."""
 
 
@@ -47,30 +47,32 @@ class Sandwich:
         logit_gradient = likelihood.family.gradient(best.logits, likelihood.targets)
         self.fit = RowFit(best.logits, likelihood.targets, logit_gradient)
 
-    def spread(self, separated: Mask) -> Working[Floats]:
-        """S for which `root @ S` is a root of the covariance.
+    def meat_root(self, separated: Mask) -> Working[Floats]:
+        """M for which the covariance is (R M)(R M)', where the bread is R R' and R is `root`.
 
         Rows that Firth's correction keeps from certainty (`separated`) all agree, which would pass
         for precision. They count as if each group's rows were copies of one uncertain row.
         """
-        sums = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
+        scores = yield from self._sums_by_group(self.best.logit_gradient, self.groups)
         sizes = np.bincount(stratum := self.stratum_of_group)
-        sums -= np.array([np.bincount(stratum, it) / sizes for it in sums])[:, stratum]
+        scores -= np.array([np.bincount(stratum, it) / sizes for it in scores])[:, stratum]
         factors = (sizes / (sizes - 1))[stratum]
         if separated.any():
             deviations = np.sqrt(self.likelihood.family.hessian_diagonal(self.fit)) * separated
-            sums = np.hstack([sums, (yield from self._sums_by_group(deviations, self.groups))])
-        meat_root = yield from gram_root(sums, np.resize(factors, sums.shape[1]))
+            scores = np.hstack([scores, (yield from self._sums_by_group(deviations, self.groups))])
+        meat_root = yield from gram_root(scores, np.resize(factors, scores.shape[1]))
         return matmul(meat_root, self.root).T
 
-    def degrees_of_freedom(self, recipe: Floats) -> Working[float]:
-        """For the coefficient `recipe @ weights.ravel()`. NaN if the groups cannot judge it."""
+    def degrees_of_freedom(self, contrast: Floats) -> Working[float]:
+        """For the coefficient `contrast @ weights.ravel()`. NaN if the groups cannot judge it."""
         likelihood = self.likelihood
-        direction = self.root @ (recipe @ self.root) / np.linalg.norm(recipe @ self.root)
-        moves = likelihood.columns.logits(direction.reshape(likelihood.shape))
-        responses = likelihood.family.information_times(self.fit, moves)
+        direction = self.root @ (contrast @ self.root) / np.linalg.norm(contrast @ self.root)
+        logit_change = likelihood.columns.logits(direction.reshape(likelihood.shape))
+        gradient_change = likelihood.family.information_times(self.fit, logit_change)
         # Each group's share of the coefficient's variance, were the rows independent.
-        shares = np.bincount(self.groups, (moves * responses).sum(axis=0) * likelihood.row_weights)
+        shares = np.bincount(
+            self.groups, (logit_change * gradient_change).sum(axis=0) * likelihood.row_weights
+        )
         effective_count = float(shares.sum() ** 2 / (shares @ shares))
         yield None
         df = (effective_count - 1) * self.design_df / (self.count - 1)
@@ -80,9 +82,9 @@ class Sandwich:
         largest = np.argsort(-shares)[: 3 * MANY_GROUPS]
         rank = np.full(self.count, -1, np.intp)
         rank[largest] = np.arange(len(largest))
-        sums = yield from self._sums_by_group(responses, rank[self.groups])
-        hidden = (matmul(sums.T, self.root) ** 2).sum()
-        return max(df, 1.0) if hidden <= MOST_HIDDEN else math.nan
+        sums = yield from self._sums_by_group(gradient_change, rank[self.groups])
+        leverage = (matmul(sums.T, self.root) ** 2).sum()
+        return max(df, 1.0) if leverage <= MOST_LEVERAGE else math.nan
 
     def joint_degrees_of_freedom(self, contrasts: Floats) -> Working[float]:
         """The least among the directions that these rows span, whose robust covariance is I.
@@ -91,11 +93,11 @@ class Sandwich:
         """
         axes = np.linalg.svd(matmul(contrasts, self.root), full_matrices=False)[0].T
         each = []
-        for recipe in axes @ contrasts:
-            each.append((yield from self.degrees_of_freedom(recipe)))
+        for contrast in axes @ contrasts:
+            each.append((yield from self.degrees_of_freedom(contrast)))
         return float(np.min(each))
 
-    def corrected(self, test: LikelihoodRatio, spread: Floats) -> Working[LikelihoodRatio]:
+    def corrected(self, test: LikelihoodRatio, meat_root: Floats) -> Working[LikelihoodRatio]:
         """Rao and Scott's second-order correction of the test that every slope is zero.
 
         The design effects are the eigenvalues of the slopes' covariance over what it would be for
@@ -105,7 +107,7 @@ class Sandwich:
         of_slopes = self.root[is_slope & self.likelihood.is_distinct]
         whitening = invert((yield from gram_root(of_slopes))).T
         yield None
-        robust = matmul(of_slopes, spread)
+        robust = matmul(of_slopes, meat_root)
         yield None
         effects = gram(matmul(whitening, robust))  # They are its eigenvalues.
         total = float(effects.trace())
