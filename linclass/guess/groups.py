@@ -77,7 +77,7 @@ def is_named_group(column: Column) -> bool:
         return count >= _FEWEST_GROUPS and _are_even(column)
     # School subjects and kinds of animal are a few words; a study's subjects are numbered.
     if not all(re.search(r"\d|^.$", level) for level in column.levels[:50]):
-        return count >= 2 * _FEWEST_GROUPS
+        return count >= _FEWEST_GROUPS * (1 if column.reason == "personal" else 2)
     return count >= (_FEWEST_SUBJECTS if names.is_subject_name(column.name) else _FEWEST_GROUPS)
 
 

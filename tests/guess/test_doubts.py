@@ -112,3 +112,8 @@ def test_a_repeated_number_with_a_hint_of_an_id_is_the_group(name):
 def test_an_example_gets_no_question(example):
     dataset = read_dataset(example.source(example.settings), example.settings)
     assert [it.message for it in dataset.questions] == []
+
+
+def test_patients_names_that_repeat_are_the_group_without_a_question():
+    dataset = dataset_of(beside_a_label("patient", [f"Ann {it}son" for it in "abcdefghijkl"] * 3))
+    assert (dataset.group.name, dataset.questions) == ("patient", [])
