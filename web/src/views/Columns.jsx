@@ -219,6 +219,8 @@ function mayBeWrittenOnce({ columns }, { name, role, missing, per_group, is_opti
 
 /** @param {{table: TableSummary, group: string}} props */
 function GroupWithin({ table, group }) {
+  // Groups are always numbered within the strata.
+  if (!table.group_within && table.columns.some(({ role }) => role === "strata")) return null;
   const others = ownColumns(table).filter(({ name, role }) => name !== group && role !== "label");
   const names = others.map(({ name }) => name);
   return (
