@@ -168,6 +168,19 @@ def test_the_analysts_numbers(tmp_path):
     )
 
 
+def test_the_manuals_question_and_codebook_are_the_real_ones(patients):
+    trust = [-8 if row % 10 == 0 else row % 7 % 5 + 1 for row in range(200)]
+    pd.DataFrame({"trust": trust, "voted": ["no", "yes"] * 100}).to_csv("poll.csv", index=False)
+    command = [Path(sys.executable).with_name("linclass"), "stats", "poll.csv"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert next(it.values[0] for it in blocks("text") if it.id.startswith("data")) in done.stderr
+
+    linclass.save_codebook(linclass.stats(CLINIC, ignore=["pain"]), "codebook.json")
+    field = next(it.values[0] for it in blocks("json") if it.id.startswith("formats"))
+    assert field.strip() in Path("codebook.json").read_text()
+
+
 def test_the_architecture_names_files_that_exist():
     text = (ROOT / "docs" / "architecture.md").read_text()
     folders = [ROOT, *(ROOT / it for it in ("linclass", "web/src"))]
