@@ -41,13 +41,13 @@ def columns(page):
     return page.get_by_role("list", name="Columns")
 
 
-@pytest.mark.filterwarnings("ignore:The file does not name its encoding")
+@pytest.mark.filterwarnings("ignore:.*Guessed", "ignore:The file does not name its encoding")
 def test_every_outside_table_trains_as_it_does_in_python(page):
     outside_table("binary.csv")
     user.visit(page)
     for path in sorted(set(TABLES.iterdir()) - {TABLES / "README.md"}):
         user.open_file(page, path)
-        expected = user.weights_of(linclass.train(path))
+        expected = user.weights_of(linclass.train(path, guess=True))
         np.testing.assert_allclose(
             user.weights(page), expected, rtol=1e-4, atol=1e-5, err_msg=path.name
         )
@@ -126,7 +126,7 @@ def test_ambiguous_numbers_are_put_to_the_user(page):
     text = "price\tage\tsold\n" + "".join(f"{x},500\t{y}\t{label}\n" for x, y, label in BASE)
     user.visit(page)
     user.field(page, "Data").fill(text)
-    question = page.locator(".warning, [role=alert]").filter(has_text='"price"')
+    question = page.get_by_role("region", name="Plot").get_by_role("group", name='"price"')
     expect(question).to_be_visible()
     page.get_by_text("How it is read").click()
     for mark, span in [("Comma: 1,5", "1.5 to 16.5"), ("Point: 1.5", "1500 to 16500")]:
