@@ -28,14 +28,14 @@ def _counting_rows(monkeypatch):
         compute=counting,
         describe=lambda fit, count: [ResultTable(["Rows"], [[str(count)]])],
         panels=["fit"],
-        key="row_count",
+        key="rows_counted",
     )
     monkeypatch.setitem(ANALYSES, "rows", analysis)
 
 
 def test_python_the_report_and_a_printed_table(tmp_path):
     found = linclass.stats(TABLE)
-    assert found.row_count == 1010
+    assert found.rows_counted == 1010
     assert "How many?\nRows\n1010" in linclass.report_text(found)
     linclass.save_table(found, tmp_path / "rows.csv", "rows")
     assert "1010" in (tmp_path / "rows.csv").read_text()
@@ -47,7 +47,7 @@ def test_the_terminal():
 
     assert "How many?" in printed("--show", "rows")
     assert "How many?" not in printed()
-    assert json.loads(printed("--json"))["row_count"] == 1010
+    assert json.loads(printed("--json"))["rows_counted"] == 1010
 
 
 def test_the_page():
