@@ -33,7 +33,7 @@ from linclass.core.messages import (
     quoted_list,
 )
 from linclass.guess import names
-from linclass.guess.kinds import apparent_kind, is_a_few_counts, plain_column
+from linclass.guess.kinds import apparent_kind, are_dates_as_numbers, is_a_few_counts, plain_column
 from linclass.guess.missing import SPREADSHEET_ERROR, codes_among, markers_among
 from linclass.guess.order import means_yes
 from linclass.read.cells import Cells
@@ -72,6 +72,8 @@ def guess_column(
         notes += [_unit_note(name, unit)] * bool(unit)
         notes += [_limit_note(table, index, limits)] if limits else []
     found = kind or ("number" if unit or limits else apparent_kind(cells))
+    if found == "number" and not (kind or is_label) and names.is_date_name(name):
+        found = "date" if are_dates_as_numbers(cells.numbers) else found
     if guessed:
         notes.append(_codes_note(table, index, guessed))
     # A user who names a number as a column's code has said which they are.

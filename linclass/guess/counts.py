@@ -111,9 +111,12 @@ def guess_sampling(weight: Column, columns: Sequence[Column], table: Table) -> N
 def trials_question(free: Sequence[Column], label: Column | None) -> Note | None:
     """On a count that never exceeds a total, or stands beside its opposite."""
     named = [it for it in free if _TRIALS.fullmatch(it.name) or _FAILURES.fullmatch(it.name)]
+    # With no classes anywhere, any count may be the events.
+    has_classes = not named or any(it.few_values(10) is not None for it in free)
+    possible = [it for it in free if _EVENTS.fullmatch(it.name) or not has_classes]
     for counts in filter(_holds_counts, named):
         is_total = bool(_TRIALS.fullmatch(counts.name))
-        for events in [label] if label else (it for it in free if _EVENTS.fullmatch(it.name)):
+        for events in [label] if label else possible:
             if events is counts or not _holds_counts(events):
                 continue
             if (

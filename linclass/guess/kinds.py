@@ -71,6 +71,12 @@ def apparent_kind(cells: Cells) -> Kind:
     return "date" if is_dates else "category"
 
 
+def are_dates_as_numbers(numbers: Floats) -> bool:
+    """Whether all are 20240301, or a spreadsheet's count of days, from 1910 to 2100."""
+    days = days_from_numbers(numbers[~np.isnan(numbers)])
+    return bool(days.size and ((days > -60 * 365) & (days < 130 * 365)).all())
+
+
 def is_a_few_counts(numbers: Floats) -> bool:
     return not _is_varied(numbers) and not (numbers % 1 > 0).any()
 

@@ -151,6 +151,8 @@ def _fitness(column: Column, most: int) -> int:
     values = column.few_values(most) if column.kind in ("number", "category") else None
     if values is None or len(values) < 2 or (column.is_numeric and is_continuous(column)):
         return -1
+    if column.is_numeric and len(values) > 12 and values[-1] - values[0] > 2 * len(values):
+        return -1  # Codes for classes lie close together.
     if column.is_numeric and len(values) == len(column.known):
         return 0
     if len(values) == 2:

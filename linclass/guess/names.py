@@ -77,6 +77,10 @@ def is_occasion_name(name: str) -> bool:
     return not _OCCASIONS.isdisjoint(name_words(name))
 
 
+def is_date_name(name: str) -> bool:
+    return name.endswith("日期") or not {"date", "dob", "datum"}.isdisjoint(name_words(name))
+
+
 def is_code_name(name: str) -> bool:
     """Names such as "Account number", "Order #" and "客户编号"."""
     words = name_words(name)

@@ -117,3 +117,21 @@ def test_an_example_gets_no_question(example):
 def test_patients_names_that_repeat_are_the_group_without_a_question():
     dataset = dataset_of(beside_a_label("patient", [f"Ann {it}son" for it in "abcdefghijkl"] * 3))
     assert (dataset.group.name, dataset.questions) == ("patient", [])
+
+
+@pytest.mark.parametrize("first", [45_292, 20_240_101])
+def test_dates_that_were_saved_as_numbers_are_dates(first):
+    days = [first + at % 28 for at in range(90)]
+    (column, *_) = dataset_of(beside_a_label("Visit date", days)).columns
+    assert (column.kind, column.role, column.to_json()["first"]) == (
+        "date",
+        "ignored",
+        "2024-01-01",
+    )
+    assert dataset_of(beside_a_label("Days since date", COUNT)).columns[0].kind == "number"
+
+
+def test_a_count_beside_a_total_is_asked_about_where_nothing_has_classes():
+    rows = [f"{9 + at / 3:.2f},{90 + 7 * (at % 20)},{3 * at}" for at in range(25)]
+    (asked,) = dataset_of("\n".join(["age,Total,grown", *rows])).questions
+    assert asked.offers[0].settings == {"label": "grown", "trials": "Total"}
