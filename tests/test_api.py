@@ -119,7 +119,7 @@ def test_bad_input(call, message):
 def test_a_setting_that_cannot_apply_to_the_statistics_is_refused(setting):
     with pytest.raises(linclass.InputError, match=f"(?i){next(iter(setting))}"):
         linclass.stats(BASE, **setting)
-    with pytest.raises(linclass.InputError, match=next(iter(setting))):
+    with pytest.raises(linclass.InputError, match=f"(?i){next(iter(setting))}"):
         linclass.train(BASE, reported=True, **setting)
 
 

@@ -68,7 +68,8 @@ def unit_notes(name: str, cells: Cells) -> list[Note]:
         text = Message(
             "Column {column} is read without its {unit} sign.", column=quote(name), unit=cells.unit
         )
-    if is_mixed := cells.without_unit > 0:
+    # A sign that is often left off harms nothing, unless it scales its number.
+    if is_mixed := cells.without_unit > 0 and cells.usual_unit in ("", "%", "‰"):
         others = Plural(
             "It also has {count:,} number with no such sign.",
             "It also has {count:,} numbers with no such sign.",
