@@ -34,10 +34,10 @@ from linclass.core.messages import (
 )
 from linclass.guess import names
 from linclass.guess.kinds import apparent_kind, are_dates_as_numbers, is_a_few_counts, plain_column
-from linclass.guess.missing import SPREADSHEET_ERROR, codes_among, markers_among
+from linclass.guess.missing import SPREADSHEET_ERROR, as_written, codes_among, markers_among
 from linclass.guess.order import means_yes
 from linclass.read.cells import Cells
-from linclass.read.spelling import MISSING, is_missing_number, number_text, spelled_number
+from linclass.read.spelling import MISSING, is_missing_number, spelled_number
 from linclass.read.table import Table
 
 GUESS_KINDS = frozenset(
@@ -46,10 +46,14 @@ GUESS_KINDS = frozenset(
 """The kinds of the notes that may explain why a column is left out."""
 
 _TICKS = frozenset({"x", "✓", "✔", "√", "☑", "checked", "selected"})
-_NOUGHTS = frozenset({"none", "nil", "no", "never", "无", "没有", "-", "–", "—"})
+_NOUGHTS = frozenset(
+    {"none", "nil", "no", "never", "keine", "aucun", "ninguno", "无", "没有", "-", "–", "—"}
+)
 _WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*+ ?([^\W\d_][^\d]{0,19})")
 # These make a number a name: 7A, 2级, the 4th.
-_NO_UNIT = re.compile(r"[A-Za-z]|st|nd|rd|th|.*[级期组班号型类]|.*(?:以[上下内]|or .*|and .*)")
+_NO_UNIT = re.compile(
+    r"[A-Za-z]|st|nd|rd|th|.*[级期组班号型类区线楼室]|.*(?:以[上下内]|or .*|and .*)"
+)
 
 
 def guess_column(
@@ -96,7 +100,7 @@ def guess_column(
     return _as_tick_box(table, index, column, is_label) if kind is None and not codes else column
 
 
-def _as_written(table: Table, index: int) -> dict[str, object]:
+def _literally(table: Table, index: int) -> dict[str, object]:
     name = table.names[index]
     settings: dict[str, object] = {"literal": (name,)}
     # Taken literally, NA would become a level too.
@@ -109,7 +113,7 @@ def _guess_note(
     kind: str, text: Message, table: Table, index: int, rows: Indices | None = None
 ) -> Note:
     name = table.names[index]
-    offer = Fix(Message("Take {column} as written", column=quote(name)), _as_written(table, index))
+    offer = Fix(Message("Take {column} as written", column=quote(name)), _literally(table, index))
     return Note(kind, text, name, () if rows is None else table.row_numbers(rows), offers=[offer])
 
 
@@ -141,9 +145,7 @@ def _codes_note(table: Table, index: int, codes: list[str]) -> Note:
 def _number_codes(table: Table, index: int, cells: Cells) -> tuple[list[str], list[Note]]:
     """Those that are taken as missing for now."""
     name, found = table.names[index], codes_among(cells)
-    plain, doubtful = (
-        [number_text(code).replace(".", cells.decimal) for code in it] for it in found[:2]
-    )
+    plain, doubtful = as_written(found.plain, cells), as_written(found.doubtful, cells)
     notes = [_codes_note(table, index, plain)] if plain else []
     if not doubtful:
         return plain, notes
@@ -159,7 +161,7 @@ def _number_codes(table: Table, index: int, cells: Cells) -> tuple[list[str], li
         low=float(np.nanmin(rest)),
         high=float(np.nanmax(rest)),
     )
-    real = {"missing": {name: tuple(plain)}} if plain else _as_written(table, index)
+    real = {"missing": {name: tuple(plain)}} if plain else _literally(table, index)
     answers = [
         Fix(Message("It means missing"), {"missing": {name: (*plain, *doubtful)}}),
         Fix(Message("It is a real value"), real),

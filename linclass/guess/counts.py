@@ -140,7 +140,7 @@ def _trials_question(events: Column, counts: Column, setting: str) -> Note:
         text = Message("Do {events} and {counts} count the cases with each outcome?", **both)
     answers = [
         Fix(
-            Message("Model the events in {events}", **both),
+            Message("Model the events in {events}", events=both["events"]),
             {"label": events.name, setting: counts.name},
         ),
         Fix(Message("Take each row as one case"), {"trials": ""}),

@@ -14,6 +14,7 @@ from linclass.codebook.levels import (
 from linclass.codebook.reading import (
     read_column,
     with_levels,
+    without_codes,
 )
 from linclass.codebook.ticks import options_among
 from linclass.core.messages import (
@@ -21,11 +22,14 @@ from linclass.core.messages import (
     InputError,
     Message,
     Note,
+    listed,
     question,
     quote,
     quoted_list,
 )
+from linclass.guess.missing import as_written, codes_among
 from linclass.guess.order import in_plain_order
+from linclass.read.cells import Cells
 from linclass.read.spelling import MISSING
 from linclass.read.table import Table
 
@@ -146,6 +150,8 @@ def described_column(table: Table, index: int, entry: Entry, choices: ColumnChoi
             column, options=(*(it for it in entry.options if it.casefold() in present), *new)
         )
         return column.noting(_new_levels_note(column, new)) if new and known else column
+    if entry.kind == "number" and not (entry.literal or name in choices.missing):
+        return column.noting(*_new_code_notes(name, without_codes(table.cells(index), codes)))
     if not entry.levels:
         return in_plain_order(column)
     known = set(entry.levels)
@@ -173,6 +179,19 @@ def described_column(table: Table, index: int, entry: Entry, choices: ColumnChoi
 def _as_missing(name: str, levels: Sequence[str]) -> Fix:
     label = Message("Take {levels} as missing", levels=quoted_list(levels))
     return Fix(label, {"missing": {name: tuple(levels)}})
+
+
+def _new_code_notes(name: str, cells: Cells) -> list[Note]:
+    """The codebook is obeyed, but another file may have codes that it never met."""
+    found = codes_among(cells)
+    if not (codes := as_written(found.plain + found.doubtful * found.is_likely, cells)):
+        return []
+    text = Message(
+        "Column {column} has {codes}, which the codebook does not list as missing.",
+        column=quote(name),
+        codes=listed(codes),
+    )
+    return [Note("new-code", text, name, warning=True, offers=[_as_missing(name, codes)])]
 
 
 def _new_levels_note(column: Column, new: Sequence[str]) -> Note:

@@ -14,7 +14,7 @@ SPREADSHEET_ERROR = re.compile(r"#[A-ZÄÖÜ¡¿/0_]{3,12}[!?]|#NV|Err:\d{3}")
 _DOTTED = re.compile(r"\.[a-zA-Z_.]?")
 _NINES = re.compile(r"-?9+")
 # Surveys tell "refused" from "unknown" with the neighbours of their nines: 97, 998, 88, -8.
-_CODE = re.compile(r"-[1-9]|-?(?:9*[789]|7+|8+|9+\.9+)")
+_CODE = re.compile(r"-[1-9]|-?(?:9*[789]|66+|7+|8+|9+\.9+)")
 _FEWEST_VALUES = 8
 
 
@@ -60,15 +60,23 @@ def codes_among(cells: Cells) -> MissingCodes:
     low = _below(levels[: len(levels) - len(high)])
     rest = levels[len(low) : len(levels) - len(high)]
     count = np.count_nonzero((known >= rest[0]) & (known <= rest[-1]))
-    # Of a few classes, 99 may well be one.
-    if count < max(_FEWEST_VALUES, len(known) * (0.5 if len(rest) > 10 else 0.7)):
+    if count < _FEWEST_VALUES:
         return MissingCodes([], [])
     size = max(abs(rest[0]), abs(rest[-1]))
     is_far_above = any(_NINES.fullmatch(number_text(it)) and it >= max(99, 4 * size) for it in high)
-    is_far_below = bool(low) and (rest[0] >= 10 or low[0] <= -max(77, size))
-    plain = (low if is_far_below else []) + (high if is_far_above else [])
+    plain = [it for it in low if rest[0] >= 10 or it <= -max(77, size)] + high * is_far_above
+    # Of a few classes, 99 may well be one.
+    if len(rest) <= 10 and count < 0.7 * len(known):
+        plain = []
     doubtful = [it for it in low + high if it not in plain]
-    return MissingCodes(plain, doubtful, is_likely=doubtful != [rest[0] - 1])
+    runs_on = doubtful == list(np.arange(rest[0] - len(doubtful), rest[0]))
+    is_value = runs_on and (len(doubtful) < 2 or len(rest) > 20)
+    # Were most of the column blank, it would leave the model, and its question with it.
+    return MissingCodes(plain, doubtful, is_likely=not is_value and 2 * count >= len(values))
+
+
+def as_written(codes: list[float], cells: Cells) -> list[str]:
+    return [number_text(code).replace(".", cells.decimal) for code in codes]
 
 
 def _is_code(value: float) -> bool:
@@ -84,9 +92,10 @@ def _above(levels: Floats, known: Floats) -> list[float]:
             continue
         if codes[0] < 10:  # An 8 or a 9 follows the answers of a short scale.
             is_scale = rest[0] in (0, 1) and (np.diff(rest) == 1).all()
-            is_apart = is_scale and codes[0] >= top + 3 and codes[-1] >= 8
             # A count thins out towards its top instead.
-            is_apart = is_apart and 20 * np.count_nonzero(known == top) >= len(known)
+            at_top, above = np.count_nonzero(known == top), np.count_nonzero(known > top)
+            thins_out = 20 * at_top < len(known) and above <= max(2 * at_top, 4)
+            is_apart = is_scale and codes[0] >= top + 2 and codes[-1] >= 8 and not thins_out
         else:
             # Beside 199 and 249, 999 is a price. In a long tail, a leap is no surprise.
             are_prices = all(number_text(it).endswith("9") for it in rest[-3:])
@@ -99,14 +108,21 @@ def _above(levels: Floats, known: Floats) -> list[float]:
 
 def _below(levels: Floats) -> list[float]:
     """Likewise the lowest. Under values that are never negative, they need no gap."""
-    count = int(np.searchsorted(levels, 0))
-    if 0 < count <= min(5, len(levels) - 2) and all(map(_is_code, levels[:count])):
-        runs_through_zero = (
-            levels[0] >= -count - 1 and levels[count - 1] == -1 and levels[count] == 0
-        )
-        is_short = levels[count - 1] >= -1 and levels[-1] < 3 and levels[0] > -3
-        # As a scale from -2 to 2 does, or a difference.
-        is_value = is_short or (runs_through_zero and (count > 3 or levels[-1] < 3 * count))
-        return [] if is_value else list(levels[:count].tolist())
-    is_apart = len(levels) > 2 and _is_code(levels[0]) and levels[0] <= min(-77, 2.5 * levels[1])
-    return [float(levels[0])] if is_apart else []
+    negatives = int(np.searchsorted(levels, 0))
+    for count in range(min(negatives, len(levels) - 2, 5), 0, -1):
+        codes, rest = levels[:count].tolist(), levels[count:]
+        if not all(map(_is_code, codes)):
+            continue
+        if rest[0] < 0:
+            is_apart = codes[-1] <= 2.5 * rest[0] and codes[-1] <= max(-77, -2.5 * rest[-1])
+        else:
+            # A scale from -2 to 2 runs on below zero, and so does a difference.
+            near = [it for it in codes if it >= -count - 1]
+            runs_on = near[-1:] == [-1] and rest[0] == 0
+            is_balanced = near and rest[-1] <= -near[0] < 3
+            is_apart = not (
+                is_balanced or (runs_on and (len(near) > 3 or rest[-1] < 3 * len(near)))
+            )
+        if is_apart:
+            return list(codes)
+    return []

@@ -68,7 +68,6 @@ def test_a_code_far_from_the_other_values_is_missing(values, codes):
         [*picks([0, 0, 0, 0, 1, 1, 2], 60), 3, 4, 9, 9],
         picks(range(1, 10), 60),
         picks([-1, 0, 1], 60),
-        picks([0, 1, 9], 60),
     ],
 )
 def test_a_value_that_only_looks_like_a_code_stays(values):

@@ -19,6 +19,15 @@ SCALE, COUNT = picks(range(1, 6), 90), picks(range(12), 90)
         (SCALE, [8] * 4),
         (SCALE, [88, 88]),
         (SCALE, [98]),
+        (SCALE, [-8] * 80),
+        (SCALE, [7, 8, 9, 9]),
+        (picks(range(1, 8), 90), [9] * 6),
+        ([*picks([1, 2, 3, 4], 90), 5], [9] * 8),
+        (picks([0, 1], 60), [9] * 30),
+        (picks([1, 2], 90), [-1] * 5),
+        (picks(range(11), 90), [66, 77, 88]),
+        (picks(range(-2, 3), 90), [-9] * 5),
+        (SCALE, [-8] * 120),
         (COUNT, [-1] * 5),
         (COUNT, [-9, -8]),
     ],
@@ -135,3 +144,18 @@ def test_a_count_beside_a_total_is_asked_about_where_nothing_has_classes():
     rows = [f"{9 + at / 3:.2f},{90 + 7 * (at % 20)},{3 * at}" for at in range(25)]
     (asked,) = dataset_of("\n".join(["age,Total,grown", *rows])).questions
     assert asked.offers[0].settings == {"label": "grown", "trials": "Total"}
+
+
+@pytest.mark.parametrize("values", [picks(range(-2, 3), 90), [*range(-3, 25)] * 4])
+def test_a_far_code_takes_no_negative_value_with_it(values):
+    dataset = dataset_of(beside_a_label("v", [*values, -999, -999]))
+    assert contents(dataset)["v"] == [*values, None, None]
+
+
+def test_a_code_that_the_codebook_never_met_is_pointed_out():
+    codebook = str(dataset_of(beside_a_label("v", SCALE)).codebook)
+    later = beside_a_label("v", [*SCALE, -9, -9])
+    (note,) = (it for it in dataset_of(later, codebook=codebook).notes if it.warning)
+    mended = dataset_of(later, codebook=codebook, **note.offers[0].settings)
+    assert contents(mended)["v"] == [*SCALE, None, None]
+    assert not any(it.warning for it in mended.notes)
