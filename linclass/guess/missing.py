@@ -59,7 +59,7 @@ def codes_among(cells: Cells) -> MissingCodes:
     high = _above(levels, known)
     low = _below(levels[: len(levels) - len(high)])
     rest = levels[len(low) : len(levels) - len(high)]
-    count = np.count_nonzero((known >= rest[0]) & (known <= rest[-1]))
+    count = int(np.count_nonzero((known >= rest[0]) & (known <= rest[-1])))
     if count < _FEWEST_VALUES:
         return MissingCodes([], [])
     size = max(abs(rest[0]), abs(rest[-1]))
