@@ -27,6 +27,7 @@ ON_DEMAND = {
     "python_calamine": wheels.CALAMINE,
     "chardet": wheels.CHARDET,
     "cramjam": wheels.CRAMJAM,
+    "pandas": wheels.PANDAS,
 }
 
 
@@ -63,6 +64,8 @@ def assemble_site() -> Files:
     for group in on_demand.values():
         group.append(rest_of_library)
     if "matplotlib" in on_demand:
+        by_wheel = dict(zip(compiled["matplotlib"], on_demand["matplotlib"], strict=False))
+        on_demand["pandas"] += [*(by_wheel[it.file_name] for it in wheels.DATEUTIL), rest_of_numpy]
         on_demand["matplotlib"].append(rest_of_numpy)
         font = assets.add_gzipped("chinese_font.zip", packages.chinese_font(), optional=True)
         on_demand["chinese_font"] = [font]
@@ -99,18 +102,18 @@ def _languages(assets: Assets, first_screen: PageCatalogue) -> dict[str, object]
 
 def _available_on_demand() -> dict[str, tuple[wheels.Wheel, ...]]:
     try:
-        fetch_wheels(wheels.MATPLOTLIB)
+        fetch_wheels(wheels.MATPLOTLIB + wheels.PANDAS)
     except DownloadError as error:
         rule = "!" * 78
         warning = Message(
-            "WARNING: BUILDING WITHOUT MATPLOTLIB. The site will train and plot, but its Figure "
-            "tab will not draw."
+            "WARNING: BUILDING WITHOUT MATPLOTLIB AND PANDAS. The site will train and plot, but "
+            "its Figure tab will not draw, and it will not open Stata files."
         )
         advice = Message(
             "Set LINCLASS_WHEELS to cdn, pip or a folder of these wheels, and build again."
         )
         print(rule, warning, error, advice, rule, sep="\n", file=sys.stderr)
-        return {module: group for module, group in ON_DEMAND.items() if module != "matplotlib"}
+        return {it: ON_DEMAND[it] for it in ON_DEMAND if it not in ("matplotlib", "pandas")}
     return dict(ON_DEMAND)
 
 

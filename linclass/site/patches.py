@@ -16,6 +16,8 @@ class Patch(NamedTuple):
     """What the file must contain for the patch to make sense."""
     code: str = ""
     appends: bool = False
+    cuts: bool = False
+    """The file stays, without its targets."""
 
 
 # Keyed by the module that the page loads each library for.
@@ -36,6 +38,11 @@ PATCHES = {
             "kwdoc = lambda artist: ''",
             appends=True,
         ),
+    ),
+    # The site has no ctypes. These use it only for Windows' clipboard and other libraries' frames.
+    "pandas": (
+        Patch("pandas/errors/__init__.py", ("import ctypes\n",), cuts=True),
+        Patch("pandas/core/interchange/from_dataframe.py", ("import ctypes\n",), cuts=True),
     ),
 }
 # What sitecustomize.py stands in for: the files that define each thing, or import it.
@@ -59,7 +66,9 @@ def patched(files: Files, library: str) -> Files:
     changed = dict(files)
     for patch in PATCHES.get(library, ()):
         require(patch.path, files.get(patch.path, b""), patch.targets)
-        kept = files[patch.path] if patch.appends else b""
+        kept = files[patch.path] if patch.appends or patch.cuts else b""
+        for target in patch.targets if patch.cuts else ():
+            kept = kept.replace(target.encode(), b"")
         changed[patch.path] = kept + f"\n{patch.code}\n".encode()
     return changed
 

@@ -97,4 +97,5 @@ UNUSED_IN_WHEELS = {
     "python_calamine": (*_PACKAGING, "*.pyi", "*.data/*"),
     "chardet": _PACKAGING,
     "cramjam": (*_PACKAGING, "*.pyi"),
+    "pandas": ("*.dist-info/RECORD", "*.pyi", "*.toml", "*.tpl", "pandas/io/clipboard/*"),
 }

@@ -53,6 +53,18 @@ CRAMJAM = (
         "makers",
     ),
 )
+DATEUTIL = (
+    Wheel(
+        "python_dateutil-2.9.0.post0-py2.py3-none-any.whl",
+        "e0dad39eec43965d30ef0dbe870617bd5a7ca795c65fda722a7ab2bbd2b747e3",
+        "pyodide",
+    ),
+    Wheel(
+        "six-1.17.0-py2.py3-none-any.whl",
+        "c6681057bd87fdec57e811b8e4007bad38deea284052817fa400d542c6423e2d",
+        "pyodide",
+    ),
+)
 # Matplotlib, Pillow and kiwisolver publish no browser wheels of their own.
 # Matplotlib also asks for contourpy, but loads it only to draw contours, which no figure does.
 MATPLOTLIB = (
@@ -91,14 +103,13 @@ MATPLOTLIB = (
         "101eece4e324f842bf46e6f821fe5bc62d79b9ebfa3b399b6aff0e0ab0ee400f",
         "pyodide",
     ),
+    *DATEUTIL,
+)
+# It needs DATEUTIL too.
+PANDAS = (
     Wheel(
-        "python_dateutil-2.9.0.post0-py2.py3-none-any.whl",
-        "e0dad39eec43965d30ef0dbe870617bd5a7ca795c65fda722a7ab2bbd2b747e3",
-        "pyodide",
-    ),
-    Wheel(
-        "six-1.17.0-py2.py3-none-any.whl",
-        "c6681057bd87fdec57e811b8e4007bad38deea284052817fa400d542c6423e2d",
+        "pandas-3.0.2-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
+        "51475a2026084c3b600566658fffc95efc5a71593472ab8a561d92a504a15a3e",
         "pyodide",
     ),
 )
@@ -123,18 +134,6 @@ SCIKIT_LEARN = (
     Wheel(
         "threadpoolctl-3.6.0-py3-none-any.whl",
         "3aaf76e073749216354f3bf597768410ed3d2575e103e79ecaaf100b84e4ac6e",
-        "pyodide",
-    ),
-)
-PANDAS = (
-    Wheel(
-        "pandas-3.0.2-cp314-cp314-pyemscripten_2026_0_wasm32.whl",
-        "51475a2026084c3b600566658fffc95efc5a71593472ab8a561d92a504a15a3e",
-        "pyodide",
-    ),
-    Wheel(
-        "pytz-2026.1.post1-py2.py3-none-any.whl",
-        "b746aea4d621b01e8c9c5e8e3a6498daecec99f5bffa429beaf3cd6483b14f61",
         "pyodide",
     ),
 )

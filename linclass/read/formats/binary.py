@@ -31,10 +31,6 @@ class Cursor:
     def take(self, size: int) -> bytes:
         return bytes(self.view(size))
 
-    def text(self, size: int) -> bytes:
-        """A field that ends at its first zero byte."""
-        return self.take(size).partition(b"\0")[0]
-
     def fields(self, layout: str) -> tuple[Any, ...]:
         """`layout` is as in the module struct."""
         return struct.unpack(self.order + layout, self.view(struct.calcsize(self.order + layout)))
@@ -45,15 +41,6 @@ class Cursor:
     def array(self, dtype: DTypeLike, count: int) -> NDArray[Any]:
         ordered = np.dtype(dtype).newbyteorder("<" if self.order == "<" else ">")
         return np.frombuffer(self.view(ordered.itemsize * count), ordered)
-
-    def skips(self, mark: bytes) -> bool:
-        """Moves past `mark` if it comes next."""
-        found = self.data[self.at : self.at + len(mark)] == mark
-        self.at += len(mark) * found
-        return found
-
-    def expect(self, mark: bytes) -> None:
-        require(self.skips(mark))
 
 
 def require(condition: object) -> None:
@@ -76,10 +63,11 @@ def damaged(name: str) -> InputError:
 
 
 @contextmanager
-def refusing_damage(name: str) -> Iterator[None]:
+def refusing_damage(name: str, *signs: type[Exception]) -> Iterator[None]:
+    """`signs` are the further errors by which a library tells of damage."""
     try:
         yield
     except InputError:
         raise
-    except (EOFError, ValueError, LookupError, OverflowError, zlib.error) as error:
+    except (EOFError, ValueError, LookupError, OverflowError, zlib.error, *signs) as error:
         raise damaged(name) from error

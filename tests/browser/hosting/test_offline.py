@@ -13,6 +13,7 @@ from linclass.locale import translation
 from linclass.site import assemble, build_site
 from linclass.site.archives import packed, unpacked
 from tests.browser.hosting import steps
+from tests.read.formats.files import dta
 
 APP_IS_AT_HAND = "() => fetch(document.querySelector('script[src]').src).then(({ ok }) => ok)"
 
@@ -72,6 +73,8 @@ def test_everything_works_with_the_server_gone(host, visit):
     ferns = pd.read_csv(io.StringIO(steps.TABLE.replace("moss", "bracken")))
     steps.open_file(page, "plants.parquet", ferns.to_parquet())
     steps.shows_a_fit_of(page, "bracken")
+    steps.open_file(page, "plants.dta", dta(ferns.replace("bracken", "lichen")))
+    steps.shows_a_fit_of(page, "lichen")
     steps.open_file(page, "legacy.csv", steps.TABLE.replace("moss", "café crème").encode("cp1252"))
     steps.shows_a_fit_of(page, "café crème")
 

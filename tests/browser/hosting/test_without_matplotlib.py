@@ -1,14 +1,16 @@
 from playwright.sync_api import expect
 
 from linclass.site import assemble, build_site
+from tests.browser import user
 from tests.browser.hosting import steps
+from tests.read.formats.files import dta, trial
 
 
 def test_the_build_is_loud_and_the_site_still_trains(host, visit, tmp_path, monkeypatch, capsys):
     real_fetch = assemble.fetch_wheels
 
     def fetch_all_but_matplotlib(wheels):
-        if wheels == assemble.wheels.MATPLOTLIB:
+        if any(wheel.publisher == "pyodide" for wheel in wheels):
             raise assemble.DownloadError("No source has it.")
         return real_fetch(wheels)
 
@@ -23,3 +25,5 @@ def test_the_build_is_loud_and_the_site_still_trains(host, visit, tmp_path, monk
     steps.enter_own_work(page)
     steps.shows_own_work_fitted(page)
     expect(page.get_by_role("contentinfo")).to_contain_text("Works offline")
+    user.offer_file(page, "trial.dta", dta(trial()))
+    expect(steps.alert_saying(page, "built without pandas")).to_be_visible()

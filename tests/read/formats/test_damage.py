@@ -120,3 +120,10 @@ def test_a_page_of_parquet_is_measured_before_it_is_unpacked():
 def test_a_file_without_rows_is_empty(write):
     with pytest.raises(InputError, match="There is no data"):
         table_of(write(trial()[:0]))
+
+
+def test_stata_loses_neither_rows_to_a_wrong_count_nor_the_end_of_a_label():
+    data = FILES["trial.dta"]
+    for damaged in data.replace(b"<N>\x0c", b"<N>\x0b"), data[:-27], FILES["old.dta"][:-2]:
+        with pytest.raises(InputError, match="Stata file is damaged"):
+            table_of(damaged)

@@ -93,6 +93,12 @@ def test_the_dates_of_stata_are_those_of_pandas(unit):
     assert cells(data) == as_texts(pd.read_stata(io.BytesIO(data)))
 
 
+def test_a_year_of_stata_stays_a_number():
+    frame = pd.DataFrame({"at": pd.to_datetime(["1955-01-01", "2021-01-01"]), "x": 1})
+    data = saved(frame.to_stata, convert_dates={"at": "ty"}, write_index=False)
+    assert cells(data)["at"] == ["1955", "2021"]
+
+
 def test_format_110_which_r_writes():
     header = struct.pack("<4BHI99x", 110, 2, 1, 0, 2, 3) + bytes([ord("b"), 127 + 2])
     described = struct.pack("<33s33s6x12s12s66x162x5x", b"n", b"s", b"%8.0g", b"%2s")

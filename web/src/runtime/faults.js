@@ -16,6 +16,8 @@ export const FAULTS = {
   outOfMemory: () =>
     say("Python ran out of memory. Use fewer rows, columns or features, or close other tabs."),
   stalledStart: () => say("Python took too long to start. Close other tabs and try again."),
+  noPandas: () =>
+    say("This site was built without pandas, so it cannot open Stata files. Save yours as CSV."),
   noMatplotlib: () =>
     say(
       "This site was built without Matplotlib, which could not be downloaded at the time, so it cannot draw figures. Whoever hosts it can build it again to add them.",

@@ -79,7 +79,9 @@ export function startPython({ onProgress, onFatal }) {
    * @param {string} module
    */
   async function install(interpreter, module) {
-    if (!manifest.onDemand[module]) throw new Error(FAULTS.noMatplotlib());
+    if (!manifest.onDemand[module]) {
+      throw new Error(module === "pandas" ? FAULTS.noPandas() : FAULTS.noMatplotlib());
+    }
     // A failure here leaves Python as it was, so only the call is lost, and it can be repeated.
     const lacking = manifest.onDemand[module].filter(({ url }) => !fetched.has(url));
     const wheels = await unpack(fetchAssets(lacking, signal)).catch(({ message }) => {

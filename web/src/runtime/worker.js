@@ -23,8 +23,6 @@ const bytecode = new Map();
 /** The files of the standard library that come on demand. @type {Set<string>} */
 let awaited;
 
-const NEEDS_STANDARD_LIBRARY = JSON.stringify({ needs: "standard_library", arrays: [] });
-
 const interpreter = {
   /** Tells the page that this worker is running. */
   answer() {},
@@ -106,9 +104,12 @@ const interpreter = {
         result.destroy();
         return transfer({ json, data: answer }, [answer.buffer]);
       } catch (error) {
-        if (/** @type {any} */ (error).type !== "NotFetchedError") throw error;
+        const { type, message } = /** @type {any} */ (error);
+        const lacksPandas = type === "ModuleNotFoundError" && message.includes("named 'pandas'");
+        if (type !== "NotFetchedError" && !lacksPandas) throw error;
         forgetLastException();
-        return { json: NEEDS_STANDARD_LIBRARY, data: new Uint8Array() };
+        const needs = lacksPandas ? "pandas" : "standard_library";
+        return { json: JSON.stringify({ needs, arrays: [] }), data: new Uint8Array() };
       } finally {
         bytes.destroy();
       }
