@@ -65,9 +65,10 @@ def damaged(name: str) -> InputError:
 @contextmanager
 def refusing_damage(name: str, *signs: type[Exception]) -> Iterator[None]:
     """`signs` are the further errors by which a library tells of damage."""
+    signs += (EOFError, ValueError, LookupError, OverflowError, zlib.error)
     try:
         yield
     except InputError:
         raise
-    except (EOFError, ValueError, LookupError, OverflowError, zlib.error, *signs) as error:
+    except signs as error:
         raise damaged(name) from error
