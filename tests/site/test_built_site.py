@@ -62,4 +62,5 @@ def test_the_page_starts_with_the_part_of_the_standard_library_that_linclass_imp
     first, rest = archive(site, "python_stdlib.zip"), archive(site, "python_stdlib_rest")
     assert {"dataclasses.pyc", "html/__init__.pyc", "traceback.pyc"} <= first.keys()
     assert {"email/__init__.pyc", "encodings/cp1252.pyc"} <= rest.keys()
-    assert set(first["rest.txt"].decode().split()) == rest.keys() - first.keys()
+    awaited = (rest.keys() - first.keys()) | archive(site, "readers").keys()
+    assert set(first["rest.txt"].decode().split()) == awaited

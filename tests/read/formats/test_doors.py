@@ -9,6 +9,7 @@ from linclass.experiment.settings import Settings
 from linclass.experiment.sources import read_dataset
 from linclass.export.script_tables import Tables, to_write
 from tests.bridge.calls import call
+from tests.pyodide_harness import pyodide
 from tests.read.formats.files import LABELS, cells, every_format, npz, sav, trial, worded
 
 FILES = every_format(trial())
@@ -65,10 +66,10 @@ def test_a_script_holds_the_levels_but_no_unused_column():
     assert written.settings.levels["stage"] == ("mild", "moderate", "grave")
 
 
-def test_the_browser_s_python_reads_the_same_cells(in_pyodide):
-    for name, data in FILES.items():
-        in_pyodide.write(name, data)
-        found = in_pyodide.run(
-            f"import pathlib, linclass.read\nlist(linclass.read.read_table(pathlib.Path({name!r})))"
-        )
-        assert list(map(list, zip(*found, strict=True))) == list(cells(data).values()), name
+def test_the_browser_s_python_reads_the_same_cells():
+    with pyodide(pandas=True) as python:
+        python.run("from pathlib import Path\nfrom linclass.read import read_table")
+        for name, data in FILES.items():
+            python.write(name, data)
+            found = python.run(f"list(read_table(Path({name!r})))")
+            assert list(map(list, zip(*found, strict=True))) == list(cells(data).values()), name
