@@ -91,7 +91,7 @@ class Statistics(Estimation):
             "intervals": "profile" if self.settings.profiles else "wald",
             "group": self.group,
             "group_count": fit.group_count if self.group else None,
-            "rows_used": len(self.cases.y),
+            "rows_used": self.row_count,
             "rows_left_out": sum(it.count for it in self.left_out),
             "left_out": self.left_out,
             "total_weight": estimates.total_weight(self),

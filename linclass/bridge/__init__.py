@@ -69,7 +69,15 @@ METHODS = {
 
 Each is imported when first called, so that the first plot waits for none of the others.
 """
-_LOADED_ON_USE = ("matplotlib", "python_calamine", "chardet", "cramjam", "numpy", "chinese_font")
+_LOADED_ON_USE = (
+    "matplotlib",
+    "python_calamine",
+    "chardet",
+    "cramjam",
+    "pandas",
+    "numpy",
+    "chinese_font",
+)
 # Matplotlib leaves megabytes in cycles, and the browser's heap never shrinks. Our own code
 # leaves none, so what it drops is freed at once.
 _LEAVE_CYCLES = ("figure", "figure_file", "export")

@@ -155,7 +155,7 @@ class ColumnChoices:
     zero: Mapping[str, Names] = option(
         {},
         "values",
-        Message("Words for nought"),
+        Message("Words for 0"),
         Message("A word that stands for 0 in a column of numbers, such as falls=None."),
     )
     ticks: Names = option(

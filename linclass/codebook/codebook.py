@@ -1,9 +1,8 @@
 """A codebook, and its file: a Frictionless Table Schema. `schema.py` reads that back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from linclass.codebook.entry import Entry, Role
@@ -50,17 +49,19 @@ class Codebook:
         )
         return replace(self, entries=tuple(entries))
 
-    @cached_property
-    def of_model(self) -> "Codebook":
-        """What a model keeps: no rows, and nothing of the columns that it does not need."""
-        kept = (
-            Entry(**it.described()) if it.is_used else Entry(it.name, it.kind, it.role, it.title)
-            for it in self.entries
-            if it.role not in ("ignored", "split") or it.name == self.group_within
-        )
-        # A model lists the levels and options that it was trained on, and no others.
-        entries = (it if it.role == "label" else replace(it, levels=(), options=()) for it in kept)
-        return replace(self, entries=tuple(entries), left_out_rows={})
+    def of_model(self, trained: Mapping[str, Sequence[str]]) -> "Codebook":
+        """What a model keeps: no rows, and only the columns and levels that it was trained on."""
+
+        def kept(it: Entry) -> Entry:
+            if not it.is_used:
+                return Entry(it.name, it.kind, it.role, it.title)
+            seen = set(it.levels if it.role == "label" else trained.get(it.name, ()))
+            levels = tuple(filter(seen.__contains__, it.levels))
+            return replace(Entry(**it.described()), levels=levels, options=())
+
+        aside = ("ignored", "split")
+        needed = (it for it in self.entries if it.role not in aside or it.name == self.group_within)
+        return replace(self, entries=tuple(map(kept, needed)), left_out_rows={})
 
     def to_json(self) -> dict[str, Any]:
         rows = [{"row": number, "digest": it} for number, it in self.left_out_rows.items()]

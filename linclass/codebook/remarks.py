@@ -88,7 +88,7 @@ def ambiguity_notes(name: str, cells: Cells) -> list[Note]:
         mark: number_text(spelled.value(mark)) for mark in sorted(".,", key=cells.decimal.__ne__)
     }
     text = Message(
-        "Column {column} is ambiguous: is {cell} {with_point} or {with_comma}?",
+        "Column {column} is ambiguous: does {cell} mean {with_point} or {with_comma}?",
         column=quote(name),
         cell=cells.ambiguous,
         with_point=readings["."],

@@ -95,8 +95,8 @@ def rows_alike(
         else:
             lost.append(number)
     text = Message(
-        "The codebook left out {rows} of its own table. No one row here is the same, "
-        "so none is left out for that.",
+        "The codebook left out {rows} of its own table. No single row here matches, "
+        "so none is left out.",
         rows=row_list(lost),
     )
     return np.array(sorted(rows), np.intp), [Note("rows-not-found", text, warning=True)] * bool(

@@ -170,7 +170,7 @@ class Run:
     @property
     def rows_used(self) -> int:
         """The rows that have a label, whether trained on or held out."""
-        return len(self.prepared.targets.rows)
+        return self.prepared.dataset.rows_in_file(self.prepared.targets.rows)
 
     @property
     def training_scores(self) -> Scores:

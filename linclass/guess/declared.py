@@ -122,7 +122,7 @@ def lacking_notes(codebook: Codebook, table: Table, choices: ColumnChoices) -> l
         it.name for it in codebook.entries if it.role == "feature" and it.name not in table.names
     ]
     text = Message(
-        "The table lacks {columns}, which the codebook lists, so the model does too.",
+        "The table lacks {columns}, which the codebook lists, so the model goes without.",
         columns=quoted_list(lacking),
     )
     return (

@@ -87,13 +87,13 @@ def _above(levels: Floats, known: Floats) -> list[float]:
     """The top values, if they look like codes and a gap parts them from the rest."""
     for count in range(min(len(levels) - 2, 5), 0, -1):
         codes, rest = levels[-count:].tolist(), levels[:-count]
-        top = max(rest[-1], -rest[0])
+        top = float(max(rest[-1], -rest[0]))
         if codes[0] < 0 or not all(map(_is_code, codes)):
             continue
         if codes[0] < 10:  # An 8 or a 9 follows the answers of a short scale.
             is_scale = rest[0] in (0, 1) and (np.diff(rest) == 1).all()
             # A count thins out towards its top instead.
-            at_top, above = np.count_nonzero(known == top), np.count_nonzero(known > top)
+            at_top, above = int((known == top).sum()), int((known > top).sum())
             thins_out = 20 * at_top < len(known) and above <= max(2 * at_top, 4)
             is_apart = is_scale and codes[0] >= top + 2 and codes[-1] >= 8 and not thins_out
         else:

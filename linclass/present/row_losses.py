@@ -67,7 +67,7 @@ def row_losses(run: Run) -> RowLosses:
     worst = np.argsort(-losses, kind="stable")[:COSTLIEST].tolist()
     row_number = prepared.dataset.table.row_number
     title = Message("Costliest rows")
-    if len(prepared.sample.rows) < run.rows_used:
+    if len(prepared.sample.rows) < len(run.prepared.targets.rows):
         title = Message("Costliest of the rows drawn")
         caption = sentences(caption, Message("Only some of the training rows are drawn."))
     table = ResultTable(

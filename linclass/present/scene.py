@@ -73,11 +73,11 @@ def make_scene(
         logits[:] = logits[:, :1]
     regions = draw_regions(logits, model.rule, extent)
     caption = _fidelity(run, view, view.plane, pixels) if view.plane else view.caption
-    if len(sample.rows) < run.rows_used:
+    if len(sample.rows) < len(run.prepared.targets.rows):
         drawn = Message(
             "A sample of {drawn:,} of the {rows:,} rows is drawn.",
             drawn=len(sample.rows),
-            rows=run.rows_used,
+            rows=len(run.prepared.targets.rows),
         )
         caption = sentences(caption, drawn)
     margins = _margins(logits, model.rule.family.margin, view, extent)
@@ -150,7 +150,7 @@ def _span(values: Floats) -> tuple[float, float]:
 def _fidelity(run: Run, view: View, plane: Plane, pixels: int) -> Message:
     """Measured, not assumed: on every row, or on those drawn if the picture moves or is vast."""
     model, prepared, rule = run.model, run.prepared, run.model.rule
-    is_quick = run.rows_used * len(model.classes) <= _MOST_LOGITS
+    is_quick = len(run.prepared.targets.rows) * len(model.classes) <= _MOST_LOGITS
     parts = [prepared.training, prepared.test] if pixels > ROUGH and is_quick else [prepared.sample]
     agrees = np.concatenate(
         [

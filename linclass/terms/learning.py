@@ -70,7 +70,7 @@ def learning_spec(
             "degree": 1 if options.terms else options.degree,
             "formula": options.terms,
         },
-        dataset.codebook.of_model,
+        dataset.codebook.of_model({name: it.levels for name, it in specs.items()}),
     )
     if options.standardize and options.terms and not spec.is_plain:
         return replace(spec, scaling=(yield from _learning_scaling(spec, chosen, counts)))

@@ -42,6 +42,7 @@ def test_trials_are_fitted_as_cases_and_reported_as_the_files_rows(tmp_path):
     oracle = sm.GLM(counts, sm.add_constant(whole.dose), sm.families.Binomial()).fit(tol=1e-12)
     found = by_term(linclass.stats(path, label="dead", trials="n"))
     assert found["dose"] == pytest.approx((oracle.params["dose"], oracle.bse["dose"]), rel=1e-5)
+    assert linclass.train(path, label="dead", trials="n").rows_used == 6
     text = printed(path, "--label", "dead", "--trials", "n", "--show", "methods")
     assert "Of 6 rows, 5 were used and 1 left out" in text
     assert "leave out 1 of 6 rows (row 5)" in text

@@ -67,6 +67,12 @@ def test_it_may_be_a_path_its_content_an_object_or_a_saved_model(tmp_path):
         assert run.model.classes == ("well", "ill")
 
 
+def test_a_saved_model_keeps_the_order_of_its_levels():
+    model = linclass.train(month(), levels={"ward": ["west", "east", "north"]}).model
+    found = linclass.stats(month(1, name=None), codebook=model.to_text())
+    assert [it.level for it in found.references if it.column == "ward"] == ["west"]
+
+
 def test_nothing_is_guessed_in_a_column_that_it_describes():
     ages = [*picks(range(20, 80), ROWS - 3), 999, -99, -99]
     dataset = dataset_of(month(1, age=ages), codebook=SAVED)

@@ -104,12 +104,10 @@ const interpreter = {
         result.destroy();
         return transfer({ json, data: answer }, [answer.buffer]);
       } catch (error) {
-        const { type, message } = /** @type {any} */ (error);
-        const lacksPandas = type === "ModuleNotFoundError" && message.includes("named 'pandas'");
-        if (type !== "NotFetchedError" && !lacksPandas) throw error;
+        if (/** @type {any} */ (error).type !== "NotFetchedError") throw error;
         forgetLastException();
-        const needs = lacksPandas ? "pandas" : "standard_library";
-        return { json: JSON.stringify({ needs, arrays: [] }), data: new Uint8Array() };
+        const json = JSON.stringify({ needs: "standard_library", arrays: [] });
+        return { json, data: new Uint8Array() };
       } finally {
         bytes.destroy();
       }
