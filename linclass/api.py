@@ -173,7 +173,7 @@ def save_report(run: "Run | Statistics", path: FilePath, title: str | None = Non
 
 def save_codebook(run: "Run | Statistics", path: FilePath) -> None:
     """Writes what each column was taken to be, for `codebook=` to read another table alike."""
-    write_whole(path, run.prepared.dataset.codebook.to_text().encode())
+    write_whole(path, run.prepared.dataset.codebook_text(run.settings.reference).encode())
 
 
 def report_text(run: "Run | Statistics") -> str:

@@ -11,7 +11,8 @@ def codebook_file(session: Session) -> Download:
     session.require_answers()
     if session.dataset is None:
         raise InputError(Message("There is no codebook until the table can be read."))
-    return Download("codebook.json", session.dataset.codebook.to_text().encode())
+    text = session.dataset.codebook_text(session.settings.reference)
+    return Download("codebook.json", text.encode())
 
 
 def open_codebook(session: Session, data: bytes = b"") -> dict[str, object]:

@@ -108,7 +108,7 @@ def inspect(file: str | None, example: str | None, as_json: bool, **given: Any) 
         # A codebook holds only what was decided.
         reading = api.preparing(source, example, given_settings(), bool(given["save_codebook"]))
         dataset, settings = complete(reading, on_progress)
-    _save_codebook(dataset, given)
+    _save_codebook(dataset, settings, given)
     sections = [preview_section(dataset), columns_section(dataset)]
     questions = [it.to_json() for it in open_questions(dataset.notes, vars(settings))]
     _print(dataset.to_json() | {"questions": questions} if as_json else sections, dataset.notes)
@@ -165,9 +165,9 @@ def _check_outputs(given: dict[str, Any], file: str | None) -> None:
     check_outputs(files, [file, given.get("test")])
 
 
-def _save_codebook(dataset: Dataset, given: dict[str, Any]) -> None:
+def _save_codebook(dataset: Dataset, settings: Settings, given: dict[str, Any]) -> None:
     if given["save_codebook"]:
-        write_whole(given["save_codebook"], dataset.codebook.to_text().encode())
+        write_whole(given["save_codebook"], dataset.codebook_text(settings.reference).encode())
 
 
 def _run_sections(run: Run, given: dict[str, Any]) -> list[Section]:
@@ -190,7 +190,7 @@ def _saving(
     figures: list[FigureFile],
 ) -> Job[None]:
     path = source if isinstance(source, Path) else None
-    _save_codebook(run.prepared.dataset, given)
+    _save_codebook(run.prepared.dataset, run.settings, given)
     if given["save"]:
         write_whole(given["save"], run.model.to_text().encode())
         terminal.tell(filter(None, [run.model.saving_note]))
@@ -285,7 +285,7 @@ def compare(file: str | None, example: str | None, as_json: bool, **given: Any) 
     with terminal.progress(Message("Reading")) as on_progress:
         dataset, settings = api.prepare(source, example, changes)
         found = complete(comparing(dataset, settings, given["weights"]), on_progress)
-    _save_codebook(dataset, given)
+    _save_codebook(dataset, settings, given)
     _print(found.to_json() if as_json else comparison_sections(found), dataset.notes)
 
 

@@ -57,7 +57,7 @@ class Codebook:
                 return Entry(it.name, it.kind, it.role, it.title)
             seen = set(it.levels if it.role == "label" else trained.get(it.name, ()))
             levels = tuple(filter(seen.__contains__, it.levels))
-            return replace(Entry(**it.described()), levels=levels, options=())
+            return replace(Entry(**it.described()), levels=levels, options=(), ignored_options=())
 
         aside = ("ignored", "split")
         needed = (it for it in self.entries if it.role not in aside or it.name == self.group_within)
@@ -109,6 +109,7 @@ class Codebook:
             "perGroup": entry.per_group,
             "delimiter": entry.delimiter,
             "options": entry.is_used and list(entry.options),
+            "ignoredOptions": entry.is_used and list(entry.ignored_options),
             "literal": entry.literal,
             "decimalChar": entry.decimal == "," and ",",
             "unit": entry.unit,

@@ -1,5 +1,6 @@
 """A table whose columns each have a kind and a role."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from linclass.codebook.choices import ColumnChoices, added_to
 from linclass.codebook.codebook import Codebook
 from linclass.codebook.column import Column
 from linclass.codebook.left_out import left_out_text, use_columns
+from linclass.codebook.order import as_levels
 from linclass.codebook.rows import source_of
 from linclass.codebook.targets import Targets, find_targets, stratum_codes
 from linclass.core.arrays import Indices, Mask
@@ -75,6 +77,29 @@ class Dataset:
     def rows_in_file(self, rows: Indices | Mask) -> int:
         """How many of the file's rows these are."""
         return int(np.count_nonzero(np.bincount(self.table.grid_rows[rows])))
+
+    def codebook_text(self, references: Mapping[str, str]) -> str:
+        """The file that repeats a run: with its unused options, and each reference level first."""
+        entries, positive = {it.name: it for it in self.codebook.entries}, self.codebook.positive
+        unused = [it.tick for it in self.columns if it.tick and not it.is_used]
+        for name in {it.column for it in unused}:
+            options = tuple(it.option for it in unused if it.column == name)
+            entries[name] = replace(entries[name], ignored_options=options)
+        chosen = {self.table.find(name): level for name, level in references.items()}
+        for at, column in enumerate(self.columns):
+            if (
+                at not in chosen
+                or (first := as_levels([chosen[at]], column)[0]) not in column.levels
+            ):
+                continue
+            levels = (first, *(it for it in column.levels if it != first))
+            if column.role == "label" and len(levels) == 2:
+                positive = levels[1]
+            elif levels != column.levels:
+                entries[column.name] = replace(
+                    entries[column.name], levels=levels, is_ordered=False
+                )
+        return replace(self.codebook, entries=tuple(entries.values()), positive=positive).to_text()
 
     def targets(self) -> Targets:
         if len(self.columns) == 1:

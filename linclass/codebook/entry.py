@@ -49,6 +49,7 @@ class Entry:
     delimiter: str = ""
     """What parts the options in a cell that may hold several."""
     options: tuple[str, ...] = ()
+    ignored_options: tuple[str, ...] = ()
     per_group: bool = False
     """Whether a value that is written once holds for all the rows of its group."""
     is_undecided: bool = False

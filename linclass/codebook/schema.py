@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Collection
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -22,6 +23,13 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("date", "datetime"), "date"),
     **dict.fromkeys(("time", "yearmonth", "duration", "object", "array", "geopoint"), "text"),
 }
+_TOP_KEYS = ("linclass", "fields", "missingValues", "leftOutRows")
+_FIELD_KEYS = (
+    *("name", "title", "type", "role", "reason", "freeText", "categories", "categoriesOrdered"),
+    *("positive", "weightsAre", "within", "perGroup", "delimiter", "options", "ignoredOptions"),
+    *("literal", "decimalChar", "unit", "wordValues", "readsLimits", "format", "dateOrder"),
+    *("firstYear", "missingValues", "undecided"),
+)
 
 
 def load_codebook(given: str) -> Codebook:
@@ -52,6 +60,7 @@ def codebook_from_json(saved: object) -> Codebook:
     top = _Object(saved, Message("the codebook"))
     if top.whole("linclass", VERSION) > VERSION:
         raise InputError(Message("This codebook was saved by a newer linclass."), FORGET)
+    top.check_keys(_TOP_KEYS)
     fields = [_field(it, at) for at, it in enumerate(top.listed("fields"), start=1)]
     if not fields:
         raise top.wrong("fields", Message("a list of columns"))
@@ -82,6 +91,14 @@ class _Object:
         if not isinstance(saved, dict):
             raise _damaged(Message("Braces must enclose {place}.", place=place))
         self.saved, self.place = saved, place
+
+    def check_keys(self, known: Collection[str]) -> None:
+        """Other tools add keys of their own, so only one that is nearly ours is a slip."""
+        folded = {it.casefold(): it for it in known}
+        for key in (it for it in self.saved if it not in known):
+            if close := get_close_matches(key.casefold(), folded, n=1, cutoff=0.8):
+                values = {"place": self.place, "key": quote(key), "right": quote(folded[close[0]])}
+                raise _damaged(Message("In {place}, {key} should be spelled {right}.", **values))
 
     def wrong(self, key: str, expected: Message) -> InputError:
         values = {"place": self.place, "key": key, "expected": expected}
@@ -130,6 +147,7 @@ def _field(saved: object, number: int) -> _Object:
 
 
 def _entry(field: _Object, usual_codes: tuple[str, ...]) -> Entry:
+    field.check_keys(_FIELD_KEYS)
     kind, levels = _KINDS[field.one_of("type", _KINDS) or "any"], field.texts("categories")
     kind = "category" if levels else "text" if field.flag("freeText") else kind
     role: Role = field.one_of("role", [it for it in get_args(Role) if it != "ticks"]) or "feature"
@@ -160,6 +178,7 @@ def _entry(field: _Object, usual_codes: tuple[str, ...]) -> Entry:
         first_year=field.whole("firstYear", 0, most=9900) or None,
         delimiter=delimiter if kind == "category" else "",
         options=field.texts("options"),
+        ignored_options=field.texts("ignoredOptions"),
         is_undecided=field.flag("undecided"),
         per_group=field.flag("perGroup"),
     )

@@ -51,6 +51,7 @@ def indicators(column: Column, table: Table) -> list[Column]:
             Column(
                 name,
                 "number",
+                "ignored" if option in column.ignored_options else "feature",
                 title=title,
                 missing_codes=column.missing_codes,
                 values=values,

@@ -67,7 +67,9 @@ def complete_targets(dataset: Dataset, targets: Targets, settings: Settings) -> 
         notes.append(_left_out_note(dataset, left_out, complete))
     if np.count_nonzero(np.bincount(targets.y[is_fitted])) < 2:
         need = Message("Statistics need complete rows from at least two classes.")
-        raise InputError(sentences(need, notes[0].text), *notes[0].offers)
+        empty = {it.name for it in _needed(dataset) if it.blank.all()}
+        causes = (it.text for it in dataset.notes if it.kind == "stray-word" and it.column in empty)
+        raise InputError(sentences(need, notes[0].text, *causes), *notes[0].offers)
     references = exact_references(dataset, settings.reference)
     classes = category(dataset.label.name, targets.y[is_fitted], targets.classes, references).levels
     if lost := [name for name in targets.classes if name not in classes]:

@@ -97,6 +97,7 @@ def _main_table(
     listed = {table.names[at] for at in {*table.declared.levels, *table.declared.orders}} & kept
     levels = {it.name: it.levels for it in dataset.columns if it.name in listed and it.levels}
     settings = settings.updated({"levels": levels | dict(settings.levels)})
+    settings = replace(settings, missing=dataset.choices.missing)  # Spelled as the cells are.
     used = Withholding(dataset).is_used
     for name in ("missing", "zero", "levels", "at"):
         by_column = getattr(settings, name).items()

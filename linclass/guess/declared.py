@@ -28,6 +28,7 @@ from linclass.core.messages import (
     quoted_list,
 )
 from linclass.guess.missing import as_written, codes_among
+from linclass.guess.multiple_choice import rare_options
 from linclass.guess.order import in_plain_order
 from linclass.read.cells import Cells
 from linclass.read.spelling import MISSING
@@ -149,6 +150,8 @@ def described_column(table: Table, index: int, entry: Entry, choices: ColumnChoi
         column = replace(
             column, options=(*(it for it in entry.options if it.casefold() in present), *new)
         )
+        rare = rare_options(column)
+        new = [it for it in new if it not in rare]
         return column.noting(_new_levels_note(column, new)) if new and known else column
     if entry.kind == "number" and not (entry.literal or name in choices.missing):
         return column.noting(*_new_code_notes(name, without_codes(table.cells(index), codes)))

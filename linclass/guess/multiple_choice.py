@@ -1,17 +1,24 @@
 """Recognise cells that list several options, such as "bus; tram"."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
-from linclass.codebook import Column
+import numpy as np
+
+from linclass.codebook import Column, ColumnChoices
 from linclass.codebook.remarks import as_categories
 from linclass.codebook.ticks import options_among, options_in
 from linclass.core.messages import (
     Fix,
     Message,
+    Note,
     question,
     quote,
 )
+from linclass.model.fitted_model import FEWEST_CASES
 from linclass.read.spelling import spelled_number
 
 _DELIMITERS = "┋;；|、,，"
@@ -27,7 +34,51 @@ def as_ticks(column: Column) -> Column:
     return replace(column, kind="category", reason=None, delimiter=delimiter, options=options)
 
 
+def rare_options(column: Column) -> set[str]:
+    """So few rows tick them that they may be what one person wrote in."""
+    rows = Counter[str]()
+    for level, size in zip(column.levels, np.bincount(column.known).tolist(), strict=False):
+        rows.update(dict.fromkeys(options_in(level.casefold(), column.delimiter), size))
+    return {it for it in column.options if rows[it.casefold()] < FEWEST_CASES}
+
+
+def without_rare_options(column: Column, listed: Sequence[str], choices: ColumnChoices) -> Column:
+    """Those stay that a codebook has `listed`. One that the user names is used in any case."""
+    if not column.delimiter:
+        return column
+    named = {*choices.include, *(choices.features or ())}
+    wanted = {it for it in column.options if f"{column.name}={it}" in named}
+    ignored = tuple(it for it in column.ignored_options if it not in wanted)
+    column, rare = (
+        replace(column, ignored_options=ignored),
+        rare_options(column) - {*listed, *wanted},
+    )
+    if not rare:
+        return column
+    text = Message(
+        "In column {column}, options that fewer than {fewest} rows tick are passed over, "
+        "since they may be someone's own words: {count:,} in all.",
+        column=quote(column.name),
+        fewest=FEWEST_CASES,
+        count=len(rare),
+    )
+    column = replace(column, options=tuple(it for it in column.options if it not in rare))
+    return column.noting(Note("rare-options", text, column.name, warning=True))
+
+
 def guess_ticks(column: Column) -> Column:
+    """Answers that were written in may hide the pattern, which the cells that recur then show."""
+    if len(column.levels) < 4:
+        return column
+    sizes = np.bincount(column.known)
+    found = _guess_ticks(column)
+    if not found.delimiter and 0 < 2 * np.count_nonzero(sizes == 1) < sizes.sum():
+        found = _guess_ticks(replace(column, levels=tuple(compress(column.levels, sizes > 1))))
+        found = as_ticks(replace(found, levels=column.levels)) if found.delimiter else column
+    return found
+
+
+def _guess_ticks(column: Column) -> Column:
     """Options come back in many combinations, and alone; the parts of "Paris, France" do not."""
     glance = column.levels[:200]
     if len(glance) < 4 or not re.search(f"[{_DELIMITERS}]", "".join(glance)):
@@ -47,7 +98,7 @@ def guess_ticks(column: Column) -> Column:
     text = Message(
         "Column {column} has cells such as {cell}. Do they list several options?",
         column=quote(column.name),
-        cell=quote(joined[0]),
+        cell=quote(min(joined, key=len)),
     )
     answers = [
         Fix(Message("Give each option an indicator"), {"ticks": (column.name,)}),

@@ -18,6 +18,7 @@ from linclass.codebook.order import as_levels, with_declared_order
 from linclass.codebook.remarks import as_categories
 from linclass.codebook.rows import digests, rows_alike, rows_named, source_of, without_rows
 from linclass.codebook.ticks import source_of_option
+from linclass.codebook.unmatched import unmatched_notes
 from linclass.core.jobs import Job, Progress, complete
 from linclass.core.messages import (
     Message,
@@ -30,11 +31,12 @@ from linclass.guess import declared, groups
 from linclass.guess.conventions import GUESS_KINDS, guess_column
 from linclass.guess.counts import guess_sampling
 from linclass.guess.in_role import in_role
-from linclass.guess.multiple_choice import as_ticks, guess_ticks
+from linclass.guess.multiple_choice import as_ticks, guess_ticks, without_rare_options
 from linclass.guess.names import is_measurement_name
 from linclass.guess.order import class_question, in_plain_order, with_yes_second
 from linclass.guess.roles import guess_roles
 from linclass.guess.unused import FEW_ROWS, reason_to_leave_out
+from linclass.guess.value_labels import by_codes_or_labels, without_labelled_codes
 from linclass.read.table import Table
 
 _MOST_CODES = 7
@@ -68,7 +70,8 @@ class _Typing:
 
             self.given = declared.for_table(load_codebook(choices.codebook), table)
         self.entries = {it.name: it for it in self.given.entries}
-        choices = declared.with_file_choices(with_exact_names(choices, table), table, self.entries)
+        table, choices = by_codes_or_labels(table, with_exact_names(choices, table), self.entries)
+        choices = declared.with_file_choices(choices, table, self.entries)
         self.choices = self.said = choices
         """The user's word; and that with the codebook's roles, and then with the guesses."""
         if self.given.has_roles:
@@ -114,10 +117,11 @@ class _Typing:
             column = declared.described_column(table, index, entry, self.choices)
         else:
             column = guess_column(table, index, self.kinds.get(name), self._own_choices(name))
-            column = in_plain_order(column)
+            column = in_plain_order(without_labelled_codes(table, index, column, self.choices))
             column = column if name in self.kinds or column.literal else guess_ticks(column)
         if name in self.choices.ticks and not column.delimiter:
             column = as_ticks(column)
+        column = without_rare_options(column, entry.options if entry else (), self.choices)
         reason = self._reason(column)
         return column if reason == column.reason else replace(column, reason=reason)
 
@@ -218,6 +222,7 @@ class _Typing:
         by_role = {it.role: it for it in columns}
         for column in columns:
             self.notes += _notes_to_show(column, choices)
+            self.notes += unmatched_notes(source_of(table), column, choices)
         is_sampled = said.weights_are == "sampling"
         is_open = said.weights_are == "auto" and choices.weight_column
         if is_open and (note := guess_sampling(by_role["weight"], columns, table)):
@@ -278,7 +283,8 @@ def _notes_to_show(column: Column, choices: ColumnChoices) -> Iterable[Note]:
     """Nothing is asked about a column whose values change no result."""
     if column.is_used or column.role == "split":
         return column.notes
-    notes = [it for it in column.notes if not it.asks]
+    # Labelled codes that are taken as missing may be all that leaves a column mostly blank.
+    notes = [it for it in column.notes if not it.asks or it.kind == "labelled-code"]
     if column.role != "ignored":
         return notes
     if column.name in choices.ignore or choices.features is not None:

@@ -137,6 +137,8 @@ class Declared:
     titles: Mapping[int, str] = field(default_factory=dict)
     """What tables to print call a column, such as a variable label of SPSS."""
     weight: int | None = None
+    value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """By code. The cells of a category hold the labels, and any others the codes."""
 
 
 @dataclass(frozen=True)

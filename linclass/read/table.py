@@ -223,6 +223,7 @@ def _among(declared: Declared, columns: list[int]) -> Declared:
         levels,
         titles,
         place.get(declared.weight),
+        {place[at]: it for at, it in declared.value_labels.items() if at in place},
     )
 
 

@@ -90,10 +90,10 @@ def _variable(
     cells, title = stored.values, "" if title == name else title
     if stored.strings is not None:
         cells = np.array([decode(it) for it in stored.strings], dtype=object)[cells]
-    plain = TypedColumn(name, cells, title)
+    labels = _distinct_labels(stored.labels, decode)
+    plain = TypedColumn(name, cells, title, value_labels=labels)
     if not stored.labels or name_key(name) in map(name_key, options.codes):
         return plain, None
-    labels = _distinct_labels(stored.labels, decode)
     distinct, places = np.unique(cells, return_inverse=True)
     codes = [value_text(it) for it in distinct.tolist()]
     known = [it for it in codes if it]
@@ -107,7 +107,7 @@ def _variable(
         return plain, (labelled[-1], labels[labelled[-1]]) if labelled else None
     cells = np.array([labels.get(it, it) for it in codes], dtype=object)[places]
     levels = tuple(dict.fromkeys(labels.get(it, it) for it in known))
-    return TypedColumn(name, cells, title, levels, stored.is_ordered), None
+    return TypedColumn(name, cells, title, levels, stored.is_ordered, value_labels=labels), None
 
 
 def _distinct_labels(stored: dict[Any, bytes], decode: Decode) -> dict[str, str]:

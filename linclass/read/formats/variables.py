@@ -1,6 +1,6 @@
 """A table from columns that are stored one by one, each with its name and its type."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -30,6 +30,7 @@ class TypedColumn(NamedTuple):
     """Those of a category, the reference first."""
     is_ordered: bool = False
     role: Literal["label", "weight"] | None = None
+    value_labels: Mapping[str, str] = {}
 
 
 def check_size(height: int, width: int, options: ReadOptions) -> None:
@@ -55,6 +56,7 @@ def tabulating(
         orders={at: it.levels for at, it in categories.items() if it.is_ordered},
         levels={at: it.levels for at, it in categories.items() if not it.is_ordered},
         titles={at: it.title for at, it in enumerate(variables) if it.title},
+        value_labels={at: it.value_labels for at, it in enumerate(variables) if it.value_labels},
     )
     names = [it.name for it in variables]
     rows = np.arange(len(variables[0].cells), dtype=np.intp)
