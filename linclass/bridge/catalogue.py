@@ -57,6 +57,8 @@ class Control:
     """Whether weights may come to mean something else, so that starting weights are dropped."""
     belongs_to_text: bool
     """Whether it says how to read the text, so that Undo takes it back with the text."""
+    belongs_to_columns: bool
+    """Whether it says what the columns are, and so decides which questions they raise."""
 
 
 @reply
@@ -185,6 +187,7 @@ def _control(name: str) -> Control:
         outlasts_table=needs_refit(name) and not describes_table and option.public,
         changes_terms=place(stage) <= place("matrix") or name == "model",
         belongs_to_text=stage == "reading",
+        belongs_to_columns=stage == "columns",
     )
 
 

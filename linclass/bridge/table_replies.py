@@ -43,6 +43,7 @@ class ColumnLine:
     """One column of the user's table."""
 
     name: str
+    title: str
     kind: str
     role: str
     missing: int
@@ -137,6 +138,7 @@ def _column_line(column: Column) -> ColumnLine:
     is_few = column.kind == "category" and len(column.levels) <= _MOST_LEVELS_TO_ORDER
     return ColumnLine(
         column.name,
+        column.title,
         column.kind,
         column.role,
         column.missing,

@@ -120,6 +120,42 @@ def test_a_codebook_answers_for_the_next_table(page):
     expect(asked(page)).to_be_visible()
 
 
+def test_an_answer_holds_in_the_steps_that_were_recorded_before_it(page, new_page):
+    user.open_file(user.visit(page), "t.csv", IN_GBK)
+    user.press(user.press(page, "Lessons"), "Record steps")
+    user.press(page, "Add a step")
+    user.enter(page, "Degree", 2)
+    user.press(page, "Done", "done")
+    answer(page.get_by_role("group", name="encoding"), "GBK")
+    answer(asked(page), IS_REAL)
+    answer(asked(page), IS_MISSING)
+    settings = {"encoding": "gb18030", "literal": ["trust"], "missing": {"hope": "-8"}}
+    assert_fitted(user.press(page, "Previous", "done"), IN_GBK, **settings)
+
+    link = user.field(user.press(page, "Share"), "Link").input_value()
+    reader = user.visit(new_page(), link.partition("#")[2])
+    assert_fitted(reader, IN_GBK, **settings)
+    assert_fitted(user.press(reader, "Next", "done"), IN_GBK, degree=2, **settings)
+
+
+def test_an_answer_leaves_a_step_with_another_label_alone(page):
+    table = TABLE.replace("yes", "good").replace("no", "bad").replace("-8", "3")
+    user.paste(user.visit(page), table)
+    user.choose(page, "Label", "trust")
+    user.press(user.press(page, "Lessons"), "Record steps")
+    user.press(page, "Add a step")
+    user.choose(page, "Label", "outcome")
+    answer(page.get_by_role("region", name="Plot"), 'Make "bad" positive')
+    assert_fitted(user.press(page, "Previous", "done"), table, label="trust")
+
+
+def test_a_column_shows_its_title(page):
+    user.paste(user.visit(page), TABLE)
+    schema = {"fields": [{"name": "age", "type": "number", "title": "Age <b>at</b> entry"}]}
+    user.drop(page.locator(".app"), {"book.json": json.dumps(schema).encode()})
+    expect(page.get_by_role("list", name="Columns")).to_contain_text("Age <b>at</b> entry")
+
+
 VISITS = "site,who,dose,dead,tested,outcome\n" + "".join(
     f"{'abc'[at % 3]},{at // 6},{at % 7 / 2},{at * at % 9},{10 + at % 4},{at * at % 5 < 2}\n"
     for at in range(48)

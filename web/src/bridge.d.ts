@@ -94,6 +94,7 @@ export type ColumnLine = {
   role: string;
   spelled: string;
   summary: string;
+  title: string;
 };
 
 export type Condition = {
@@ -103,6 +104,7 @@ export type Condition = {
 };
 
 export type Control = {
+  belongs_to_columns: boolean;
   belongs_to_text: boolean;
   changes_terms: boolean;
   choices: Record<string, string>;

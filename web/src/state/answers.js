@@ -1,11 +1,12 @@
 /** The user's answers to questions about the table. Each is settings, and can be taken back. */
 
 /** @import {Fix, Note} from "../bridge.js" */
-/** @import {Answer} from "../types.js" */
+/** @import {Answer, Patch} from "../types.js" */
 import { batch, computed } from "@preact/signals";
 import { defaults } from "./catalogue.js";
 import { changeForThisTable } from "./changes.js";
 import { answers } from "./documents.js";
+import { answerInSteps } from "./steps.js";
 import { settings, setup } from "./store.js";
 
 export const openQuestions = computed(() => setup.value.questions);
@@ -22,7 +23,7 @@ export function answer(question, chosen) {
   batch(() => {
     const others = answers.value.filter((it) => it.question !== question.text);
     answers.value = [...others, { question: question.text, label: chosen.label, added }];
-    changeForThisTable(chosen.settings);
+    apply(chosen.settings);
   });
 }
 
@@ -31,8 +32,14 @@ export function takeBack(given) {
   const rest = { ...defaults, ...without(settings.value, given.added) };
   batch(() => {
     answers.value = answers.value.filter((it) => it !== given);
-    changeForThisTable(Object.fromEntries(Object.keys(given.added).map((it) => [it, rest[it]])));
+    apply(Object.fromEntries(Object.keys(given.added).map((it) => [it, rest[it]])));
   });
+}
+
+/** @param {Patch} patch */
+function apply(patch) {
+  answerInSteps(patch);
+  changeForThisTable(patch);
 }
 
 /** What `whole` holds beyond `part`, however deep, or else undefined. @type {(whole: any, part: any) => any} */

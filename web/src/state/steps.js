@@ -90,6 +90,23 @@ export function renameInSteps(renamed) {
   store.guide.value = { ...guide, steps };
 }
 
+/**
+ * An answer is about the table, so it holds in every step that takes the columns as on show.
+ * @param {Patch} answer
+ */
+export function answerInSteps(answer) {
+  const guide = store.guide.value;
+  if (!guide || (guide.table && guide.table.source !== store.source.value)) return;
+  const steps = guide.steps.map((step) => {
+    const own = Object.keys(changesFrom(store.settings.value, step.settings));
+    if (own.some((name) => controls[name].belongs_to_columns)) return step;
+    const settings = { ...store.settings.value, ...step.settings, ...answer };
+    return { ...step, settings: settingsOfStep(settings) };
+  });
+  const table = guide.table && { ...guide.table, settings: { ...guide.table.settings, ...answer } };
+  store.guide.value = { ...guide, steps, table };
+}
+
 /** Those of the settings that are not as usual. @param {Patch} usual @param {Patch} settings */
 export function changesFrom(usual, settings) {
   const differs = (/** @type {[string, unknown]} */ [name, value]) =>

@@ -144,6 +144,7 @@ function Line({ table, column }) {
   return (
     <li class={`column ${role}`}>
       <span class="name">{name}</span>
+      {column.title && <p class="name">{column.title}</p>}
       <p class="quiet name">{summary}</p>
       <select
         class="plain kind"
