@@ -12,6 +12,7 @@ from linclass.codebook.left_out import left_out_text, use_columns
 from linclass.codebook.order import as_levels
 from linclass.codebook.rows import source_of
 from linclass.codebook.targets import Targets, find_targets, stratum_codes
+from linclass.codebook.trials import trials_offers
 from linclass.core.arrays import Indices, Mask
 from linclass.core.messages import InputError, Message, Note, quote, sentences
 from linclass.read.table import Table
@@ -116,7 +117,9 @@ class Dataset:
         try:
             targets = find_targets(self.table, self.label, self.weight, self.group, positive)
         except InputError as error:
-            raise InputError(error.text, *added_to(self.choices, error.offers)) from None
+            counted = [] if self.weight else trials_offers(self.label, self.columns)
+            offers = added_to(self.choices, [*counted, *error.offers])
+            raise InputError(error.text, *offers) from None
         if not self.features:
             raise self._no_features()
         strata = stratum_codes(self.table, self.strata, targets.rows) if self.strata else None

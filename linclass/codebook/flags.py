@@ -42,7 +42,7 @@ class Flag(NamedTuple):
         numbers = table.row_numbers(self.rows)
         where = Message("See {rows}.", rows=row_list(numbers, len(self.rows)))
         text = sentences(*self.messages(table, 1), where)
-        is_routine = self.kind in ("filled", "detection-limit")
+        is_routine = self.kind in ("filled", "blank-level", "detection-limit")
         return Note(self.kind, text, self.column, numbers, warning=not is_routine)
 
     def _message(self, cell: Message | None) -> Message:
@@ -64,6 +64,11 @@ class Flag(NamedTuple):
                     Message("The training rows' average stands in.")
                     if self.averaged
                     else Message("It is scored with none of the column's indicators set."),
+                )
+            case "blank-level":
+                return Message(
+                    "In {column}, the value is missing, so the blank level stands in.",
+                    column=column,
                 )
             case "filled" if not cell:
                 return Message(

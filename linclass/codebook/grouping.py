@@ -6,7 +6,7 @@ import numpy as np
 
 from linclass.codebook.column import Column
 from linclass.codebook.targets import group_codes
-from linclass.core.arrays import Indices
+from linclass.core.arrays import Floats, Indices
 from linclass.core.messages import Message, Note, quote
 from linclass.read.spelling import number_text
 
@@ -27,14 +27,17 @@ def _texts(column: Column, rows: Indices) -> list[str]:
     return list(map(spelled, column.values[rows].tolist()))
 
 
-def filled_in(column: Column, group: Column) -> Column:
-    """A blank takes the value of its group, unless the group has several."""
-    groups = group_codes(group, np.arange(len(group.values)))
-    known = np.where(column.blank, np.nan, column.values)
+def shared(values: Floats, groups: Indices) -> Floats:
+    """A NaN takes the value of its group, unless the group has several."""
     low, high = np.full((2, groups.max() + 1), np.nan)
-    np.fmin.at(low, groups, known)
-    np.fmax.at(high, groups, known)
-    values = np.where(column.blank, np.where(low == high, low, np.nan)[groups], known)
+    np.fmin.at(low, groups, values)
+    np.fmax.at(high, groups, values)
+    return np.where(np.isnan(values), np.where(low == high, low, np.nan)[groups], values)
+
+
+def filled_in(column: Column, group: Column) -> Column:
+    groups = group_codes(group, np.arange(len(group.values)))
+    values = shared(np.where(column.blank, np.nan, column.values), groups)
     missing = int(np.isnan(values).sum())
     if not column.is_numeric:
         values = np.nan_to_num(values, nan=-1).astype(np.intp)

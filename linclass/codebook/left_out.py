@@ -8,7 +8,7 @@ from linclass.core.messages import Fix, Message, Note, quote, quoted_list
 
 REASONS = (
     *("empty", "mostly-blank", "constant", "id", "id-number", "repeated-id", "form-status"),
-    *("personal", "codebook", "new", "date", "text"),
+    *("personal", "outcome", "codebook", "new", "date", "text"),
 )
 
 
@@ -24,6 +24,7 @@ def left_out_text(reason: str, names: Sequence[str]) -> Message:
         "repeated-id": Message("Left out {columns}: further IDs that repeat.", columns=columns),
         "personal": Message("Left out {columns}: people's names or addresses.", columns=columns),
         "form-status": Message("Left out {columns}: the status of a form.", columns=columns),
+        "outcome": Message("Left out {columns}: the counted cases again.", columns=columns),
         "codebook": Message("Left out {columns}: the codebook says so.", columns=columns),
         "new": Message("Left out {columns}: not in the codebook.", columns=columns),
         "date": Message(

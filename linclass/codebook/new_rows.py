@@ -1,14 +1,16 @@
 """Read rows to predict by the model's conventions, and flag doubtful cells.
 
 A cell's value depends on that cell, the model and the settings, and never on another row.
+Only a table to be scored comes with groups, whose rows share what is written once.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from linclass.codebook.flags import Flag, Flags, RowFlag
+from linclass.codebook.grouping import shared
 from linclass.codebook.levels import (
     BLANK,
     level_text,
@@ -50,6 +52,8 @@ def reading_new_rows(
     shape: TableShape,
     refusals: Refusals,
     averages_unseen: bool,
+    per_group: Collection[str],
+    groups: Indices | None,
 ) -> Job[tuple[Floats, Flags]]:
     """Rows x columns: numbers, with NaN for blank, or indices into levels, with -1 for unseen.
 
@@ -66,18 +70,29 @@ def reading_new_rows(
         for it in table.doubtful
     ]
     notes: list[Note] = []
+
+    def filled(spec: ColumnSpec, own: Floats) -> Floats:
+        return shared(own, groups) if groups is not None and spec.source.name in per_group else own
+
     for at, spec in enumerate(specs):
         yield Progress(Message("Checking the rows"), at / len(specs))
         index = index_of[spec.source.name]
         place = table.grid_columns[index]
         if spec.tick:
-            values[at], doubts = _ticks(table, index, spec, specs)
+            ticked, doubts = _ticks(table, index, spec, specs)
+            values[at] = filled(spec, ticked)
+            doubts = doubts and {"filled": np.isnan(values[at]), **doubts}
             flags += [
                 Flag(it, spec.tick.column, np.flatnonzero(doubts[it]), place) for it in doubts
             ]
             continue
         if spec.kind == "category":
-            values[at] = _level_indices(table, index, spec)
+            values[at], is_blank = _level_indices(table, index, spec)
+            if spec.name in per_group:
+                known = filled(spec, np.where(is_blank, np.nan, values[at]))
+                values[at] = np.where(np.isnan(known), values[at], known)
+                unfilled = np.flatnonzero(np.isnan(known) & (values[at] >= 0))
+                flags.append(Flag("blank-level", spec.name, unfilled, place))
             unseen = np.flatnonzero(values[at] < 0)
             flags.append(Flag("unseen-level", spec.name, unseen, place, averages_unseen))
             continue
@@ -88,6 +103,7 @@ def reading_new_rows(
             notes += remarks
         else:
             values[at], doubts = _numbers(table, found._replace(cells=cells), spec)
+        values[at] = filled(spec, values[at])
         blank, strays = np.isnan(values[at]), stray_rows(cells, values[at])
         flags += [
             Flag(kind, spec.name, np.flatnonzero(rows > blank), place, unit=spec.unit)
@@ -118,7 +134,7 @@ def _ticks(
         return values, {}
     known = {it.option.casefold() for it in ticks}
     is_known = [known.issuperset(options_in(it.casefold(), spec.tick.delimiter)) for it in texts]
-    return values, {"filled": is_blank[codes], "unseen-option": ~(is_blank | is_known)[codes]}
+    return values, {"unseen-option": ~(is_blank | is_known)[codes]}
 
 
 def _decimal(table: Table, spec: ColumnSpec) -> str:
@@ -144,12 +160,15 @@ def _cells(table: Table, index: int, spec: ColumnSpec) -> NewCells:
     return NewCells(replace(cells, unit=spec.unit), *masks)
 
 
-def _level_indices(table: Table, index: int, spec: ColumnSpec) -> Indices:
+def _level_indices(table: Table, index: int, spec: ColumnSpec) -> tuple[Indices, Mask]:
+    """Also which cells are blank."""
     written, codes = written_texts(table, index)
     decimal, blanks = _decimal(table, spec), missing_levels(spec.literal).union(spec.missing_codes)
     if spec.exact:
         texts = [BLANK if text in blanks else text.replace("\n", " ") for text in written]
-        return places_among(spec.levels, texts, -1)[codes]
+        return places_among(spec.levels, texts, -1)[codes], np.array(
+            [it == BLANK for it in texts], bool
+        )[codes]
     blanks |= {level_text(code, decimal) for code in spec.missing_codes}
     texts, numbers = list(map(tidy, written)), likely_numbers(written)
     for at in numbers:
@@ -162,7 +181,7 @@ def _level_indices(table: Table, index: int, spec: ColumnSpec) -> Indices:
         unseen = [at for at in unseen if texts[at] == tidy(written[at]) or written[at] in names]
         others = [level_text(written[at], "," if decimal == "." else ".") for at in unseen]
         found[unseen] = match_levels(others, spec.levels)
-    return found.astype(np.intp)[codes]
+    return found.astype(np.intp)[codes], np.array([it in blanks for it in texts], bool)[codes]
 
 
 def _days(table: Table, cells: Cells, spec: ColumnSpec) -> tuple[Floats, Doubts, list[Note]]:

@@ -13,6 +13,24 @@ from linclass.read.table import Table
 CLASSES = ("no", "yes")
 
 
+def trials_offers(label: Column, columns: Sequence[Column]) -> list[Fix]:
+    """If the label holds counts, one for each of the closest counts that it never exceeds."""
+    if not label.is_whole() or label.known.min(initial=0) < 0:
+        return []
+    totals = [it for it in columns if it.role == "feature" and it.is_whole()]
+    totals = [it for it in totals if not (label.values > it.values).any()]
+    events = quote(label.name)
+    return [
+        Fix(
+            Message(
+                "Model {events} as events out of {counts}", events=events, counts=quote(it.name)
+            ),
+            {"label": label.name, "trials": it.name},
+        )
+        for it in sorted(totals, key=lambda it: it.known.sum())[:2]
+    ]
+
+
 def as_counted_cases(table: Table, columns: Sequence[Column]) -> tuple[Table, list[Column]]:
     """The label becomes the classes, and the column of trials or failures their weights."""
     events = next(it for it in columns if it.role == "label")

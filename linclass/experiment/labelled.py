@@ -9,7 +9,7 @@ from linclass.codebook import BLANK, Codebook, ColumnChoices, Dataset
 from linclass.codebook.choices import added_to, chosen_kinds
 from linclass.codebook.levels import match_levels, would_merge
 from linclass.codebook.targets import group_codes, usable_rows
-from linclass.core.arrays import Floats
+from linclass.core.arrays import Floats, Indices
 from linclass.core.jobs import Job
 from linclass.core.messages import (
     Fix,
@@ -69,7 +69,6 @@ def reading_labelled(
             raise
         asked = [replace(it, text=sentences(it.text, where)) for it in error.questions]
         raise OpenQuestions(asked) from None
-    values, flags = yield from spec.reading(table)
     name = _label_name(table, spec, label if like else settings.label or label)
     if like:
         sampling = Sampling(
@@ -89,6 +88,7 @@ def reading_labelled(
         categorical=(name,) if like and chosen_kinds(like.choices).get(label) == "category" else (),
     )
     dataset = yield from typing_columns(table, choices)
+    values, flags = yield from spec.reading(table, _groups_of_rows(table, dataset))
     column, table, source_rows = dataset.label, dataset.table, table.grid_rows
     assert column is not None
     rows, notes = usable_rows(table, column, dataset.weight)
@@ -117,6 +117,16 @@ def reading_labelled(
     if like:  # Its rows and settings must not be taken for the first table's.
         notes = [Note(it.kind, sentences(it.text, where), warning=it.warning) for it in notes]
     return Labelled(cases, values[source_rows.searchsorted(table.grid_rows[rows])], notes)
+
+
+def _groups_of_rows(table: Table, dataset: Dataset) -> Indices | None:
+    """A row that the dataset leaves out is a group of its own."""
+    if dataset.group is None:
+        return None
+    kept = dataset.table.grid_rows
+    groups = len(kept) + np.arange(table.row_count)
+    groups[table.grid_rows.searchsorted(kept)] = group_codes(dataset.group, np.arange(len(kept)))
+    return groups
 
 
 def _as_described(

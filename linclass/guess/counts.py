@@ -115,8 +115,10 @@ def trials_question(free: Sequence[Column], label: Column | None) -> Note | None
     has_classes = not named or any(it.few_values(10) is not None for it in free)
     possible = [it for it in free if _EVENTS.fullmatch(it.name) or not has_classes]
     for counts in filter(_holds_counts, named):
-        is_total = bool(_TRIALS.fullmatch(counts.name))
-        for events in [label] if label else possible:
+        is_total, at = bool(_TRIALS.fullmatch(counts.name)), free.index(counts)
+        beside = [it for it in free[max(at - 1, 0) : at + 2][::-1] if it.few_values(3) is None]
+        beside = [it for it in beside if not names.is_measurement_name(it.name)]
+        for events in [label] if label else [*possible, *beside]:
             if events is counts or not _holds_counts(events):
                 continue
             if (
@@ -146,6 +148,20 @@ def _trials_question(events: Column, counts: Column, setting: str) -> Note:
         Fix(Message("Take each row as one case"), {"trials": ""}),
     ]
     return question("trials", text, answers, events.name)
+
+
+def restates_cases(column: Column, events: Column, counts: Column, are_trials: bool) -> bool:
+    """Whether it is the events, the other cases or all, or a rounded share or percentage."""
+    if not column.kind == events.kind == counts.kind == "number":
+        return False
+    total = counts.values if are_trials else counts.values + events.values
+    rows = ~(column.blank | events.blank) & (total > 0)
+    values, yes, total = column.values[rows], events.values[rows], total[rows]
+    digits = next((it for it in range(6) if (values.round(it) == values).all()), 6)
+    forms = [(it, 0.0) for it in (yes, total - yes, total)]
+    for share in (yes / total, 1 - yes / total):
+        forms += [(share, 0.51 / 10 ** max(digits, 1)), (100 * share, 0.51 / 10**digits)]
+    return len(values) > 2 and any((abs(values - it) <= slack).all() for it, slack in forms)
 
 
 def _lone_amount(columns: Sequence[Column], table: Table) -> list[Column]:

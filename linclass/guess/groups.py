@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from linclass.codebook import Column
+from linclass.codebook.targets import group_codes
 from linclass.core.arrays import distinct
 from linclass.core.messages import (
     Fix,
@@ -251,14 +252,10 @@ def _restart_question(group: Column, site: Column, traits: Sequence[Column]) -> 
 
 
 def is_written_once(column: Column, group: Column) -> bool:
-    """Whether it is filled in each group's first row, or nearly each, and nowhere else."""
+    """Whether most groups of several rows have it in just one, and hardly any in more."""
     if not column.missing or column.kind == "text":
         return False
-    first = np.unique(group.values, return_index=True)[1]
-    filled = len(column.known)
-    is_first_only = np.count_nonzero(~column.blank[first]) == filled
-    return (
-        is_first_only
-        and filled >= max(_FEWEST_SUBJECTS, 0.7 * len(first))
-        and len(first) < 0.9 * len(column.values)
-    )
+    groups = group_codes(group, np.arange(len(group.values)))
+    filled = np.bincount(groups, ~column.blank)[np.bincount(groups) > 1]
+    once, oftener = np.count_nonzero(filled == 1), np.count_nonzero(filled > 1)
+    return bool(once >= max(_FEWEST_SUBJECTS, 0.7 * len(filled), 5 * oftener))

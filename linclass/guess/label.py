@@ -16,7 +16,7 @@ from linclass.core.messages import (
     quote,
     quoted_list,
 )
-from linclass.guess.names import ATTRIBUTES, OUTCOMES
+from linclass.guess.names import ATTRIBUTES, OUTCOMES, PREDICTORS
 from linclass.guess.unused import FEW_ROWS
 from linclass.read.table import Table
 from linclass.read.vocabulary import LABELS, is_label_name, name_words
@@ -64,22 +64,27 @@ def _is_plain(name: str, candidates: Sequence[_Candidate], table: Table) -> bool
     # A worked example, or a table with no header, has its label last by custom.
     if not others or (is_last and (name in table.unnamed or table.row_count <= FEW_ROWS)):
         return True
-    rivals = [it for it in others if it.is_no_attribute]
-    two_valued = [it for it in (rivals if best.named else others) if it.fitness == 3]
-    if not best.is_no_attribute or (best.fitness <= 0 and two_valued):
+    if not best.is_no_attribute or not (best.is_at_an_end or best.named):
         return False
-    if name.casefold() == "class" and not is_last:  # It may be a pupil's, or a cabin's.
-        return not any(it.named or (it.is_at_an_end and it.fitness > best.fitness) for it in rivals)
-    if best.named and (best.is_at_an_end or best.named == _LABEL):
-        return all(it.named < best.named for it in rivals)
-    alike = [it for it in rivals if it.fitness >= min(best.fitness, 2) or it.hinted]
-    if best.fitness < 3 or not (best.named or best.is_at_an_end):
-        return not (alike if best.is_at_an_end else rivals)
-    # Two values, with a name or a place, outweigh one such column that has neither.
-    alike = [it for it in alike if it.hinted >= best.hinted]
-    ends = [it for it in alike if it.is_at_an_end and (it.position or it.fitness == 3)]
-    is_favoured = ends or any(it.hinted or it.named for it in alike)
-    return not is_favoured and sum(it.fitness == 3 for it in alike) < 2
+    outranks_attributes = best.named or (best.position and best.fitness == 3)
+    rivals = (it for it in others if it.is_no_attribute or not outranks_attributes)
+    return sum(_rivalry(it, best) for it in rivals) < 2
+
+
+def _rivalry(other: _Candidate, best: _Candidate) -> int:
+    """2 for a rival, and 1 for a yes or no amid the table, as most tables have one."""
+    is_last = other.is_at_an_end and other.position > 0
+    if best.named == _LABEL and best.fitness > 0:
+        return 2 * (other.named == _LABEL)
+    if best.named and best.fitness > 0 and best.is_at_an_end:
+        return 2 * (other.named >= best.named or (is_last and other.fitness == 3))
+    if other.fitness < min(best.fitness, 2) and not (other.hinted or other.named):
+        return 0
+    if best.fitness < 3 or not best.is_at_an_end or other.hinted or other.named or is_last:
+        return 2
+    if best.hinted and best.position:
+        return 0
+    return (other.fitness == 3) * (1 + other.is_at_an_end)
 
 
 def _candidates(columns: Sequence[Column], table: Table) -> dict[str, _Candidate]:
@@ -89,13 +94,15 @@ def _candidates(columns: Sequence[Column], table: Table) -> dict[str, _Candidate
         return {columns[0].name: _Candidate(_LABEL, True, True, 3, True, 0)}
     # A row number before the first column, or a remark after the last, does not move them inward.
     is_short = table.row_count <= FEW_ROWS
-    proper = [it for it in columns if it.reason is None or is_label_name(it.name)]
+    proper = [it for it in columns if it.reason is None or _is_named_as_label(it, table)]
     last = (
         columns[-1:] if columns and columns[-1].reason in ("constant", is_short and "text") else []
     )
     found: dict[str, _Candidate] = {}
     for position, column in enumerate([*proper, *(it for it in last if it not in proper)]):
         said, is_last = _name_says(column, table), position >= len(proper) - 1
+        if column.name.casefold() == "class" and not is_last and _fitness(proper[-1], 2) == 3:
+            said = _HINT  # Before a yes or no, it may be a pupil's.
         if is_last or position == 0 or said > _SILENT:
             fitness = _fitness(column, 1000)
         elif position < _MOST_COMPARED:  # It can only be a rival, which some of its rows show.
@@ -115,11 +122,17 @@ def _candidates(columns: Sequence[Column], table: Table) -> dict[str, _Candidate
             named = said if said >= _OUTCOME else int(is_by_custom and said != _ATTRIBUTE)
             if column in last and column.name in table.unnamed:
                 named = _OUTCOME
-            is_at_an_end = is_last or position == 0
+            is_at_an_end = is_last or (position == 0 and fitness > 0)
             found[column.name] = _Candidate(
                 named, said != _ATTRIBUTE, is_at_an_end, fitness, said == _HINT, position
             )
     return dict(sorted(found.items(), key=lambda it: it[1], reverse=True))
+
+
+def _is_named_as_label(column: Column, table: Table) -> bool:
+    """An outcome may be written at the last visit only."""
+    is_sparse = column.reason == "mostly-blank"
+    return is_label_name(column.name) or (is_sparse and _name_says(column, table) > _SILENT)
 
 
 def _name_says(column: Column, table: Table) -> int:
@@ -137,7 +150,7 @@ def _name_says(column: Column, table: Table) -> int:
         return _SILENT  # Beside "survived", it is a passenger's class.
     if is_label_name(column.name):
         return _LABEL
-    if not ATTRIBUTES.isdisjoint(words) or words in (("x",), ("feature",)):
+    if not ATTRIBUTES.isdisjoint(words) or folded in PREDICTORS:
         return _ATTRIBUTE
     if words[-1] in LABELS or folded in OUTCOMES:
         return _OUTCOME

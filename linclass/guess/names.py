@@ -19,6 +19,8 @@ ATTRIBUTES = _words(
     "sex gender female male age race ethnicity ethnic marital married children education educ "
     "income year month day rank region country city residence size id 性别 年龄"
 )
+# So do these, but only as whole names: "treatment success" is an outcome.
+PREDICTORS = _words("x feature smoker smoking treatment trt arm")
 _IDENTIFIERS = _words("id uuid guid idx rowid rownames rownumber unnamed 编号 序号 学号")
 _PEOPLE = _words("subject patient participant respondent student person customer passenger user")
 _COUNTERS = _PEOPLE | _words(

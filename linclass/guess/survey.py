@@ -16,28 +16,37 @@ from linclass.core.messages import (
 )
 
 _NAMES = {
-    "weight_column": re.compile(
-        r"(?i)(?:final|samp\w*|survey|svy|person|design|p)[_. ]?(?:weight|wgt|wt)\d*"
-        r"|wt(?:mec|int|fa|ss)\w*|\w*wgt\d*|(?:抽样)?权重"
-    ),
-    "group": re.compile(r"(?i)(?:\w*_|sdmv|v)?psu(?:_?id)?\d*"),
-    "strata": re.compile(r"(?i)\w*strat(?:a|um)(?:_?id)?\d*|sdmvstra|ststr"),
+    "weight_column": r"(?:final|samp\w*|survey|svy|person|design|p)[_. ]?(?:weight|wgt|wt)\d*"
+    r"|wt(?:mec|int|fa|ss)\w*|(?:fnl)?wgt|(?:抽样)?权重",
+    "group": r"(?:\w*_|sdmv|v)?psu(?:_?id)?\d*",
+    "strata": r"\w*strat(?:a|um)(?:_?id)?\d*|sdmvstra|_?ststr",
 }
-_BARE_WEIGHT = re.compile(r"(?i)weights?|wt|pw")
+_LOOSER_NAMES = {
+    "weight_column": r"\w*(?:wgt|wt)\d*|weights?|pw",
+    "group": r"\w*clust(?:er)?(?:_?id)?",
+    "strata": r"\w*strat?",
+}
+"""These count only beside one of the others."""
 
 
 def survey_note(free: Sequence[Column], choices: ColumnChoices) -> Note | None:
     """A question, or with chosen features an offer, since the model then has none of them."""
-    found: dict[str, str] = {}
-    for setting in (it for it in _NAMES if getattr(choices, it) is None):
-        fits = (it for it in free if it.is_numeric or setting != "weight_column")
-        if name := next((it.name for it in fits if _NAMES[setting].fullmatch(it.name)), None):
-            found[setting] = name
-    if "group" in found and "weight_column" not in found and choices.weight_column is None:
-        bare = [it.name for it in free if it.is_numeric and _BARE_WEIGHT.fullmatch(it.name)]
-        found |= {"weight_column": bare[0]} if bare else {}
+
+    def matching(patterns: dict[str, str]) -> dict[str, str]:
+        return {
+            setting: it.name
+            for setting, pattern in patterns.items()
+            if getattr(choices, setting) is None
+            for it in reversed(free)
+            if re.fullmatch(pattern, it.name, re.I)
+            and (it.is_numeric or setting != "weight_column")
+        }
+
+    found = matching(_NAMES)
     if not found:
         return None
+    found = matching(_LOOSER_NAMES) | found
+    found = {it: found[it] for it in _NAMES if it in found}
     named = {
         "weight_column": Message(
             "{column} as sampling weights", column=quote(found.get("weight_column", ""))

@@ -29,7 +29,7 @@ from linclass.core.messages import (
 )
 from linclass.guess import declared, groups
 from linclass.guess.conventions import GUESS_KINDS, guess_column
-from linclass.guess.counts import guess_sampling
+from linclass.guess.counts import guess_sampling, restates_cases
 from linclass.guess.in_role import in_role
 from linclass.guess.multiple_choice import as_ticks, guess_ticks, without_rare_options
 from linclass.guess.names import is_measurement_name
@@ -151,8 +151,8 @@ class _Typing:
         }
         group = self.columns.get(self.said.group or "")
         for index, (name, column) in enumerate(self.columns.items()):
-            if group and name not in roles:
-                column = self._beside_group(column, group)
+            if name not in roles and not self.given.has_roles:
+                column = self._beside_counts(self._beside_group(column, group) if group else column)
             is_used = name in wanted or (choices.features is None and column.reason is None)
             is_used = is_used and name not in choices.ignore
             role = roles.get(name, "feature" if is_used else "ignored")
@@ -167,9 +167,15 @@ class _Typing:
         names = parse_condition(self.choices.test_where, self.table).columns
         return names - {*self.choices.include, *(self.choices.features or ())}
 
-    def _beside_group(self, column: Column, group: Column) -> Column:
-        if self.given.has_roles:
+    def _beside_counts(self, column: Column) -> Column:
+        said = self.said
+        if column.reason or not said.label or not (counts := said.trials or said.failures):
             return column
+        pair = self.columns[said.label], self.columns[counts]
+        is_outcome = restates_cases(column, *pair, are_trials=bool(said.trials))
+        return replace(column, reason="outcome") if is_outcome else column
+
+    def _beside_group(self, column: Column, group: Column) -> Column:
         if (
             column.reason is None
             and column.name != self.said.group_within

@@ -80,11 +80,14 @@ class ModelSpec:
     def read(self, table: Table) -> tuple[Floats, Flags]:
         return complete(self.reading(table))
 
-    def reading(self, table: Table) -> Job[tuple[Floats, Flags]]:
+    def reading(self, table: Table, groups: Indices | None = None) -> Job[tuple[Floats, Flags]]:
         """The values of a new table, and what is doubtful about them."""
         factors = (factor for term in self.terms for factor in term.factors)
         averages = any(isinstance(it, Category) and any(it.stand_in) for it in factors)
-        return reading_new_rows(table, self.columns, self.shape, self.refusals, averages)
+        once = [it.name for it in self.codebook.entries if it.per_group] if self.codebook else []
+        return reading_new_rows(
+            table, self.columns, self.shape, self.refusals, averages, once, groups
+        )
 
     def refusals(self, spec: ColumnSpec, values: Floats) -> Iterator[tuple[str, Mask]]:
         """Each factor that cannot take some of this column's values, and which those are."""

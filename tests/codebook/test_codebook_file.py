@@ -157,7 +157,7 @@ def test_its_number_and_date_conventions_hold_where_the_next_file_shows_none():
 
 def test_another_tools_schema_gives_the_kinds_and_leaves_the_roles_to_be_guessed():
     fields = [{"name": "Age", "type": "integer", "missingValues": [{"value": "999"}, "20"]}]
-    dataset = dataset_of(month(age=[20, 999, 30] * 20), codebook=json.dumps({"fields": fields}))
+    dataset = dataset_of(month(age=[20, 999, 30, 40] * 15), codebook=json.dumps({"fields": fields}))
     assert (dataset.label.name, dataset.group.name) == ("outcome", "patient_id")
     assert contents(dataset)["age"][:3] == [None, None, 30]
 

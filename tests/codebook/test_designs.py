@@ -41,6 +41,31 @@ def test_events_out_of_trials_are_a_binomial_regression(table, settings):
     assert linclass.evaluate(model, table).to_json()["accuracy"] == pytest.approx(right)
 
 
+SHARE = DOSES.dead / DOSES.n
+
+
+@pytest.mark.parametrize(
+    "again",
+    [BESIDE.alive, SHARE, SHARE.round(1), (100 * SHARE).round(), (100 - 100 * SHARE).round(1)],
+)
+def test_the_outcome_in_another_form_is_left_out(again):
+    beside = {"label": "dead", "failures": "alive"}
+    for table, settings in ((DOSES, TRIALS), (BESIDE, beside)):
+        table = table.assign(v=again, flag=[0, 1] * 4)
+        dataset = dataset_of(table, **settings)
+        assert feature_names(dataset) == ["dose", "flag"]
+        assert [it.column for it in dataset.notes if it.kind == "outcome"] == ["v"]
+        assert "v" in feature_names(dataset_of(table, include=("v",), **settings))
+
+
+def test_events_of_any_name_are_suspected_beside_a_total():
+    table = DOSES.rename(columns={"dead": "grown"}).assign(stage=list("ab") * 4)
+    assert dataset_of(table).questions[0].offers[0].settings == {"label": "grown", "trials": "n"}
+    with pytest.raises(InputError, match="continuous") as refusal:
+        dataset_of(table.rename(columns={"n": "seeds"}), label="grown").targets()
+    assert refusal.value.offers[0].settings == {"label": "grown", "trials": "seeds"}
+
+
 def test_with_trials_rows_keep_their_numbers_in_the_file():
     with pytest.raises(InputError, match="do not count cases in row 5"):
         dataset_of(DOSES.assign(n=[20, 25, 18, 3, 22, 19, 24, 21]).to_csv(index=False), **TRIALS)
@@ -71,6 +96,16 @@ def test_a_surveys_design_is_asked_about_and_groups_are_numbered_within_strata()
     assert (len(plain.features), plain.questions) == (4, [])
     assert not dataset_of(survey(), features=("x",)).questions
     assert not dataset_of(survey(), ignore=("stratum", "psu", "finalwgt")).questions
+
+
+@pytest.mark.parametrize("names", [("strata", "cluster", "weight"), ("_STSTR", "_PSU", "_LLCPWT")])
+def test_looser_names_join_a_design_but_suggest_none(names):
+    def asked(*header):
+        return dataset_of(survey().replace("stratum,psu,finalwgt", ",".join(header))).questions
+
+    design = asked(*names)[0].offers[0].settings
+    assert (design["strata"], design["group"], design["weight_column"]) == names
+    assert "survey-design" not in [it.kind for it in asked("a", "b", "birth_wgt")]
 
 
 def test_a_row_without_a_stratum_is_refused():
@@ -123,14 +158,66 @@ def test_a_few_combinations_are_asked_about_and_places_are_not():
 def test_a_value_written_once_stays_within_its_group():
     ids = [at // 3 for at in range(30)]
     sex = ["FM"[at // 3 % 2] if at % 3 == 0 else "" for at in range(30)]
-    last = [at if at % 3 == 2 else "" for at in range(30)]
+    last = [at if at % 6 == 2 else "" for at in range(30)]
     text = table_of(patient=ids, sex=["", *sex[1:]], stay=last, x=noise(30), y=picks("ab", 30))
     dataset = dataset_of(text)
     assert feature_names(dataset) == ["sex", "x"]
     assert contents(dataset)["sex"][:9] == [None] * 3 + ["M"] * 3 + ["F"] * 3
-    assert contents(dataset_of(text, per_group=("stay",)))["stay"][:6] == [2, 2, 2, 5, 5, 5]
+    assert contents(dataset_of(text, per_group=("stay",)))["stay"][:6] == [
+        2,
+        2,
+        2,
+        None,
+        None,
+        None,
+    ]
     with pytest.raises(InputError, match="no group is chosen"):
         dataset_of(text, per_group=("stay",), group="")
+
+
+def visits():
+    """Written once, and written out. One patient's sex is not known."""
+    ids = np.arange(120) // 3
+    full = pd.DataFrame(
+        {
+            "patient": ids,
+            "age": np.array(picks(range(30, 80), 40), float)[ids],
+            "sex": np.array([None, *picks("FM", 39, 1)])[ids],
+            "x": noise(120),
+            "event": picks([0, 1], 120, 2),
+        }
+    )
+    once = full.copy()
+    once.loc[once.index % 3 > 0, ["age", "sex"]] = None
+    return once, full
+
+
+def test_a_value_written_once_is_found_in_any_row_and_may_be_repeated():
+    once, full = visits()
+    once.loc[4, "age"] = full.age[4]
+    for table in (once, once[::-1], once.sample(frac=1, random_state=0)):
+        np.testing.assert_allclose(
+            estimates(linclass.stats(table)), estimates(linclass.stats(full))
+        )
+    gappy = full.assign(x=full.x.mask(np.random.default_rng(0).random(120) < 0.45))
+    assert not any(it.per_group for it in dataset_of(gappy).columns)
+
+
+def test_scored_tables_are_filled_in_and_rows_to_predict_are_flagged():
+    once, full = visits()
+    model = linclass.Model.from_text(linclass.train(once, textbook=True).model.to_text())
+    for settings in ({}, {"leave_out_rows": "5-7"}):
+        scores = [
+            linclass.evaluate(model, it.to_csv(index=False), **settings).to_json()["log_loss"]
+            for it in (once, full)
+        ]
+        assert scores[0] == pytest.approx(scores[1])
+    tested = [
+        linclass.train(once, test=it).to_json()["holdout_scores"]["log_loss"] for it in (once, full)
+    ]
+    assert tested[0] == pytest.approx(tested[1])
+    flagged = {it.column: it.rows.tolist() for it in model.predictions(once).flags.found}
+    assert flagged == {it: np.flatnonzero(once[it].isna()).tolist() for it in ("age", "sex")}
 
 
 @pytest.mark.parametrize(

@@ -180,6 +180,20 @@ def test_a_label_with_a_rival_is_asked_about():
     assert guess_in(p=one, x=x, status=picks("abc", 200, 1), z=noise(200, 1))[1]
 
 
+def test_a_weak_name_or_place_does_not_settle_the_label():
+    x, one, other = noise(200), picks("01", 200), picks("01", 200, 1)
+    assert guess_in(status=other, x=x, q=one) == ("status", True, {"status", "q"})
+    assert guess_in(p=other, x=x, sex=one)[:2] == ("p", True)
+    assert guess_in(x=x, **{"class": picks("abc", 200)}, promoted=one)[:2] == ("promoted", True)
+    assert guess_in(alter=picks(range(20, 50), 200), q=one, x=x)[0] == "q"
+    assert guess_in(smoker=other, x=x, dept=picks("abc", 200), q=one) == ("q", False, set())
+
+
+def test_an_outcome_at_the_last_visit_only_is_the_label():
+    event = [it if at % 3 == 2 else "" for at, it in enumerate(picks("01", 90))]
+    assert guess_in(visit=[1, 2, 3] * 30, x=noise(90), event=event)[0] == "event"
+
+
 def leaks_in(frame, label):
     dataset = dataset_of(frame, label=label)
     return [note.column for note in leak_notes(dataset, dataset.targets(), dataset.features)]
@@ -213,7 +227,7 @@ def real_tables():
 
 REAL_TABLES = dict(real_tables())
 # Made for regression, they have no label, but several columns that could pass for one.
-WITHOUT_A_LABEL = ("committee", "cpunish", "fair", "randhie", "stackloss")
+WITHOUT_A_LABEL = ("committee", "cpunish", "fair", "grunfeld", "randhie", "stackloss")
 
 
 @pytest.mark.parametrize("name", REAL_TABLES)
