@@ -257,5 +257,5 @@ def is_written_once(column: Column, group: Column) -> bool:
         return False
     groups = group_codes(group, np.arange(len(group.values)))
     filled = np.bincount(groups, ~column.blank)[np.bincount(groups) > 1]
-    once, oftener = np.count_nonzero(filled == 1), np.count_nonzero(filled > 1)
-    return bool(once >= max(_FEWEST_SUBJECTS, 0.7 * len(filled), 5 * oftener))
+    once, oftener = int(np.sum(filled == 1)), int(np.sum(filled > 1))
+    return once >= max(_FEWEST_SUBJECTS, 0.7 * len(filled), 5 * oftener)

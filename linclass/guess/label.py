@@ -37,6 +37,10 @@ class _Candidate(NamedTuple):
     hinted: bool
     position: int
 
+    @property
+    def is_last(self) -> bool:
+        return self.is_at_an_end and self.position > 0
+
 
 def guess_label(columns: Sequence[Column], taken: Collection[str], table: Table) -> Note | None:
     """A note or a question on the likeliest column that is not `taken`."""
@@ -66,25 +70,26 @@ def _is_plain(name: str, candidates: Sequence[_Candidate], table: Table) -> bool
         return True
     if not best.is_no_attribute or not (best.is_at_an_end or best.named):
         return False
-    outranks_attributes = best.named or (best.position and best.fitness == 3)
-    rivals = (it for it in others if it.is_no_attribute or not outranks_attributes)
-    return sum(_rivalry(it, best) for it in rivals) < 2
+    return sum(_rivalry(it, best) for it in others) < 2
 
 
 def _rivalry(other: _Candidate, best: _Candidate) -> int:
     """2 for a rival, and 1 for a yes or no amid the table, as most tables have one."""
-    is_last = other.is_at_an_end and other.position > 0
-    if best.named == _LABEL and best.fitness > 0:
-        return 2 * (other.named == _LABEL)
-    if best.named and best.fitness > 0 and best.is_at_an_end:
-        return 2 * (other.named >= best.named or (is_last and other.fitness == 3))
-    if other.fitness < min(best.fitness, 2) and not (other.hinted or other.named):
+    if not other.is_no_attribute and (
+        best.named or (best.is_last and best.fitness >= other.fitness)
+    ):
         return 0
-    if best.fitness < 3 or not best.is_at_an_end or other.hinted or other.named or is_last:
+    if other.named and (other.named >= best.named or not best.is_last):
         return 2
-    if best.hinted and best.position:
+    holds_classes = best.fitness >= (1 if best.is_last else 2)
+    if best.named and holds_classes and (best.is_at_an_end or best.named == _LABEL):
+        is_sure = best.named == _LABEL and best.fitness == 3
+        return 2 * (other.is_last and other.fitness == 3 and not is_sure)
+    if other.fitness < min(best.fitness, 2) and not other.hinted:
         return 0
-    return (other.fitness == 3) * (1 + other.is_at_an_end)
+    if best.fitness < 3 or not best.is_at_an_end or other.hinted or other.is_last:
+        return 2
+    return 0 if best.hinted and best.is_last else (other.fitness == 3) * (1 + other.is_at_an_end)
 
 
 def _candidates(columns: Sequence[Column], table: Table) -> dict[str, _Candidate]:
