@@ -36,7 +36,10 @@ if TYPE_CHECKING:
 FilePath = str | os.PathLike[str]
 # What each function and its command take: stages, and single settings.
 TABLE_SETTINGS = ("reading", "columns", "example", "seed")
-STATISTICS_SETTINGS = (*TABLE_SETTINGS, "terms", "reference", "threshold", "statistics", "view")
+STATISTICS_SETTINGS = (
+    *TABLE_SETTINGS,
+    *("terms", "reference", "test_sheet", "threshold", "statistics", "view"),
+)
 COMPARISON_SETTINGS = (*TABLE_SETTINGS, "split", "matrix", "fit", "scores")
 EVALUATION_SETTINGS = (
     *("reading", "label", "weight_column", "group", "literal", "missing"),

@@ -12,7 +12,7 @@ from linclass.experiment.steps_of_ratios import columns_with_steps
 from linclass.read import Source
 
 _STAGES = ("example", "reading", "columns", "statistics", "view")
-_OTHERS = ("terms", "degree", "reference", "seed", "older_rules", "threshold")
+_OTHERS = ("terms", "degree", "reference", "seed", "test_sheet", "older_rules", "threshold")
 
 
 class KeptEstimates:

@@ -18,7 +18,7 @@ from linclass.export.script import script
 from linclass.present.figure_size import USUAL_PLOT, FigureSize
 
 _TRAINING = ("split", "matrix", "fit", "scores")
-_SHARED = ("seed", "terms", "reference", "threshold", "model")
+_SHARED = ("seed", "test_sheet", "terms", "reference", "threshold", "model")
 """The settings of those stages that the statistics take too."""
 
 

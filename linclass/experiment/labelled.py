@@ -16,19 +16,22 @@ from linclass.core.messages import (
     InputError,
     Message,
     Note,
+    question,
     quote,
     quoted_list,
     row_list,
     sentences,
 )
-from linclass.core.questions import OpenQuestions
+from linclass.core.questions import OpenQuestions, settled
 from linclass.experiment.prepared import Part, Prepared
 from linclass.experiment.settings import Settings
 from linclass.guess import typing_columns
 from linclass.model.sampling import Sampling
-from linclass.read import Source, Table, reading_rows
+from linclass.read import ReadOptions, Source, Table, reading_rows
 from linclass.scoring.cases import Cases
 from linclass.terms import ModelSpec
+
+_WHERE = Message("This concerns the test table.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +64,10 @@ def reading_labelled(
     # In fewer rows, all the values of a scale may happen to have value labels.
     amounts = (it.name for it in spec.columns if it.kind == "number" and not it.tick)
     options = replace(options, codes=(*options.codes, *amounts))
-    where = Message("This concerns the test table.")
-    try:
+    if like:
+        table = yield from _reading_test_table(source, options, settings, like.source)
+    else:
         table = yield from reading_rows(source, options, None)
-    except OpenQuestions as error:
-        if not like:
-            raise
-        asked = [replace(it, text=sentences(it.text, where)) for it in error.questions]
-        raise OpenQuestions(asked) from None
     name = _label_name(table, spec, label if like else settings.label or label)
     if like:
         sampling = Sampling(
@@ -115,7 +114,7 @@ def reading_labelled(
     on_roles = [it for it in dataset.notes if it.column in roles and not it.asks]
     notes = [*table.notes, *lacking, *on_roles, *notes, *flags.notes]
     if like:  # Its rows and settings must not be taken for the first table's.
-        notes = [Note(it.kind, sentences(it.text, where), warning=it.warning) for it in notes]
+        notes = [Note(it.kind, sentences(it.text, _WHERE), warning=it.warning) for it in notes]
     return Labelled(cases, values[source_rows.searchsorted(table.grid_rows[rows])], notes)
 
 
@@ -127,6 +126,37 @@ def _groups_of_rows(table: Table, dataset: Dataset) -> Indices | None:
     groups = len(kept) + np.arange(table.row_count)
     groups[table.grid_rows.searchsorted(kept)] = group_codes(dataset.group, np.arange(len(kept)))
     return groups
+
+
+def _reading_test_table(
+    source: Source, options: ReadOptions, settings: Settings, fitted: Table
+) -> Job[Table]:
+    """It is read as the fitted table was, but may be another sheet."""
+    try:
+        table = yield from reading_rows(
+            source, replace(options, sheet=settings.test_sheet or options.sheet), None
+        )
+    except OpenQuestions as error:
+        asked = [replace(it, text=sentences(it.text, _WHERE)) for it in error.questions]
+        raise OpenQuestions([it.offering(map(_for_test, it.offers)) for it in asked]) from None
+    sheets = sorted(table.form.sheets, key=lambda it: it == table.form.sheet)
+    is_fitted = table.form == fitted.form and list(table.rows(50)) == list(fitted.rows(50))
+    if settings.test_sheet or len(sheets) < 2 or not is_fitted:
+        return table
+    text = Message(
+        "Sheet {name} holds the rows that were fitted. Which sheet has the rows to test?",
+        name=quote(sheets[-1]),
+    )
+    answers = [
+        Fix(Message("Read sheet {name}", name=quote(it)), {"test_sheet": it}) for it in sheets
+    ]
+    notes = settled([question("sheet", text, answers)], vars(settings))
+    table = yield from reading_rows(source, replace(options, sheet=sheets[0]), None)
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def _for_test(fix: Fix) -> Fix:
+    return Fix(fix.label, {"test_sheet": fix.settings["sheet"]}) if "sheet" in fix.settings else fix
 
 
 def _as_described(

@@ -356,7 +356,9 @@ class Run:
             few_rows = Message("The classes have too few rows to hold any out.")
             few_groups = Message("There are too few groups to hold any out.")
             yield Note("no-holdout", few_rows if cases.groups is None else few_groups)
-        if (settings.holdout or settings.cv) and cases.groups is None and cases.size > len(cases.y):
+        is_split = (settings.holdout or settings.cv) and cases.groups is None
+        has_weights = self.prepared.dataset.codebook.entry("weight")  # Trials are surely counts.
+        if is_split and has_weights and cases.size > len(cases.y):
             message = Message(
                 "The weights are taken to count cases, {count:,} in all. Those are split and "
                 "scored one by one, as if each had a row of its own.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from linclass.codebook import Dataset
 from linclass.core.formats import count
-from linclass.core.messages import Message, Note, Plural, quote, sentences
+from linclass.core.messages import Message, Note, Plural, excerpt, quote, sentences
 from linclass.core.sections import ResultTable, Section, Text
 from linclass.read import Form
 from linclass.read.encodings import encoding_name
@@ -57,7 +57,8 @@ def columns_section(dataset: Dataset, show_unused: bool = True) -> Section:
     rows: list[list[Text]] = []
     for it in dataset.source_columns:
         values = it.summary() if show_unused or it.is_used else ""
-        rows.append([it.name, KIND_NAMES[it.kind], ROLE_NAMES[it.role], count(it.missing), values])
+        name = f"{it.name} ({excerpt(it.title)})" if it.title else it.name
+        rows.append([name, KIND_NAMES[it.kind], ROLE_NAMES[it.role], count(it.missing), values])
     height, width = rows_and_columns(dataset)
     return Section(
         title,

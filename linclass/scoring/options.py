@@ -34,6 +34,9 @@ class SplitOptions:
         low=0,
         high=2**31 - 1,
     )
+    test_sheet: str | None = option(
+        None, "text", Message("Test sheet"), Message("The sheet of the test table to read.")
+    )
     older_rules: str | None = option(
         None,
         "text",

@@ -58,3 +58,24 @@ def test_tables_to_print_call_a_column_by_its_title(tmp_path):
     assert "Odds ratios for Fell ill" in text
     assert "Age at entry, years Mean (SD)" in text
     assert "Age at entry, years 80" in text
+
+
+def test_the_fitted_sheet_is_never_taken_for_the_test_table_unasked(tmp_path):
+    random = np.random.default_rng(0)
+    with pd.ExcelWriter(path := tmp_path / "years.xlsx") as book:
+        for year, rows in (("2025", 60), ("2026", 45)):
+            frame = pd.DataFrame(
+                {"x": random.normal(size=rows), "y": random.integers(2, size=rows)}
+            )
+            frame.to_excel(book, sheet_name=year, index=False)
+    with pytest.raises(linclass.InputError, match="holds the rows that were fitted") as asked:
+        linclass.train(path, sheet="2025", test=path)
+    for answer in (next(iter(asked.value.fixes.values())), {"guess": True}):
+        assert len(linclass.train(path, sheet="2025", test=path, **answer).prepared.test.y) == 45
+    assert "45" in printed(path, "--sheet", 2025, "--test", path, "--test-sheet", 2026)
+
+
+def test_trials_are_never_offered_as_sampling_weights():
+    table = "dose,dead,n\n1,1,20\n2,5,20\n3,9,20\n4,17,20"
+    notes = linclass.train(table, label="dead", trials="n").notes
+    assert not any("weights_are" in fix.settings for it in notes for fix in it.offers)

@@ -675,6 +675,7 @@ export type Settings = {
   step_unit: string;
   strata: string | null;
   terms: string | null;
+  test_sheet: string | null;
   test_where: string | null;
   threshold: number;
   ticks: string[];

@@ -12,6 +12,7 @@ import { asFailure } from "./wire.js";
 /** @param {OwnSource | null} source */
 export function testOn(source) {
   batch(() => {
+    if (store.settings.value.test_sheet) changeForThisTable({ test_sheet: null });
     if (source && store.settings.value.test_where) changeForThisTable({ test_where: null });
     store.testTable.value = source;
     store.actionFailure.value = null;
