@@ -130,11 +130,11 @@ def verdict(entry):
         return "no guess"
     right = labels.split("|")
     if guess.column in right:
-        return "right, with a warning" if guess.warning else "right"
+        return "right, as the first answer" if guess.warning else "right"
     if not guess.warning:
         return "wrong, in silence"
     is_offered = any(it.settings["label"] in right for it in guess.offers)
-    return "wrong, with a warning that offers it" if is_offered else "wrong, with a warning"
+    return "asked, with it as a later answer" if is_offered else "asked, without it"
 
 
 if __name__ == "__main__":

@@ -73,8 +73,9 @@ def check_round_trip(seed):
     columns = random_columns(rng)
     source, has_header, decimal = written(columns, rng)
     dataset = dataset_of(source)
-    if "ambiguous-number" in warnings_of(dataset):
-        dataset = dataset_of(source, decimal=decimal)
+    answers = {"decimal": decimal} if "ambiguous-number" in warnings_of(dataset) else {}
+    answers["literal"] = [it.column for it in dataset.questions if it.kind == "missing-code"]
+    dataset = dataset_of(source, **answers)
     names = list(columns) if has_header else [f"col{n + 1}" for n in range(len(columns))]
     expected = [
         [it.replace("\t", " ") if isinstance(it, str) else it for it in values]
