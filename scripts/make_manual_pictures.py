@@ -1,7 +1,7 @@
 """Follows the manual's worked examples in a browser, and writes their table and pictures.
 
-linclass site /tmp/site
-python -m scripts.make_manual_pictures /tmp/site
+linclass site dist
+python -m scripts.make_manual_pictures dist
 """
 
 import io

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,11 +13,11 @@ from linclass.codebook import Dataset
 from linclass.core.arrays import Floats
 from linclass.core.jobs import Job, Progress, complete, reported
 from linclass.core.messages import Fix, InputError, Message, Note, Plural, listed
-from linclass.experiment.class_order import ordinal_offers
 from linclass.experiment.headline import validating
 from linclass.experiment.objective import TrainingObjective
-from linclass.experiment.prepared import Part, Prepared, lone_classes, preparing_rows
+from linclass.experiment.prepared import Part, Prepared, preparing_rows
 from linclass.experiment.settings import Settings
+from linclass.experiment.settings_notes import settings_notes
 from linclass.experiment.training import LossCurve, Training
 from linclass.experiment.validation import Choice, Validation, class_curves
 from linclass.fit import Step
@@ -239,21 +239,7 @@ class Run:
     @property
     def fit_notes(self) -> list[Note]:
         step, settings = self.step, self.settings
-        notes = ordinal_offers(self.prepared.dataset, self.prepared.targets, settings)
-        if not self.prepared.is_test_chosen:
-            notes += lone_classes(self.classes, self.prepared.cases) if settings.holdout else []
-            notes += self._split_notes()
-        if settings.threshold != 0.5 and not self.model.rule.has_threshold:
-            message = Message("The threshold is not used: it needs two classes, and probabilities.")
-            notes.append(Note("no-threshold", message))
-        if settings.class_weight and self.model.rule.has_probabilities:
-            text = Message(
-                "Class weights shift the probabilities towards the classes that weigh more, so "
-                "they are no longer chances. To find more of a rare class and keep true "
-                "probabilities, move the threshold instead."
-            )
-            alike = Fix(Message("Weigh all rows alike"), {"class_weight": None})
-            notes.append(Note("class-weights", text, offers=[alike]))
+        notes = settings_notes(self.prepared, settings, self.model.rule)
         if typed_at := self.typed_at:
             text = Plural(
                 "At iteration {iterations}, training went on from typed weights.",
@@ -349,23 +335,6 @@ class Run:
             "choice_of_C": asdict(choice) if choice else None,
             "notes": [note.to_json() for note in self.notes],
         }
-
-    def _split_notes(self) -> Iterator[Note]:
-        settings, cases = self.settings, self.prepared.cases
-        if settings.holdout and not len(self.prepared.test.y):
-            few_rows = Message("The classes have too few rows to hold any out.")
-            few_groups = Message("There are too few groups to hold any out.")
-            yield Note("no-holdout", few_rows if cases.groups is None else few_groups)
-        is_split = (settings.holdout or settings.cv) and cases.groups is None
-        has_weights = self.prepared.dataset.codebook.entry("weight")  # Trials are surely counts.
-        if is_split and has_weights and cases.size > len(cases.y):
-            message = Message(
-                "The weights are taken to count cases, {count:,} in all. Those are split and "
-                "scored one by one, as if each had a row of its own.",
-                count=cases.size,
-            )
-            whole = Fix(Message("They are no counts: keep rows whole"), {"weights_are": "sampling"})
-            yield Note("counted-cases", message, offers=[whole])
 
     def _scoring(self, side: Literal["training", "test"]) -> Job[Scores]:
         if side not in self._scores:
