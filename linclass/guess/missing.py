@@ -60,7 +60,9 @@ def codes_among(cells: Cells) -> MissingCodes:
     low = _below(levels[: len(levels) - len(high)])
     rest = levels[len(low) : len(levels) - len(high)]
     count = int(np.count_nonzero((known >= rest[0]) & (known <= rest[-1])))
-    if count < _FEWEST_VALUES:
+    # Beside 7 and 40, which are no scale, -1 names a class too.
+    are_names = len(rest) < 5 and (np.diff(rest) > 1).all() and low == [-1]
+    if count < _FEWEST_VALUES or are_names:
         return MissingCodes([], [])
     size = max(abs(rest[0]), abs(rest[-1]))
     is_far_above = any(_NINES.fullmatch(number_text(it)) and it >= max(99, 4 * size) for it in high)

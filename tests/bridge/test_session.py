@@ -1,7 +1,6 @@
 import gc
 import subprocess
 import sys
-import tracemalloc
 
 import pytest
 
@@ -87,15 +86,11 @@ def test_what_is_outdated_is_freed_without_waiting_for_the_collector(work):
     work()
     gc.collect()
     gc.disable()
-    tracemalloc.start()
     try:
         work()
         work()
-        held = tracemalloc.get_traced_memory()[0]
-        gc.collect()
-        assert held - tracemalloc.get_traced_memory()[0] < 60_000
+        assert gc.collect() < 10  # Objects in cycles. One outdated run would be hundreds.
     finally:
-        tracemalloc.stop()
         gc.enable()
 
 

@@ -43,7 +43,14 @@ def test_a_possible_code_is_asked_about_only_where_it_is_used(values, codes):
 
 
 @pytest.mark.parametrize(
-    "values", [picks(range(-2, 3), 90), [*range(-5, 12)] * 5, picks([-1, 1], 90), COUNT]
+    "values",
+    [
+        picks(range(-2, 3), 90),
+        [*range(-5, 12)] * 5,
+        picks([-1, 1], 90),
+        picks([-1, 7, 40], 90),
+        COUNT,
+    ],
 )
 def test_a_scale_or_a_difference_is_left_alone(values):
     dataset = dataset_of(beside_a_label("v", values))

@@ -115,7 +115,7 @@ def test_the_rest_of_the_standard_library_comes_when_asked_for_even_after_a_fail
     host.faults, host.requested[:] = {}, []
     steps.press(page, "Try again")
     steps.shows_a_fit_of(page, "мох")
-    assert [name.partition(".")[0] for name in host.requested] == ["python_stdlib_rest"]
+    assert {name.partition(".")[0] for name in host.requested} == {"python_stdlib_rest", "readers"}
 
 
 def test_a_worker_that_dies_silently_or_in_a_crash(visit):
