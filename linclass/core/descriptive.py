@@ -27,8 +27,10 @@ def quantiles(values: Floats, shares: ArrayLike, counts: Floats | None = None) -
 def median(values: Floats, counts: Floats | None = None) -> float:
     if counts is not None:
         return float(quantiles(values, 0.5, counts))
-    middle = [(len(values) - 1) // 2, len(values) // 2]
-    below, above = map(float, np.partition(values, middle)[middle])
+    half = len(values) // 2
+    parted = np.partition(values, half)  # At one place, this is several times as quick as at two.
+    above = float(parted[half])
+    below = above if len(values) % 2 else float(parted[:half].max())
     return below if below == above else below / 2 + above / 2
 
 

@@ -1,14 +1,12 @@
 """How a model does on labelled rows."""
 
-from linclass.core.formats import UNDEFINED, count, fixed, interval, percent
+from linclass.core.formats import UNDEFINED, fixed, interval, percent
 from linclass.core.messages import Homonym, Message, Plural, quote, sentences
 from linclass.core.sections import ResultTable, Section, SectionItem, Text
+from linclass.experiment.confusion_table import confusion_items
 from linclass.experiment.evaluation import ClassEvaluation, Evaluation
 from linclass.inference.significance import TermEstimate
 from linclass.scoring.discrimination import Area, Share
-from linclass.scoring.metrics import Scores
-
-_MOST_CLASSES_IN_MATRIX = 30
 
 
 def evaluation_section(
@@ -124,27 +122,3 @@ def _share(it: Share | None) -> list[Text]:
     if it is None:
         return [UNDEFINED, ""]
     return [percent(it.value), interval(percent(it.low, 1), percent(it.high, 1))]
-
-
-def confusion_items(classes: tuple[str, ...], scores: Scores) -> list[SectionItem]:
-    return [_confusion_table(classes, scores.observed), *filter(None, [as_observed(scores)])]
-
-
-def as_observed(scores: Scores) -> Message | None:
-    if scores.observed == scores.confusion:
-        return None
-    return Message("Rows are counted as observed, though the scores follow their weights.")
-
-
-def _confusion_table(classes: tuple[str, ...], confusion: list[list[float]]) -> SectionItem:
-    if len(classes) > _MOST_CLASSES_IN_MATRIX:
-        return Message(
-            "With {count} classes the confusion matrix is too large to show.", count=len(classes)
-        )
-    return ResultTable(
-        [Message("True \\ predicted"), *classes],
-        [[name, *map(count, row)] for name, row in zip(classes, confusion, strict=True)],
-        name=Message("Confusion matrix"),
-        row_classes=range(len(classes)),
-        shades=[[cell / (sum(row) or 1) for cell in row] for row in confusion],
-    )

@@ -8,8 +8,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 
 from linclass.core.messages import Message, Plural, quote, sentences
+from linclass.experiment.confusion_table import as_observed
 from linclass.experiment.run import Run
-from linclass.experiment.score_sections import as_observed, decision
+from linclass.experiment.score_sections import decision
 from linclass.figures.lettering import shortened, width_of
 from linclass.figures.sheet import ACCENT, GREY, INK, Key, Sheet, class_marker
 from linclass.present.palette import class_style

@@ -9,8 +9,8 @@ from linclass.core.arrays import Floats
 from linclass.core.formats import count, fixed, interval, number, percent
 from linclass.core.messages import Homonym, Message, Plural, quote, sentences, series
 from linclass.core.sections import ResultTable, Section, SectionItem, Text
+from linclass.experiment.confusion_table import confusion_items
 from linclass.experiment.run import Run
-from linclass.experiment.score_sections import confusion_items
 from linclass.experiment.validation import Choice, Validation
 from linclass.present import describe
 from linclass.present.headline import headline

@@ -27,7 +27,7 @@ TABLES = {
 def ours(text):
     found = linclass.stats(text, label="y", group="")
     estimates_section(found)
-    return found.coefficients.coef, found.coefficients.std_errors
+    return found.coef, found.inference.coefficients.std_errors
 
 
 def theirs(text):
