@@ -67,14 +67,15 @@ def may_rule_out_more(columns: CentredColumns, likelihood: Likelihood, optimum: 
     Take a direction along which none falls, scaled so that its information is 1. Under the
     logistic loss, that information is at most the likelihood's slope along it times the largest
     rise of a margin. So there is no such direction if the slope and the rise are both small in
-    every direction of that length. Other links need a factor of some hundreds to spare.
+    every direction of that length. Other losses need a factor of some hundreds to spare.
     """
     root, total = optimum.damped_root, likelihood.total_weight
     reach = float(np.linalg.norm(root) / columns.row_scales.min())
     slope = float(np.linalg.norm(optimum.gradient.ravel() @ root)) * total
     # Margins may fall by a tie, and that much could hide in the slope.
     hidden = _tie(columns) * total * reach
-    return not 2 * np.sqrt(len(root)) * reach * (slope + hidden) < 1e-3
+    is_logistic = likelihood.family.has_odds_ratios and not likelihood.family.shares_slopes
+    return not 2 * np.sqrt(len(root)) * reach * (slope + hidden) < (0.5 if is_logistic else 1e-3)
 
 
 def find_separation(

@@ -14,7 +14,8 @@ from tests.benchmarks.large_tables import mixed_columns, study
 
 
 def reading_chinese():
-    return preparing(mixed_columns(300_000).replace("premium", "高级会员").encode("gbk"), None, {})
+    table = mixed_columns(300_000).replace("premium", "高级会员").encode("gbk")
+    return preparing(table, None, {"locale": "zh"})
 
 
 def on_study(job, shape, **settings):
