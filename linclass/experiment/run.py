@@ -241,7 +241,7 @@ class Run:
         step, settings = self.step, self.settings
         notes = settings_notes(self.prepared, settings, self.model.rule)
         if typed_at := self.typed_at:
-            text = Plural(
+            text: Message = Plural(
                 "At iteration {iterations}, training went on from typed weights.",
                 "At iterations {iterations}, training went on from typed weights.",
                 len(typed_at),
