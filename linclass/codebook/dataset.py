@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -103,6 +104,10 @@ class Dataset:
         return replace(self.codebook, entries=tuple(entries.values()), positive=positive).to_text()
 
     def targets(self) -> Targets:
+        return self._targets
+
+    @cached_property
+    def _targets(self) -> Targets:
         if len(self.columns) == 1:
             raise InputError(
                 Message(
