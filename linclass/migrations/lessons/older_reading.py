@@ -10,7 +10,7 @@ from linclass.experiment.settings import Settings
 from linclass.read import Source, Table, read_table
 from linclass.read.encodings import UNICODE, legacy_encodings
 from linclass.read.layout.value_names import rise
-from linclass.read.source import unpacked
+from linclass.read.source import COMPOUND_DOCUMENT, ZIP, unpacked
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d*)?")
 _ANSWERS: dict[str, dict[str, object]] = {
@@ -43,7 +43,7 @@ def as_it_was_read(source: Source, settings: Settings, version: int) -> Settings
 
 
 def _with_file_settings(data: bytes, settings: Settings) -> Settings:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if data.startswith((ZIP, COMPOUND_DOCUMENT)):
         sheet = settings.sheet or _first_sheet_with_a_table(data, settings)
         return replace(settings, sheet=sheet)
     if settings.encoding or data.isascii():
